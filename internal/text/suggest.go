@@ -1,0 +1,60 @@
+package text
+
+import "strings"
+
+// maxSuggested bounds the work per candidate: longer names, in bytes, get and
+// give no suggestion.
+const maxSuggested = 128
+
+// Suggest returns "; did you mean X?", to end an error about name, or "" if
+// no candidate other than name itself is close. Letter case counts for
+// nothing, and the order of the candidates does not matter.
+func Suggest(name string, candidates []string) string {
+	if name == "" || len(name) > maxSuggested {
+		return ""
+	}
+	typed := []rune(strings.ToLower(name))
+	// One slip in three letters, and never so many that nothing is left.
+	best, limit := "", min((len(typed)+1)/3, 3)
+	for _, candidate := range candidates {
+		if candidate == name || candidate == "" || len(candidate) > maxSuggested {
+			continue
+		}
+		meant := []rune(strings.ToLower(candidate))
+		if max(len(meant)-len(typed), len(typed)-len(meant)) > limit {
+			continue
+		}
+		if d := distance(typed, meant); d < limit || d == limit && (best == "" || candidate < best) {
+			best, limit = candidate, d
+		}
+	}
+	if best == "" {
+		return ""
+	}
+	return "; did you mean " + Safe(best) + "?"
+}
+
+// distance counts the insertions, deletions, replacements and swaps of
+// neighbours that turn a into b.
+func distance(a, b []rune) int {
+	var rows [3][maxSuggested + 1]int
+	twoBack, previous, row := &rows[0], &rows[1], &rows[2]
+	for j := range len(b) + 1 {
+		previous[j] = j
+	}
+	for i := 1; i <= len(a); i++ {
+		row[0] = i
+		for j := 1; j <= len(b); j++ {
+			replace := previous[j-1]
+			if a[i-1] != b[j-1] {
+				replace++
+			}
+			row[j] = min(replace, previous[j]+1, row[j-1]+1)
+			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
+				row[j] = min(row[j], twoBack[j-2]+1)
+			}
+		}
+		twoBack, previous, row = previous, row, twoBack
+	}
+	return previous[len(b)]
+}
