@@ -70,10 +70,14 @@ func (s *scanner) list(depth int) ([]item, error) {
 		if err != nil {
 			return nil, err
 		}
-		if !s.take(",") && s.rest != "" && s.rest[0] != ')' {
+		items = append(items, it)
+		comma := s.take(",")
+		if !comma && depth == 1 && it.list != nil && (s.rest == "" || ini.IsComment(s.rest)) {
+			break // real files end ValueChanges one parenthesis short
+		}
+		if !comma && s.rest != "" && s.rest[0] != ')' {
 			return nil, fmt.Errorf("want a comma or a closing parenthesis before %.30q", s.rest)
 		}
-		items = append(items, it)
 	}
 	return items, nil
 }
