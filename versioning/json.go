@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -104,7 +103,7 @@ func encodeObject(kept layout, fields []field) ([]byte, error) {
 		switch {
 		case at >= 0:
 			members[at].value = value
-		case !reflect.ValueOf(f.variable).Elem().IsZero(), kept == "" && f.presence != optional:
+		case value != "0" && value != `""` && value != "{}", kept == "" && f.presence != optional:
 			members = append(members, member{key: f.key, value: value})
 		}
 	}
