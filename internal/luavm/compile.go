@@ -1,0 +1,88 @@
+package luavm
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/marrow/marrow/internal/text"
+	lua "github.com/yuin/gopher-lua"
+	"github.com/yuin/gopher-lua/parse"
+)
+
+// Compile turns source into a function. Every loader goes through it. Errors
+// are of type *Error.
+func (s *State) Compile(name, source string) (fn *lua.LFunction, err error) {
+	fail := func(line int, message string) error {
+		return plainError(fmt.Sprintf("%s:%d: %s", name, line, message))
+	}
+	defer func() {
+		switch thrown := recover().(type) {
+		case nil:
+		case *lua.CompileError:
+			err = fail(thrown.Line, thrown.Message)
+		default:
+			err = fail(1, fmt.Sprint("cannot compile: ", thrown))
+		}
+	}()
+	decoded, err := text.Decode([]byte(source))
+	if err != nil {
+		return nil, fail(1, err.Error())
+	}
+	source = string(decoded)
+	chunk, err := parse.Parse(strings.NewReader(source), name)
+	if e, ok := errors.AsType[*parse.Error](err); ok {
+		if e.Pos.Line == parse.EOF {
+			return nil, fail(strings.Count(strings.TrimRight(source, "\r\n"), "\n")+1, e.Message+" at the end of the file")
+		}
+		return nil, fail(e.Pos.Line, fmt.Sprintf("%s near %q", e.Message, e.Token))
+	} else if err != nil {
+		return nil, fail(1, err.Error())
+	}
+	top := &scope{}
+	top.block(chunk)
+	proto, err := lua.Compile(chunk, name)
+	if err != nil {
+		panic(err)
+	}
+	top.annotate(proto)
+	return s.main.L.NewFunctionFromProto(proto), nil
+}
+
+// annotate reuses the compiler's table of locals, whose ends are wrong and which
+// only the debug library reads. EndPc now packs a local's register and the last
+// line of its scope. A last entry with -1 there is the function's own name.
+func (sc *scope) annotate(proto *lua.FunctionProto) {
+	if len(sc.locals) != len(proto.DbgLocals) || len(sc.functions) != len(proto.FunctionPrototypes) {
+		proto.DbgLocals = nil
+		return
+	}
+	for i, local := range sc.locals {
+		proto.DbgLocals[i].EndPc = local.register | local.lastLine<<8
+	}
+	if sc.name != "" {
+		proto.DbgLocals = append(proto.DbgLocals, &lua.DbgLocalInfo{Name: sc.name, EndPc: -1})
+	}
+	for i, inner := range sc.functions {
+		inner.annotate(proto.FunctionPrototypes[i])
+	}
+}
+
+// localName returns the name of the local in a register at pc, or "".
+func localName(proto *lua.FunctionProto, register, pc int) (name string) {
+	for _, local := range proto.DbgLocals {
+		if local.EndPc >= 0 && local.EndPc&0xff == register && local.StartPc <= pc {
+			if name = local.Name; name[0] == '(' || proto.DbgSourcePositions[pc] > local.EndPc>>8 {
+				name = ""
+			}
+		}
+	}
+	return name
+}
+
+func functionName(proto *lua.FunctionProto) string {
+	if n := len(proto.DbgLocals); n > 0 && proto.DbgLocals[n-1].EndPc < 0 {
+		return proto.DbgLocals[n-1].Name
+	}
+	return ""
+}

@@ -1,0 +1,222 @@
+package luavm
+
+import (
+	"errors"
+	"io"
+	"reflect"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	lua "github.com/yuin/gopher-lua"
+	"pgregory.net/rapid"
+)
+
+func mustRun(t *testing.T, s *State, source string) {
+	t.Helper()
+	if err := run(s, "test", source); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestNothingEscapesTheBudget(t *testing.T) {
+	s, _ := newState(t)
+	s.config.Budget = 100_000
+	s.Install(s.Globals, library{"swallow": func(L *lua.LState) int {
+		_ = s.Protect(func(L *lua.LState) { s.Call(L.Get(1)) })
+		return 0
+	}})
+	mustRun(t, s, "function spin() while true do end end")
+	for _, source := range []string{
+		"spin()",
+		"while true do pcall(spin) end",
+		"return pcall(spin)",
+		"xpcall(spin, spin)",
+		"while true do coroutine.resume(coroutine.create(spin)) end",
+		"return coroutine.wrap(function() pcall(spin) end)()",
+		"while true do swallow(spin) end",
+		"table.sort({1, 2}, spin)",
+		"local function f() return f() end f()",
+		"('a'):rep(40):find(('a*'):rep(40) .. 'b')",
+		"load(function() return ' ' end)",
+	} {
+		err := run(s, "loop", strings.Replace(source, "('a')", "return ('a')", 1))
+		if !errors.Is(err, ErrBudget) || !strings.Contains(err.Error(), ":1: script ran past") {
+			t.Errorf("%s: %v", source, err)
+		}
+		mustRun(t, s, "for i = 1, 50000 do end assert(not coroutine.running())")
+	}
+}
+
+func TestErrors(t *testing.T) {
+	s, _ := newState(t)
+	s.Install(s.Globals, library{"explode": func(*lua.LState) int { panic(io.ErrClosedPipe) }})
+	for source, want := range map[string]string{
+		"x = 1\nx = = 2": `f.lua:2: syntax error near "="`,
+		"if x then\n\n":  "f.lua:1: syntax error at the end of the file",
+		"\nbreak":        "f.lua:2: no loop to break",
+		"local M = {}\nfunction M:hit()\nexplode()\nend\nM:hit()": "f.lua:3: Go panic: io: read/write on closed pipe\n" +
+			"stack traceback:\n\tf.lua:3: in function 'M:hit'\n\tf.lua:5: in main chunk",
+		"error(setmetatable({}, {__tostring = function() return 'mine' end}))": "f.lua:1: mine\nstack traceback:\n\tf.lua:1: in main chunk",
+		"error(setmetatable({}, {__tostring = error}))":                        "f.lua:1: (error object is a table value)\nstack traceback:\n\tf.lua:1: in main chunk",
+	} {
+		if err := run(s, "f.lua", source); err == nil || err.Error() != want {
+			t.Errorf("%q:\n got %v\nwant %s", source, err, want)
+		}
+	}
+	if err := run(s, "f.lua", "explode()"); !errors.Is(err, io.ErrClosedPipe) {
+		t.Errorf("the cause is lost: %v", err)
+	}
+	err := run(s, "f.lua", "local function f() f() end f()")
+	if text := err.Error(); !strings.HasPrefix(text, "f.lua:1: stack overflow") || strings.Count(text, "\n") > 25 {
+		t.Error(text)
+	}
+}
+
+func TestProtectKeepsCallersUpvalues(t *testing.T) {
+	s, _ := newState(t)
+	s.Install(s.Globals, library{"try": func(L *lua.LState) int {
+		return Return(L, lua.LBool(s.Protect(func(L *lua.LState) { s.Call(L.Get(1)) }) == nil))
+	}})
+	mustRun(t, s, `
+		local function check(depth)
+			if depth > 0 then check(depth - 1) return end
+			local n = 0
+			local function bump() n = n + 1 end
+			assert(not try(function() bump() error("x") end))
+			assert(not try(nil))
+			bump()
+			assert(n == 2)
+		end
+		for depth = 0, 20 do check(depth) coroutine.wrap(check)(depth) end`)
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	for _, source := range []string{"\xef\xbb\xbfprint(1)\r\n", "\xff\xfep\x00r\x00i\x00n\x00t\x00(\x001\x00)\x00"} {
+		if got := ours(t, "f", source); got != "1\n" {
+			t.Errorf("%q printed %q", source, got)
+		}
+	}
+}
+
+func TestTablesStaySmall(t *testing.T) {
+	s, _ := newState(t)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	mustRun(t, s, "t = {} t[1e6] = 1 rawset(t, 2e6, 1) table.insert(t, 3e6, 1)")
+	runtime.ReadMemStats(&after)
+	if n := after.TotalAlloc - before.TotalAlloc; n > 1<<20 {
+		t.Errorf("three entries took %d bytes", n)
+	}
+	mustRun(t, s, "for i = 1, 10000 do local k = {} t[k] = 1 t[k] = nil end")
+	if n := len(tableOf(s.Globals.RawGetString("t").(*lua.LTable)).keys); n > 20 {
+		t.Errorf("%d removed keys are kept", n)
+	}
+}
+
+func TestTableAgainstMap(t *testing.T) {
+	s, _ := newState(t)
+	rapid.Check(t, func(t *rapid.T) {
+		table, model := NewTable(), map[lua.LValue]lua.LValue{}
+		for i, n := range rapid.SliceOfN(rapid.IntRange(-12, 12), 0, 200).Draw(t, "keys") {
+			key := lua.LNumber(max(n, -n))
+			if n < 0 {
+				s.Set(table, key, lua.LNil)
+				delete(model, key)
+			} else {
+				s.Set(table, key, lua.LNumber(i))
+				model[key] = lua.LNumber(i)
+			}
+		}
+		if n := lua.LNumber(table.Len()); model[n+1] != nil || n > 0 && model[n] == nil {
+			t.Fatalf("%v is no border", n)
+		}
+		for key, value := range Pairs(table) {
+			if model[key] != value || Get(table, key) != value {
+				t.Fatalf("[%v] is %v, want %v", key, value, model[key])
+			}
+			delete(model, key)
+			s.Set(table, key, lua.LNil)
+		}
+		if len(model) > 0 {
+			t.Fatalf("pairs missed %v", model)
+		}
+	})
+}
+
+func TestAtomically(t *testing.T) {
+	s, _ := newState(t)
+	mustRun(t, s, "list = {3, 1, 2} local n = 0 function count() n = n + 1 return n end")
+	err := s.Atomically(func() error {
+		return run(s, "bad", "new = count() table.sort(list) table.remove(list) setmetatable(list, {}) count = nil error('x')")
+	})
+	if err == nil {
+		t.Fatal("no error")
+	}
+	mustRun(t, s, "assert(new == nil and count() == 1 and table.concat(list) == '312' and not getmetatable(list))")
+}
+
+func TestWalker(t *testing.T) {
+	s, _ := newState(t)
+	s.Install(s.Globals, library{"mark": func(L *lua.LState) int {
+		return Return(L, &lua.LUserData{Value: L.CheckString(1), Metatable: lua.LNil})
+	}})
+	mustRun(t, s, `plain = mark "global"
+		party = {members = {1, mark "item"}, [mark "key"] = true, ["a b"] = mark "odd"}
+		hidden = setmetatable({}, {mark "metatable"})
+		boxed = setfenv(function() end, {x = mark "environment"})
+		do local target = mark "upvalue"; function onHit() return target end end
+		do local v = mark "unstarted"; fresh = coroutine.create(function() return v end) end
+		paused = coroutine.wrap(function(...)
+			do local gone, too = mark "out of scope", 1 end
+			local held = mark "local"
+			pcall(coroutine.yield)
+			return ...
+		end)
+		paused(mark "vararg")
+		finished = coroutine.create(function(v) error("x") end)
+		coroutine.resume(finished, mark "dead")
+		party.removed = mark "removed"; party.removed = nil
+		local k = mark "removed key"; party[k] = 1; party[k] = nil
+		for i = 1, 100000 do chain = {chain} end`)
+	got := map[any]string{}
+	var w Walker
+	w.AddState(s)
+	w.Run(func(ud *lua.LUserData) { got[ud.Value] = w.Path() })
+	if diff := cmp.Diff(map[any]string{
+		"global": "plain", "item": "party.members[2]", "key": "party (a key)", "odd": `party["a b"]`,
+		"metatable": "hidden (metatable)[1]", "environment": "boxed (environment).x",
+		"upvalue": "onHit (upvalue target)", "unstarted": "fresh (body) (upvalue v)",
+		"local": "paused (local held at test:10)", "vararg": "paused (... at test:10)",
+	}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestMirrorCheckCanFail(t *testing.T) {
+	if mirrors[table](reflect.TypeFor[lua.LFunction]()) || mirrors[registry](reflect.TypeFor[lua.LTable]()) {
+		t.Error("a wrong layout passed")
+	}
+}
+
+func TestProtectedCallsDoNotAllocate(t *testing.T) {
+	s, _ := newState(t)
+	mustRun(t, s, "function f(v) return v end")
+	fn := s.Globals.RawGetString("f")
+	if n := testing.AllocsPerRun(100, func() { _ = s.Protect(func(*lua.LState) { s.Call(fn, lua.LTrue) }) }); n != 0 {
+		t.Errorf("%v allocations", n)
+	}
+}
+
+func FuzzPattern(f *testing.F) {
+	f.Add("key = (a)", "^(%w+)%s*=%f[%s].-%b()[^%]]?%1")
+	s, _ := newState(f)
+	gsub := Get(s.Globals.RawGetString("string").(*lua.LTable), lua.LString("gsub"))
+	f.Fuzz(func(t *testing.T, text, pattern string) {
+		err := s.Protect(func(*lua.LState) { s.Call(gsub, lua.LString(text), lua.LString(pattern), lua.LString(pattern)) })
+		if err != nil && strings.HasPrefix(err.Error(), "Go panic") {
+			t.Fatal(err)
+		}
+	})
+}
