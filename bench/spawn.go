@@ -1,0 +1,49 @@
+package main
+
+import (
+	"reflect"
+	"runtime"
+	"testing"
+
+	"github.com/marrow/marrow/uclass"
+	"github.com/marrow/marrow/uobject"
+)
+
+func init() { suites["spawn"] = benchSpawn }
+
+type projectile struct {
+	uobject.Object
+	Position, Velocity [3]float32
+	Damage             int
+	Sprite             string
+	Owner              *projectile
+}
+
+var _ = uclass.Register[projectile]("bench.projectile", uobject.ObjectClass,
+	uclass.Defaults(func(p *projectile) { p.Damage, p.Sprite = 10, "arrow" }))
+
+// Both sides keep what they make, as a game does, and start from a collected Go heap.
+func benchSpawn(t *table) {
+	kept := make([]*projectile, scaled(100_000))
+	var heap *uobject.Heap
+	reset := func() {
+		clear(kept)
+		heap = uobject.NewHeap()
+		runtime.GC()
+	}
+	times := turns(41, contender{reset, func() {
+		for i := range kept {
+			kept[i] = uobject.New[projectile](heap)
+		}
+	}}, contender{reset, func() {
+		for i := range kept {
+			kept[i] = new(projectile)
+			kept[i].Damage, kept[i].Sprite = 10, "arrow"
+		}
+	}})
+	n := float64(len(kept))
+	t.add(row{"New", "new of the same struct", 2}, times[0]/n, times[1]/n, nanoseconds)
+	allocations := testing.AllocsPerRun(len(kept), func() { kept[0] = uobject.New[projectile](heap) })
+	t.add(row{"allocations of a New", "the goal", 1}, allocations, 1, func(n float64) string { return withUnit(n, 1, "") })
+	t.add(row{"the header", "the goal", 1}, float64(reflect.TypeFor[uobject.Object]().Size()), 56, byteSize)
+}

@@ -1,0 +1,5 @@
+//go:build marrowcheck
+
+package cast
+
+const checked = true

@@ -1,0 +1,196 @@
+package core
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+
+	"github.com/marrow/marrow/internal/text"
+)
+
+// Convert returns value as a new t, for use in the heap, sharing no container
+// with it. Numbers convert if they fit exactly, enums take their members'
+// names, references take any view of an object of the right class, and lists
+// convert element by element.
+func (heap *Heap) Convert(t *Type, value any) (Addr, error) {
+	a := t.New()
+	return a, heap.convert(t, a, value, MaxNesting)
+}
+
+func (heap *Heap) convert(t *Type, a Addr, value any, room int) error {
+	if value == nil {
+		if t.Kind < Slice || t.Kind == Struct {
+			return fmt.Errorf("want %s, got nil", t)
+		}
+		return nil
+	}
+	if room--; room < 0 {
+		return errTooDeep
+	}
+	from, v := TypeOfValue(value), reflect.ValueOf(value)
+	switch {
+	case from.Kind == Object && (t.Kind == Object || t.Kind == Interface || t.Kind == WeakRef):
+		if v.IsNil() {
+			return nil
+		}
+		return heap.StoreReference(t, a, HeaderOf(value))
+	case from.Kind == WeakRef && t.Kind == WeakRef:
+		if h := At[Weak](from.Box(v)).Get(); h != nil {
+			return heap.StoreReference(t, a, h)
+		}
+		return nil
+	case (t.Kind == Slice || t.Kind == Array) && (from.Kind == Slice || from.Kind == Array) && !(from.Go == t.Go && t.Elem.Flat):
+		return heap.convertList(t, a, v, room)
+	case from.Go.AssignableTo(t.Go):
+		return heap.copyIn(t, a, v)
+	case from.Kind == String && t.Enum() != nil:
+		return t.StoreMember(a, v.String())
+	case from.IsNumber() && t.IsNumber() && from.Enum() == nil:
+		return storeNumber(t, a, from, v)
+	case from.Kind == String && (t.Kind == String || t.Kind == SoftRef):
+		*At[string](a) = v.String()
+	case from.Kind == String && t.Marshaled() && t.CanUnmarshal(TextMarshaler):
+		return t.Unmarshal(a, TextMarshaler, []byte(v.String()))
+	case from.Kind == Bool && t.Kind == Bool:
+		*At[bool](a) = v.Bool()
+	case t.Kind == Pointer:
+		a.SetPointer(t.Elem.New())
+		return heap.convert(t.Elem, a.Deref(), value, room)
+	default:
+		return fmt.Errorf("want %s, got %s", t, from)
+	}
+	return nil
+}
+
+func (heap *Heap) copyIn(t *Type, a Addr, v reflect.Value) error {
+	var stranger error
+	copier := Copier{Remap: func(h *Header) *Header {
+		if h.IsValid() && h.Heap != heap {
+			stranger = fmt.Errorf("%s belongs to another heap", h.Path())
+		}
+		return h
+	}}
+	t.Value(a).Set(v)
+	err := copier.unshare(t, a, t.Kind != Pointer || CheckSavable(t) == nil)
+	return errors.Join(err, stranger)
+}
+
+func (heap *Heap) convertList(t *Type, a Addr, list reflect.Value, room int) error {
+	switch {
+	case t.Kind == Array && list.Len() != t.Len:
+		return fmt.Errorf("want %d elements, got %d", t.Len, list.Len())
+	case t.Kind == Slice && list.Kind() == reflect.Slice && list.IsNil():
+		return nil
+	case t.Kind == Slice:
+		a = t.MakeSlice(a, list.Len())
+	}
+	for i := range list.Len() {
+		if err := heap.convert(t.Elem, t.Elem.Index(a, i), list.Index(i).Interface(), room); err == errTooDeep {
+			return err
+		} else if err != nil {
+			return fmt.Errorf("element %d: %w", i, err)
+		}
+	}
+	return nil
+}
+
+func storeNumber(t *Type, a Addr, from *Type, v reflect.Value) error {
+	if !(from.Kind == Int && t.StoreInt(a, v.Int()) || from.Kind == Uint && t.StoreUint(a, v.Uint()) ||
+		from.Kind == Float && t.StoreFloat(a, v.Float())) {
+		return fmt.Errorf("%v does not fit %s exactly", v, t)
+	}
+	if e := t.Enum(); e != nil {
+		if _, found := e.IndexOf(t.Bits(a)); !found {
+			return fmt.Errorf("%s has no member of value %v", e.Name, v)
+		}
+	}
+	return nil
+}
+
+// StoreMember stores the enum's member of that name at a.
+func (t *Type) StoreMember(a Addr, name string) error {
+	value, found := t.Enum().Named(name)
+	if !found {
+		return fmt.Errorf("%s has no member %q%s", t, name, text.Suggest(name, t.Enum().Names()))
+	}
+	t.SetBits(a, uint64(value))
+	return nil
+}
+
+// Admits reports whether a pointer, weak reference or interface of type t can hold an object of class c.
+func (t *Type) Admits(c *Class) bool {
+	if t.Kind == Interface {
+		return (t.Narrowed == nil || c.IsChildOf(t.Narrowed)) && reflect.PointerTo(c.Type.Go).Implements(t.Go)
+	}
+	return c.IsChildOf(t.Class())
+}
+
+// StoreReference points the pointer, weak reference or interface at a to h,
+// which must be a valid object of the heap that t admits.
+func (heap *Heap) StoreReference(t *Type, a Addr, h *Header) error {
+	switch {
+	case h == nil:
+		return fmt.Errorf("want %s, got a struct that is no object", t)
+	case !h.IsValid():
+		return fmt.Errorf("%s is not alive", h.Path())
+	case h.Heap != heap:
+		return fmt.Errorf("%s belongs to another heap", h.Path())
+	case !t.Admits(h.Class):
+		return fmt.Errorf("want %s, got the %s %s", t, h.Class.Name, h.Path())
+	case t.Kind == Object:
+		a.SetPointer(h.Addr())
+	case t.Kind == WeakRef:
+		*At[Weak](a) = MakeWeak(h)
+	default:
+		t.Value(a).Set(reflect.ValueOf(h.Self()))
+	}
+	return nil
+}
+
+// CheckNumber returns an error if n is outside f's min and max.
+func (f *Field) CheckNumber(n float64) error {
+	switch {
+	case f.Flags&Ranged == 0 || n >= f.Min && n <= f.Max:
+		return nil
+	case math.IsInf(f.Max, 1):
+		return fmt.Errorf("%v is out of range: %s is at least %v", n, f.Name, f.Min)
+	case math.IsInf(f.Min, -1):
+		return fmt.Errorf("%v is out of range: %s is at most %v", n, f.Name, f.Max)
+	}
+	return fmt.Errorf("%v is out of range: %s is from %v to %v", n, f.Name, f.Min, f.Max)
+}
+
+// CheckRange checks every number in the t at a, which is f's value or a part
+// of it, against the range of its nearest field. The value has no cycles.
+func (f *Field) CheckRange(t *Type, a Addr) (err error) {
+	switch t.Kind {
+	case Float:
+		// A bound such as 0.1 admits the float32 nearest to it.
+		if n := t.Float(a); t.Size == 8 || float32(n) != float32(f.Min) && float32(n) != float32(f.Max) {
+			return f.CheckNumber(n)
+		}
+	case Int, Uint:
+		return f.CheckNumber(t.Number(a))
+	case Array, Slice:
+		first, n := t.Elements(a)
+		for i := 0; i < n && err == nil && (f.Flags&Ranged != 0 || t.Elem.Kind >= Array); i++ {
+			err = f.CheckRange(t.Elem, t.Elem.Index(first, i))
+		}
+	case Map:
+		for entries := t.Value(a).MapRange(); err == nil && entries.Next(); {
+			err = f.CheckRange(t.Elem, t.Elem.Box(entries.Value()))
+		}
+	case Pointer:
+		if !a.Deref().IsNil() {
+			return f.CheckRange(t.Elem, a.Deref())
+		}
+	case Struct:
+		for _, inner := range t.Props {
+			if err == nil && inner.Loads() {
+				err = inner.CheckRange(inner.Type, a.Add(inner.Offset))
+			}
+		}
+	}
+	return err
+}

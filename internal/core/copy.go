@@ -1,0 +1,246 @@
+package core
+
+import (
+	"fmt"
+	"reflect"
+	"time"
+)
+
+// MaxNesting is how deep plain values may nest for a copy or a comparison.
+const MaxNesting = 10_000
+
+var errTooDeep = fmt.Errorf("the value nests deeper than %d levels, or plain pointers in it form a cycle", MaxNesting)
+
+// Set copies the t at src to dst, as Go's assignment does.
+func (t *Type) Set(dst, src Addr) {
+	if t.Flat {
+		copy(dst.Bytes(int(t.Size)), src.Bytes(int(t.Size)))
+	} else {
+		t.Value(dst).Set(t.Value(src))
+	}
+}
+
+// Box returns a shallow copy of v, which is a t, in memory of its own.
+func (t *Type) Box(v reflect.Value) Addr {
+	a := t.New()
+	t.Value(a).Set(v)
+	return a
+}
+
+// Copier makes deep copies. Objects are not copied, and services (see
+// [Type.IsService]) outside saved fields are shared.
+type Copier struct {
+	// Remap, if set, chooses what a reference to an object, strong or weak, becomes.
+	Remap func(*Header) *Header
+	// Afresh leaves the unsaved fields of plain structs as the destination has them.
+	Afresh bool
+
+	Bytes, Containers int // allocated so far
+	depth             int
+}
+
+// Copy replaces the t at dst with a deep copy of the one at src.
+func (c *Copier) Copy(t *Type, dst, src Addr) error {
+	switch {
+	case c.Afresh && t.Kind == Struct && !t.Hooked && !t.Marshaled():
+		for _, f := range t.Props {
+			if f.Loads() {
+				if err := c.Copy(f.Type, dst.Add(f.Offset), src.Add(f.Offset)); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	case c.Afresh && t.Kind == Array && !t.Marshaled():
+		return c.copyRun(t.Elem, dst, src, t.Len)
+	case t.Kind == EventList:
+		At[Event](dst).SetNamed(c.remapBindings(At[Event](src).Named()))
+		return nil
+	}
+	t.Set(dst, src)
+	if c.Afresh && t.Hooked { // its unexported fields may be what Serialize saves
+		c.Afresh = false
+		defer func() { c.Afresh = true }()
+	}
+	return c.unshare(t, dst, true)
+}
+
+// CopyField is Copy for the value of f, or a part of it: unless f is saved, the services in it are shared.
+func (c *Copier) CopyField(f *Field, t *Type, dst, src Addr) error {
+	if f.Loads() {
+		return c.Copy(t, dst, src)
+	}
+	t.Set(dst, src)
+	return c.unshare(t, dst, false)
+}
+
+func (c *Copier) copyRun(t *Type, dst, src Addr, n int) error {
+	if t.Flat && (!c.Afresh || t.Kind < Array) {
+		copy(dst.Bytes(n*int(t.Size)), src.Bytes(n*int(t.Size)))
+		return nil
+	}
+	for i := range n {
+		if err := c.Copy(t, t.Index(dst, i), t.Index(src, i)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// unshare replaces what the shallow copy at a shares with its original.
+func (c *Copier) unshare(t *Type, a Addr, saved bool) error {
+	switch {
+	case t.Flat || t.Kind == String || t.Go == reflect.TypeFor[time.Time]():
+		return nil
+	case t.Marshaled():
+		return c.remarshal(t, a)
+	case !saved && t.Kind == Struct && t.IsForeign() && !t.NamesClass():
+		return nil
+	}
+	if c.depth++; c.depth > MaxNesting {
+		return errTooDeep
+	}
+	defer func() { c.depth-- }()
+	switch t.Kind {
+	case Struct:
+		for _, f := range t.Fields {
+			if err := c.unshare(f.Type, a.Add(f.Offset), saved && f.Loads()); err != nil {
+				return err
+			}
+		}
+	case Array:
+		return c.unshareRun(t.Elem, a, t.Len, saved)
+	case Slice:
+		return c.unshareSlice(t, a, saved)
+	case Map:
+		return c.unshareMap(t, a, saved)
+	case Pointer:
+		if !a.Deref().IsNil() && (saved || t.Elem.Marshaled() || !t.Elem.IsService()) {
+			target, err := c.fresh(t.Elem, a.Deref(), saved)
+			a.SetPointer(target)
+			return err
+		}
+	case Interface:
+		return c.unshareInterface(t, a, saved)
+	case Object:
+		if h := t.Held(a); h != nil {
+			a.SetPointer(c.remap(h).Addr())
+		}
+	case WeakRef:
+		if h := At[Weak](a).Get(); h != nil {
+			*At[Weak](a) = MakeWeak(c.remap(h))
+		}
+	case EventList:
+		named := c.remapBindings(At[Event](a).Named())
+		*At[Event](a) = Event{}
+		At[Event](a).SetNamed(named)
+	}
+	return nil
+}
+
+func (c *Copier) remap(h *Header) *Header {
+	if c.Remap == nil {
+		return h
+	}
+	return c.Remap(h)
+}
+
+func (c *Copier) remapBindings(named []NamedBinding) []NamedBinding {
+	for i := range named {
+		named[i].Listener = c.remap(named[i].Listener)
+	}
+	return named
+}
+
+func (c *Copier) count(bytes int) {
+	c.Bytes += bytes
+	c.Containers++
+}
+
+// fresh returns a deep copy, in new memory, of the t at src.
+func (c *Copier) fresh(t *Type, src Addr, saved bool) (Addr, error) {
+	dst := t.New()
+	c.count(int(t.Size))
+	if saved {
+		return dst, c.Copy(t, dst, src)
+	}
+	t.Set(dst, src)
+	return dst, c.unshare(t, dst, false)
+}
+
+func (c *Copier) remarshal(t *Type, a Addr) error {
+	if t.Value(a).IsZero() {
+		return nil
+	}
+	data, err := t.Marshal(a)
+	if err != nil {
+		return err
+	}
+	c.count(len(data))
+	return t.Unmarshal(a, t.Marshaling, data)
+}
+
+func (c *Copier) unshareRun(t *Type, first Addr, n int, saved bool) error {
+	for i := 0; i < n && !t.Flat; i++ {
+		if err := c.unshare(t, t.Index(first, i), saved); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Copier) unshareSlice(t *Type, a Addr, saved bool) error {
+	old := *a.Slice()
+	if old.Data.IsNil() {
+		return nil
+	}
+	first := t.MakeSlice(a, old.Len)
+	c.count(old.Len * int(t.Elem.Size))
+	if saved {
+		return c.copyRun(t.Elem, first, old.Data, old.Len)
+	}
+	reflect.Copy(t.Value(a), t.Value(AddrOf(&old)))
+	return c.unshareRun(t.Elem, first, old.Len, false)
+}
+
+func (c *Copier) unshareMap(t *Type, a Addr, saved bool) error {
+	old := t.Value(a)
+	if old.IsNil() {
+		return nil
+	}
+	copied := reflect.MakeMapWithSize(t.Go, old.Len())
+	c.count(MapOverhead + old.Len()*int(t.Key.Size+t.Elem.Size))
+	for oldKey, oldValue := range old.Seq2() {
+		key, err := t.Key.Box(oldKey), error(nil)
+		if t.Key.Kind != Pointer { // such a key is its address
+			err = c.unshare(t.Key, key, saved)
+		}
+		if err != nil {
+			return err
+		}
+		value, err := c.fresh(t.Elem, t.Elem.Box(oldValue), saved)
+		if err != nil {
+			return err
+		}
+		copied.SetMapIndex(t.Key.Value(key), t.Elem.Value(value))
+	}
+	old.Set(copied)
+	return nil
+}
+
+// MapOverhead is roughly what Go allocates for a small map, beyond its entries.
+const MapOverhead = 256
+
+func (c *Copier) unshareInterface(t *Type, a Addr, saved bool) error {
+	held := t.Dynamic(a)
+	switch {
+	case held == nil:
+		return nil
+	case held.Kind == Object:
+		return c.unshare(held, AddrOf(&At[Iface](a).Data), saved)
+	}
+	registered := held.Named() != nil || held.Kind == Pointer && held.Elem.Named() != nil
+	value, err := c.fresh(held, held.Box(t.Value(a).Elem()), saved && registered)
+	t.Value(a).Set(held.Value(value))
+	return err
+}

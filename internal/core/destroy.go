@@ -1,0 +1,63 @@
+package core
+
+// Destroy makes h and all inside it invalid, and queues them for the next
+// sweep, inner before outer. It accepts nil and the dead.
+func (h *Header) Destroy() {
+	if !h.IsValid() {
+		return
+	}
+	heap := h.Heap
+	// A post-order walk along the table's own links, so that depth costs no stack.
+	for index := heap.deepestFirst(h.Index); ; {
+		slot := heap.Slot(index)
+		if slot.IsLive() {
+			heap.invalidate(slot)
+		}
+		if index == h.Index {
+			return
+		}
+		if outer := slot.Object.Outer.Index; slot.next == heap.Slot(outer).first {
+			index = outer
+		} else {
+			index = heap.deepestFirst(slot.next)
+		}
+	}
+}
+
+// deepestFirst follows first inner objects down, stopping at one that is dead already.
+func (heap *Heap) deepestFirst(index uint32) uint32 {
+	for slot := heap.Slot(index); slot.first != 0 && slot.IsLive(); slot = heap.Slot(index) {
+		index = slot.first
+	}
+	return index
+}
+
+func (heap *Heap) invalidate(slot *Slot) {
+	h := slot.Object
+	slot.generation++
+	h.unlist()
+	if h.Flags&Rooted != 0 {
+		delete(heap.Roots, h)
+	}
+	h.Flags &^= Alive | Rooted
+	heap.Doomed = append(heap.Doomed, h)
+}
+
+// AddRoot counts one more reason to keep the valid object h.
+func (heap *Heap) AddRoot(h *Header) {
+	if heap.Roots == nil {
+		heap.Roots = map[*Header]int{}
+	}
+	heap.Roots[h]++
+	h.Flags |= Rooted
+}
+
+// RemoveRoot undoes one AddRoot, if there was any.
+func (heap *Heap) RemoveRoot(h *Header) {
+	if heap.Roots[h] > 1 {
+		heap.Roots[h]--
+	} else if heap.Roots[h] == 1 {
+		delete(heap.Roots, h)
+		h.Flags &^= Rooted
+	}
+}

@@ -1,0 +1,78 @@
+package core
+
+import (
+	"bytes"
+	"slices"
+)
+
+// Equal reports whether the values at a and b would load alike. Floats compare
+// by their bits, and nil differs from empty.
+func (t *Type) Equal(a, b Addr) bool { return t.equal(a, b, MaxNesting) }
+
+func (t *Type) equal(a, b Addr, room int) bool {
+	if room--; room < 0 {
+		return false
+	}
+	if t.Marshaled() {
+		first, firstErr := t.Marshal(a)
+		second, secondErr := t.Marshal(b)
+		return firstErr == nil && secondErr == nil && bytes.Equal(first, second)
+	}
+	switch t.Kind {
+	case String:
+		return *At[string](a) == *At[string](b)
+	case SoftRef:
+		return *At[Soft](a) == *At[Soft](b)
+	case WeakRef:
+		return At[Weak](a).Get() == At[Weak](b).Get()
+	case EventList:
+		return slices.Equal(At[Event](a).Named(), At[Event](b).Named())
+	case Struct:
+		return !slices.ContainsFunc(t.Fields, func(f *Field) bool {
+			return (f.Loads() || t.Hooked) && !f.Type.equal(a.Add(f.Offset), b.Add(f.Offset), room)
+		})
+	case Array, Slice:
+		return t.equalElements(a, b, room)
+	case Map:
+		return t.equalEntries(a, b, room)
+	case Pointer:
+		a, b = a.Deref(), b.Deref()
+		return a == b || !a.IsNil() && !b.IsNil() && t.Elem.equal(a, b, room)
+	case Interface:
+		held := t.Dynamic(a)
+		return held == t.Dynamic(b) &&
+			(held == nil || held.equal(held.Box(t.Value(a).Elem()), held.Box(t.Value(b).Elem()), room))
+	}
+	return bytes.Equal(a.Bytes(int(t.Size)), b.Bytes(int(t.Size)))
+}
+
+func (t *Type) equalElements(a, b Addr, room int) bool {
+	a, n := t.Elements(a)
+	b, m := t.Elements(b)
+	if n != m || a.IsNil() != b.IsNil() {
+		return false
+	}
+	if t.Elem.IsNumber() {
+		return bytes.Equal(a.Bytes(n*int(t.Elem.Size)), b.Bytes(n*int(t.Elem.Size)))
+	}
+	for i := range n {
+		if !t.Elem.equal(t.Elem.Index(a, i), t.Elem.Index(b, i), room) {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *Type) equalEntries(a, b Addr, room int) bool {
+	first, second := t.Value(a), t.Value(b)
+	if first.Len() != second.Len() || first.IsNil() != second.IsNil() {
+		return false
+	}
+	for key, value := range first.Seq2() {
+		other := second.MapIndex(key)
+		if !other.IsValid() || !t.Elem.equal(t.Elem.Box(value), t.Elem.Box(other), room) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,182 @@
+package core
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/marrow/marrow/internal/text"
+)
+
+// Place is a value that a property path leads to.
+type Place struct {
+	Type     *Type
+	Addr     Addr    // good only while it is being visited
+	Holder   *Header // the last object on the way
+	Field    *Field  // the last property on the way
+	ReadOnly *Field  // a readonly property of the holder that it is, or is inside
+}
+
+// Visit calls visit with the place that a path such as Stats.Rolls[2] or
+// Target.Bag["rope"] leads to. With write, what visit leaves there is kept,
+// and a last key that its map lacks is added.
+func (h *Header) Visit(path string, write bool, visit func(Place) error) error {
+	if len(path) > MaxNesting {
+		return fmt.Errorf("a path of %d bytes is over the limit of %d", len(path), MaxNesting)
+	}
+	return pathWalk{write, visit}.object(h, "."+strings.TrimSpace(path))
+}
+
+type pathWalk struct {
+	write bool
+	visit func(Place) error
+}
+
+// NoProperty is the error for a name that is none of an owner's properties.
+func NoProperty(owner, name string, props []*Field) error {
+	names := make([]string, len(props))
+	for i, f := range props {
+		names[i] = f.Name
+	}
+	return fmt.Errorf("%s has no property %s%s", owner, text.Safe(name), text.Suggest(name, names))
+}
+
+func cutName(path string) (name, rest string, err error) {
+	end := 1 + strings.IndexAny(path[1:]+".", ".[")
+	if name = strings.TrimSpace(path[1:end]); path[0] != '.' || name == "" {
+		return "", "", fmt.Errorf("want a property's name at %q", path)
+	}
+	return name, path[end:], nil
+}
+
+func cutKey(path string) (key, rest string, err error) {
+	inside, opened := strings.CutPrefix(path, "[")
+	inside = strings.TrimSpace(inside)
+	if quoted, err := strconv.QuotedPrefix(inside); opened && err == nil {
+		key, _ = strconv.Unquote(quoted)
+		if rest, closed := strings.CutPrefix(strings.TrimSpace(inside[len(quoted):]), "]"); closed {
+			return key, rest, nil
+		}
+	} else if key, rest, closed := strings.Cut(inside, "]"); opened && closed {
+		return strings.TrimSpace(key), rest, nil
+	}
+	return "", "", fmt.Errorf("want an index or key in brackets at %q", path)
+}
+
+func (w pathWalk) object(h *Header, path string) error {
+	switch {
+	case h == nil:
+		return fmt.Errorf("there is no object before %q", path)
+	case !h.IsValid() && h.Serial != 0:
+		return fmt.Errorf("%s is not alive", h.Path())
+	}
+	name, rest, err := cutName(path)
+	if err != nil {
+		return err
+	}
+	f := h.Class.Prop(name)
+	if f == nil {
+		return NoProperty(h.Class.Name, name, h.Class.Props)
+	}
+	return w.field(Place{Holder: h}, f, f.Of(h), rest)
+}
+
+func (w pathWalk) field(p Place, f *Field, a Addr, path string) error {
+	if p.Field = f; f.Flags&ReadOnly != 0 {
+		p.ReadOnly = f
+	}
+	return w.step(p, f.Type, a, path)
+}
+
+func (w pathWalk) step(p Place, t *Type, a Addr, path string) error {
+	p.Type, p.Addr = t, a
+	switch {
+	case path == "":
+		return w.visit(p)
+	case t.Kind == WeakRef:
+		return w.object(At[Weak](a).Get(), path)
+	case t.Kind == Object || t.Kind == Interface && t.Held(a) != nil:
+		return w.object(t.Held(a), path)
+	case (t.Kind == Pointer || t.Kind == Interface) && a.Deref().IsNil():
+		return fmt.Errorf("%s is nil before %q", p.Field.Name, path)
+	case t.Kind == Pointer:
+		return w.step(p, t.Elem, a.Deref(), path)
+	case t.Kind == Interface:
+		held := t.Dynamic(a)
+		return w.throughCopy(p, held, held.Box(t.Value(a).Elem()), path, t.Value(a).Set)
+	case t.Kind == Struct:
+		name, rest, err := cutName(path)
+		if err != nil {
+			return err
+		}
+		if f := t.Prop(name); f != nil {
+			return w.field(p, f, a.Add(f.Offset), rest)
+		}
+		return NoProperty(t.String(), name, t.Props)
+	case t.Kind == Array || t.Kind == Slice || t.Kind == Map:
+		key, rest, err := cutKey(path)
+		if err != nil {
+			return err
+		}
+		if t.Kind == Map {
+			return w.entry(p, key, rest)
+		}
+		first, n := t.Elements(a)
+		if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < n {
+			return w.step(p, t.Elem, t.Elem.Index(first, i), rest)
+		}
+		return fmt.Errorf("index %s is out of range: %s has %d elements, from 0", text.Safe(key), p.Field.Name, n)
+	}
+	return fmt.Errorf("%s is a %s, with no %q inside it", p.Field.Name, t, path)
+}
+
+// throughCopy goes on in a copy of a value that has no address, and puts the copy back.
+func (w pathWalk) throughCopy(p Place, t *Type, copied Addr, path string, putBack func(reflect.Value)) error {
+	err := w.step(p, t, copied, path)
+	if err == nil && w.write {
+		putBack(t.Value(copied))
+	}
+	return err
+}
+
+func (w pathWalk) entry(p Place, keyText, path string) error {
+	t, entries := p.Type, p.Type.Value(p.Addr)
+	keyAddr, err := p.Holder.Heap.parseKey(t.Key, keyText)
+	if err != nil {
+		return fmt.Errorf("key %q of %s: %w", keyText, p.Field.Name, err)
+	}
+	key, value := t.Key.Value(keyAddr), t.Elem.New()
+	if found := entries.MapIndex(key); found.IsValid() {
+		t.Elem.Value(value).Set(found)
+	} else if !w.write || path != "" {
+		return fmt.Errorf("%s has no key %q", p.Field.Name, keyText)
+	}
+	return w.throughCopy(p, t.Elem, value, path, func(v reflect.Value) {
+		if entries.IsNil() {
+			entries.Set(reflect.MakeMap(t.Go))
+		}
+		entries.SetMapIndex(key, v)
+	})
+}
+
+// parseKey reads a map's key: text, a number, a bool, an enum's member or an object's path.
+func (heap *Heap) parseKey(t *Type, key string) (Addr, error) {
+	var value any = key
+	if t.Kind == Object || t.Kind == WeakRef || t.Kind == Interface {
+		if heap == nil || heap.Find(nil, key) == nil {
+			return Addr{}, errors.New("no object has that path")
+		}
+		value = heap.Find(nil, key).Self()
+	} else if truth, err := strconv.ParseBool(key); err == nil && t.Kind == Bool {
+		value = truth
+	} else if n, err := strconv.ParseInt(key, 10, 64); err == nil && t.IsNumber() {
+		value = n
+	} else if n, err := strconv.ParseUint(key, 10, 64); err == nil && t.IsNumber() {
+		value = n
+	} else if n, err := strconv.ParseFloat(key, 64); err == nil && t.Kind == Float {
+		value = n
+	}
+	return heap.Convert(t, value)
+}

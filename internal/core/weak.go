@@ -1,0 +1,29 @@
+package core
+
+// Weak names an object by its slot, so it keeps nothing of it in Go's memory.
+type Weak struct {
+	heap              *Heap
+	index, generation uint32
+}
+
+// MakeWeak returns the weak reference to h, which may be nil. It is the same
+// until h is freed, so a destroy hook can still find h in a map by it.
+func MakeWeak(h *Header) Weak {
+	if h == nil || h.Heap == nil {
+		return Weak{}
+	}
+	return Weak{h.Heap, h.Index, (h.Heap.Chunks[h.Index/ChunkSize][h.Index%ChunkSize].generation - 1) | 1}
+}
+
+// Get returns the object if it is valid.
+func (w Weak) Get() *Header {
+	if w.heap != nil && w.index/ChunkSize < uint32(len(w.heap.Chunks)) {
+		if slot := &w.heap.Chunks[w.index/ChunkSize][w.index%ChunkSize]; slot.generation == w.generation {
+			return slot.Object
+		}
+	}
+	return nil
+}
+
+// Soft is the data of a uobject.Soft.
+type Soft struct{ Path string }

@@ -1,0 +1,20 @@
+// Package uobject makes objects, and keeps them in heaps.
+//
+// To make one: [NewHeap], then [New], [NewNamed], [NewOf], [Subobject] or [Duplicate].
+//
+// To find one: [Find], [All], [Inner].
+//
+// To refer to one: a plain pointer keeps it alive; [Weak] does not; [Soft]
+// holds the path of an asset that may not be loaded.
+//
+// To decide its life: [Heap.AddRoot], [Move], [Destroy], [IsValid], [Heap.Close].
+//
+// To reach it by name: [Get], [Set], [Call].
+//
+// Objects are ordinary Go allocations, so a stale pointer is always safe to
+// read. A nil, a struct literal, a copy by value and a struct that wraps a
+// pointer to an object are all "no object" to every function here.
+//
+// A heap and its objects belong to one goroutine at a time. Heaps share
+// nothing but the registry of classes.
+package uobject

@@ -1,0 +1,59 @@
+package uobject
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/text"
+)
+
+// Get returns a deep copy of what a property path leads to, as its own Go
+// type. A path goes through structs, references, indices from 0 and keys:
+// Stats.Rolls[2], Target.Bag["rope"].
+func Get(obj Any, path string) (value any, err error) {
+	err = visit("get", obj, path, false, func(p core.Place) error {
+		copied := p.Type.New()
+		err := new(core.Copier).CopyField(p.Field, p.Type, copied, p.Addr)
+		value = p.Type.Value(copied).Interface()
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return value, nil
+}
+
+// Set stores a deep copy of value where a property path leads, as [Get] reads
+// it; a last key that its map lacks is added. A number must fit exactly, an
+// enum takes a member's name too, and an object must be valid and of the right
+// class. Set keeps to readonly, min and max. On an error nothing changes.
+func Set(obj Any, path string, value any) error {
+	return visit("set", obj, path, true, func(p core.Place) error {
+		if p.ReadOnly != nil {
+			return fmt.Errorf("%s is readonly", p.ReadOnly.Name)
+		}
+		if p.Holder.Heap == nil {
+			return errors.New("a default object can't be changed")
+		}
+		converted, err := p.Holder.Heap.Convert(p.Type, value)
+		if err == nil {
+			err = p.Field.CheckRange(p.Type, converted)
+		}
+		if err == nil {
+			p.Type.Set(p.Addr, converted)
+		}
+		return err
+	})
+}
+
+func visit(verb string, obj Any, path string, write bool, do func(core.Place) error) error {
+	h := core.HeaderOf(obj)
+	if h == nil {
+		return fmt.Errorf("uobject: %s %s: no object", verb, text.Safe(path))
+	}
+	if err := h.Visit(path, write, do); err != nil {
+		return fmt.Errorf("uobject: %s %s of %s: %w", verb, text.Safe(path), h.Path(), err)
+	}
+	return nil
+}
