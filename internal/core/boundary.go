@@ -80,3 +80,16 @@ func isMutex(t *Type) bool {
 func (t *Type) IsService() bool {
 	return t.Kind == Opaque || t.Kind == Struct && t.HoldsMutex() || t.IsForeign() && !t.NamesClass()
 }
+
+// Private, as a blank first field, makes one of Marrow's own structs a service,
+// so that a game's field that points to it is never traced or copied through.
+type Private [0]sync.Mutex
+
+// AtomicPointee returns the type of the pointer in an atomic.Pointer, and its
+// offset, or nil for any other type.
+func (t *Type) AtomicPointee() (pointer *Type, offset uintptr) {
+	if t.Kind != Struct || t.Go.PkgPath() != "sync/atomic" || !strings.HasPrefix(t.Go.Name(), "Pointer[") {
+		return nil, 0
+	}
+	return t.Fields[0].Type.Elem, t.Fields[len(t.Fields)-1].Offset // it begins with a [0]*T
+}

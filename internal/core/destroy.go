@@ -41,6 +41,7 @@ func (heap *Heap) invalidate(slot *Slot) {
 	}
 	h.Flags &^= Alive | Rooted
 	heap.Doomed = append(heap.Doomed, h)
+	heap.doomedHooks |= h.Class.Hooks
 }
 
 // AddRoot counts one more reason to keep the valid object h.
@@ -59,5 +60,6 @@ func (heap *Heap) RemoveRoot(h *Header) {
 	} else if heap.Roots[h] == 1 {
 		delete(heap.Roots, h)
 		h.Flags &^= Rooted
+		heap.Unrooted++
 	}
 }

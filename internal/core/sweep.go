@@ -6,19 +6,28 @@ import (
 )
 
 // Sweeper takes dead objects through their hooks to being freed, and can stop
-// between any two of them.
+// between any two hooks.
 type Sweeper struct {
-	// InHook is set while a destroy hook runs, when no collection may start.
+	// InHook is set during a mark and while a destroy hook runs, when no collection may start.
 	InHook bool
 	// Errors is the panics of hooks, until someone takes them.
 	Errors []error
-	// Freed counts the objects freed so far.
-	Freed int
+	// Freed counts the objects freed so far, and Unrooted those that have ceased to be roots.
+	Freed, Unrooted int
 
 	dying                   []*Header // inner before outer
 	begun, finished, parted int       // how far each pass has come through dying
 	waiting                 []*Header // begun, but not ready to finish
+	doomedHooks             Hooks     // all that the objects in Heap.Doomed have
+
+	lastType  *Type // objects of one class tend to die together
+	lastLeads []lead
 }
+
+const destroyHooks = BeginDestroy | ReadyForFinishDestroy | FinishDestroy
+
+// quietRun is how many objects a sweep passes between looks at the clock, if it runs no user's code.
+const quietRun = 64
 
 // Sweeping reports whether a sweep has begun and is not done.
 func (heap *Heap) Sweeping() bool { return len(heap.dying) > 0 }
@@ -29,32 +38,54 @@ func (heap *Heap) Waiting() int { return len(heap.waiting) }
 // BeginSweep queues the waiting objects, and with doomed all that have died
 // since the last time. The sweep before it must be done.
 func (heap *Heap) BeginSweep(doomed bool) {
+	if doomed && len(heap.waiting) == 0 {
+		heap.dying, heap.Doomed = heap.Doomed, heap.dying
+		if heap.doomedHooks&destroyHooks == 0 {
+			heap.begun, heap.finished = len(heap.dying), len(heap.dying)
+		}
+		heap.doomedHooks = 0
+		return
+	}
 	heap.dying, heap.begun = append(heap.dying, heap.waiting...), len(heap.waiting)
-	clear(heap.waiting)
-	heap.waiting = heap.waiting[:0]
+	heap.waiting = heap.emptied(heap.waiting)
 	if doomed {
 		heap.dying = append(heap.dying, heap.Doomed...)
-		clear(heap.Doomed)
-		heap.Doomed = heap.Doomed[:0]
+		heap.Doomed, heap.doomedHooks = heap.emptied(heap.Doomed), 0
 	}
 }
 
-// Sweep goes on until it is done, or until stop, which is asked after each object, says so.
+func (heap *Heap) emptied(list []*Header) []*Header {
+	clear(list)
+	return heap.reused(list)
+}
+
+// reused keeps a list's memory, unless a mass death has left it far larger than the heap.
+func (heap *Heap) reused(list []*Header) []*Header {
+	if cap(list) > 4*heap.Len+4096 {
+		return nil
+	}
+	return list[:0]
+}
+
+// Sweep goes on until it is done, or until stop says so. It always makes some progress.
 func (heap *Heap) Sweep(stop func() bool) (done bool) { return heap.sweep(stop, false) }
 
 func (heap *Heap) sweep(stop func() bool, force bool) (done bool) {
 	for heap.begun < len(heap.dying) {
 		h := heap.dying[heap.begun]
 		heap.begun++
+		h.Flags &^= blocked // by an inner object in an earlier sweep, which may be ready now
 		heap.runHook(h, BeginDestroy)
-		if stop() {
+		if (h.Class.Hooks&BeginDestroy != 0 || heap.begun%quietRun == 0) && stop() {
 			return false
 		}
 	}
 	for heap.finished < len(heap.dying) {
-		heap.finish(&heap.dying[heap.finished], force)
+		entry := &heap.dying[heap.finished]
+		hooked := (*entry).Class.Hooks&(ReadyForFinishDestroy|FinishDestroy) != 0
 		heap.finished++
-		if stop() {
+		heap.finish(entry, force)
+		if (hooked || heap.finished%quietRun == 0) && stop() {
 			return false
 		}
 	}
@@ -64,11 +95,11 @@ func (heap *Heap) sweep(stop func() bool, force bool) (done bool) {
 			heap.dying[heap.parted] = nil
 			heap.release(h)
 		}
-		if heap.parted++; heap.parted < len(heap.dying) && stop() {
+		if heap.parted++; heap.parted%quietRun == 0 && heap.parted < len(heap.dying) && stop() {
 			return false
 		}
 	}
-	heap.dying, heap.begun, heap.finished, heap.parted = heap.dying[:0], 0, 0, 0
+	heap.dying, heap.begun, heap.finished, heap.parted = heap.reused(heap.dying), 0, 0, 0
 	return true
 }
 
@@ -91,15 +122,16 @@ func (heap *Heap) finish(entry **Header, force bool) {
 
 // runHook returns false only if the object answers that it is not ready.
 func (heap *Heap) runHook(h *Header, hook Hooks) (ready bool) {
-	if h.Class.Hooks&hook == 0 {
-		return true
-	}
+	return h.Class.Hooks&hook == 0 || heap.callHook(h, hook)
+}
+
+func (heap *Heap) callHook(h *Header, hook Hooks) (ready bool) {
 	name := "BeginDestroy"
 	heap.InHook, ready = true, true
 	defer func() {
 		heap.InHook = false
 		if cause := recover(); cause != nil {
-			heap.Errors = append(heap.Errors, fmt.Errorf("%s of %s panicked: %v", name, h.Path(), cause))
+			heap.Errors = append(heap.Errors, PanicError(h, name, cause))
 		}
 	}()
 	switch hook {
@@ -115,28 +147,22 @@ func (heap *Heap) runHook(h *Header, hook Hooks) (ready bool) {
 	return true
 }
 
-// release frees h. What could lead to other objects is zeroed, so that a stale
-// pointer to h pins no world.
-func (heap *Heap) release(h *Header) {
-	if h.Flags&Scripted != 0 && heap.Scripts != nil {
-		heap.Scripts.Release(h)
+// PanicError describes the panic of one of h's hooks, and wraps it if it is an error.
+func PanicError(h *Header, hook string, cause any) error {
+	err, isError := cause.(error)
+	if !isError {
+		err = fmt.Errorf("%v", cause)
 	}
-	for _, f := range h.Class.Type.Fields {
-		if !f.Type.Flat && f.Type.Kind != String {
-			f.Type.Value(f.Of(h)).SetZero()
-		}
-	}
-	heap.freeSlot(h)
-	heap.Freed++
+	return fmt.Errorf("%s of %s panicked: %w", hook, h.Path(), err)
 }
 
 // Close destroys and frees everything, waiting for no object.
 func (heap *Heap) Close() error {
 	if heap.InHook {
-		return errors.New("a destroy hook can't close its heap")
+		return errors.New("a hook that the collector runs can't close its heap")
 	}
 	never := func() bool { return false }
-	heap.sweep(never, true)
+	heap.Sweep(never) // those that are not ready get another chance below
 	for round := 0; heap.Len > 0; round++ {
 		heap.Closed = round >= 100 // hooks may make objects, but not for ever
 		for h := range heap.Objects() {
@@ -146,6 +172,7 @@ func (heap *Heap) Close() error {
 		heap.sweep(never, true)
 	}
 	err := errors.Join(heap.Errors...)
-	heap.Closed, heap.Chunks, heap.Used, heap.Errors = true, nil, 0, nil
+	heap.Closed, heap.Chunks, heap.Used, heap.free = true, nil, 0, 0
+	heap.Doomed, heap.Roots, heap.names, heap.Sweeper = nil, nil, nil, Sweeper{Freed: heap.Freed}
 	return err
 }

@@ -1,0 +1,150 @@
+package gc
+
+import (
+	"errors"
+	"math"
+	"time"
+
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/handle"
+	"github.com/marrow/marrow/uobject"
+)
+
+// Collector ends the lives of a heap's unreachable objects. It runs only when
+// called, and belongs to the goroutine that has the heap.
+type Collector struct {
+	_      core.Private
+	heap   *core.Heap
+	marker marker
+
+	growth         float64
+	floor, history int
+	manual, stress bool
+
+	requested bool
+	frames    int    // calls of Step since the last mark
+	serial    uint64 // the heap's counters at the last mark
+	unrooted  int
+
+	last    Stats
+	earlier []Stats // a ring
+	oldest  int
+}
+
+// objectsPerFrame spaces the marks that no growth calls for: on average, they
+// cost each frame the marking of this many objects.
+const objectsPerFrame = 512
+
+const noLimit = time.Duration(math.MaxInt64)
+
+// New returns a collector for heap. Keep it: it reuses its memory, and paces itself.
+func New(heap *uobject.Heap, opts ...Option) *Collector {
+	if heap == nil {
+		panic(errors.New("gc: New: the heap is nil; make one with uobject.NewHeap"))
+	}
+	c := &Collector{heap: handle.Heap(heap), growth: 0.5, floor: 1024, history: 64}
+	c.marker.heap = c.heap
+	c.marker.report = func(obj uobject.Any) { c.marker.shade(core.HeaderOf(obj).Addr()) }
+	for _, opt := range opts {
+		if opt.apply != nil {
+			opt.apply(c)
+		}
+	}
+	return c
+}
+
+// Collect runs a whole collection, after finishing any that Step has begun.
+// It does not wait for an object that is not ready to finish. Called from a
+// destroy hook or AddReferences, it only does [Collector.Request], and returns zero.
+func (c *Collector) Collect() Stats {
+	if c.heap.InHook {
+		c.Request()
+		return Stats{}
+	}
+	start := time.Now()
+	c.beginStats(start)
+	if c.stress {
+		c.last.Err = Check(handle.PublicHeap(c.heap))
+	}
+	if c.heap.Sweeping() {
+		c.sweep(start, noLimit)
+	}
+	c.mark()
+	c.sweep(start, noLimit)
+	return c.last
+}
+
+// Step does one frame's share of collecting, and reports whether no sweep is
+// left under way. Call it once a frame.
+//
+// It begins a collection at its first call, after [Collector.Request], and
+// after the growth that [Pace] sets. If an object was destroyed or a root
+// removed, it also begins one after a frame for each 512 live objects.
+//
+// The mark is one pause, whatever the budget. Hooks and freeing stop when the
+// budget is spent, though each call makes some progress. Objects that were not
+// ready to finish are asked again each frame, and don't keep done false.
+func (c *Collector) Step(budget time.Duration) (done bool) {
+	heap := c.heap
+	switch c.frames++; {
+	case heap.InHook:
+		return true // so that a hook's loop of steps ends
+	case c.stress:
+		c.Collect()
+		return true
+	case heap.Sweeping():
+		return c.sweep(time.Now(), budget)
+	case c.due():
+		start := time.Now()
+		c.beginStats(start)
+		c.mark()
+		return c.sweep(start, budget)
+	case heap.Waiting() > 0:
+		heap.BeginSweep(false)
+		return c.sweep(time.Now(), budget)
+	}
+	return true
+}
+
+// Request makes [Collector.Step] begin a collection as soon as none is under way.
+func (c *Collector) Request() { c.requested = true }
+
+func (c *Collector) due() bool {
+	if c.requested || c.manual {
+		return c.requested
+	}
+	destroyed := len(c.heap.Doomed)
+	churn := float64(c.heap.Serial-c.serial) + float64(destroyed)
+	return c.last.Cycle == 0 ||
+		churn >= max(c.growth*float64(c.last.Live), float64(c.floor), 1) ||
+		(destroyed > 0 || c.heap.Unrooted != c.unrooted) && c.frames > c.last.Live/objectsPerFrame
+}
+
+// mark is the atomic part: afterwards all that is unreachable is invalid, and queued for the sweep.
+func (c *Collector) mark() {
+	m, start := &c.marker, time.Now()
+	c.requested, c.frames, c.serial, c.unrooted = false, 0, c.heap.Serial, c.heap.Unrooted
+	unreached := m.mark()
+	c.last.Mark, c.last.Live, c.last.Cleared = time.Since(start), m.marked, m.cleared
+	if m.unsure {
+		c.last.Live += unreached
+	} else if unreached > 0 {
+		m.destroyUnmarked(unreached)
+	}
+	c.heap.BeginSweep(true)
+	c.last.Invalidate = time.Since(start) - c.last.Mark
+}
+
+// sweep goes on until budget has passed since the start of the call.
+func (c *Collector) sweep(start time.Time, budget time.Duration) (done bool) {
+	heap, stats := c.heap, &c.last
+	before, freed := time.Since(start), heap.Freed
+	done = heap.Sweep(func() bool { return budget != noLimit && time.Since(start) >= budget })
+	pause := time.Since(start)
+	stats.Sweep, stats.Pause = stats.Sweep+pause-before, max(stats.Pause, pause)
+	stats.Freed, stats.Waiting = stats.Freed+heap.Freed-freed, heap.Waiting()
+	if len(heap.Errors) > 0 {
+		stats.Err, heap.Errors = errors.Join(append([]error{stats.Err}, heap.Errors...)...), nil
+	}
+	return done
+}

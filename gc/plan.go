@@ -1,0 +1,223 @@
+package gc
+
+import (
+	"strconv"
+	"sync"
+
+	"github.com/marrow/marrow/internal/core"
+)
+
+// A plan lists the parts of a type that can lead to objects, with nested
+// structs laid out flat. It never changes once compiled.
+type plan struct {
+	t     *core.Type
+	saved bool // what is saved is traced, wherever its type comes from
+	parts []part
+	epoch uint64
+
+	direct bool // an interface holds it in its data word
+	leaf   bool // all its parts are object pointers, and they are few
+	closed bool // as leaf, but interfaces may be among them
+}
+
+// A part is one place in a value.
+type part struct {
+	kind      core.Kind
+	atomic    bool // an atomic.Pointer
+	saved     bool
+	offset    uintptr
+	path      string // from the value: ".Stats.Rolls[2]"
+	t         *core.Type
+	key, elem *plan
+}
+
+// few is how many references are cheaper to trace again than to remember as traced.
+const few = 32
+
+// plans caches by type, for values that are not saved and for those that are.
+var plans [2]sync.Map
+
+func planOf(t *core.Type, saved bool) *plan {
+	cache, epoch := &plans[0], core.Epoch.Load()
+	if saved {
+		cache = &plans[1]
+	}
+	if p, found := cache.Load(t); found && p.(*plan).epoch == epoch {
+		return p.(*plan)
+	}
+	if shared := core.TypeOf(t.Go); shared != t { // a narrowed copy would pin its heap in the cache
+		return planOf(shared, saved)
+	}
+	p := compiler{map[subject]*plan{}, epoch}.plan(subject{t, saved})
+	cache.Store(t, p)
+	return p
+}
+
+// A subject is a type, in a place that is saved or not.
+type subject struct {
+	t     *core.Type
+	saved bool
+}
+
+// inside calls visit for each thing that tracing enters from s. These are all the tracing rules.
+func (s subject) inside(visit func(inner subject, f *core.Field)) {
+	t := s.t
+	saved := s.saved && !t.Marshaled()
+	if t.Flat || !saved && !t.IsClass && t.IsForeign() && !t.NamesClass() {
+		return
+	}
+	if pointer, _ := t.AtomicPointee(); pointer != nil {
+		visit(subject{pointer, false}, nil)
+		return
+	}
+	switch t.Kind {
+	case core.Pointer:
+		if saved && !t.Elem.Marshaled() || t.Elem.Kind != core.Struct || !t.Elem.HoldsMutex() {
+			visit(subject{t.Elem, saved}, nil)
+		}
+	case core.Map:
+		visit(subject{t.Key, saved}, nil)
+		visit(subject{t.Elem, saved}, nil)
+	case core.Array, core.Slice:
+		visit(subject{t.Elem, saved}, nil)
+	case core.Struct:
+		for _, f := range t.Fields {
+			if f.Flags&core.Untraced == 0 {
+				visit(subject{f.Type, saved && f.Loads()}, f)
+			}
+		}
+	}
+}
+
+// leadsToObjects reports whether tracing s could find an object.
+func (s subject) leadsToObjects(seen map[subject]bool) bool {
+	found := s.t.Kind == core.Object || s.t.Kind == core.Interface
+	if !found && !seen[s] {
+		seen[s] = true
+		s.inside(func(inner subject, _ *core.Field) { found = found || inner.leadsToObjects(seen) })
+	}
+	return found
+}
+
+type compiler struct {
+	begun map[subject]*plan // so that a recursive type refers to its own plan
+	epoch uint64
+}
+
+func (c compiler) plan(s subject) *plan {
+	if p := c.begun[s]; p != nil {
+		return p
+	}
+	p := &plan{t: s.t, saved: s.saved, epoch: c.epoch, direct: s.t.IsDirect()}
+	c.begun[s] = p
+	p.parts = c.appendParts(nil, s, 0, "")
+	p.leaf, p.closed = len(p.parts) <= few, len(p.parts) <= few
+	for _, part := range p.parts {
+		p.leaf = p.leaf && part.kind == core.Object
+		p.closed = p.closed && (part.kind == core.Object || part.kind == core.Interface)
+	}
+	return p
+}
+
+func (c compiler) appendParts(parts []part, s subject, offset uintptr, path string) []part {
+	if !s.leadsToObjects(map[subject]bool{}) {
+		return parts
+	}
+	t := s.t
+	if pointer, at := t.AtomicPointee(); pointer != nil {
+		parts = c.appendParts(parts, subject{pointer, false}, offset+at, path)
+		parts[len(parts)-1].atomic = true
+		return parts
+	}
+	switch {
+	case t.Kind == core.Struct:
+		s.inside(func(field subject, f *core.Field) {
+			parts = c.appendParts(parts, field, offset+f.Offset, path+"."+f.Name)
+		})
+	case t.Kind == core.Array && t.Len <= 8 && t.Elem.Kind == core.Object:
+		for i := range t.Len {
+			parts = c.appendParts(parts, subject{t.Elem, s.saved}, offset+uintptr(i)*t.Elem.Size, path+"["+strconv.Itoa(i)+"]")
+		}
+	default:
+		p := part{kind: t.Kind, saved: s.saved, offset: offset, path: path, t: t}
+		s.inside(func(inner subject, _ *core.Field) { p.key, p.elem = p.elem, c.plan(inner) })
+		parts = append(parts, p)
+	}
+	return parts
+}
+
+// target returns the pointer that a part holds at a.
+func (p *part) target(a core.Addr) core.Addr {
+	if p.atomic {
+		return a.AtomicDeref()
+	}
+	return a.Deref()
+}
+
+// contents returns the plan and the address of the plain value that an
+// interface at a holds, whose type is held. The plan is nil if it has no parts.
+func (p *part) contents(held *core.Type, a core.Addr) (*plan, core.Addr) {
+	if held.Flat || held.Kind == core.String {
+		return nil, a
+	}
+	registered := held.Named() != nil || held.Kind == core.Pointer && held.Elem.Named() != nil
+	contents, data := planOf(held, p.saved && registered), dataWord(a)
+	switch {
+	case len(contents.parts) == 0:
+		return nil, a
+	case contents.direct:
+		return contents, data
+	}
+	return contents, data.Deref()
+}
+
+func dataWord(iface core.Addr) core.Addr { return core.AddrOf(&core.At[core.Iface](iface).Data) }
+
+// A classPlan sorts the parts of a class by how fast they can be marked.
+type classPlan struct {
+	epoch    uint64
+	pointers []uintptr // offsets of object pointers, the outer among them
+	slices   []uintptr // offsets of slices of object pointers
+	last     uintptr   // the highest of those offsets
+	unusual  bool      // it has other parts, cells or an AddReferences
+	others   []part
+
+	whole  *plan
+	cells  []*plan       // by cell
+	layout []*core.Field // the Class.Cells that cells was compiled from
+}
+
+// isFor reports whether p is still good. A reload gives a class new cells.
+func (p *classPlan) isFor(class *core.Class, epoch uint64) bool {
+	return p != nil && p.epoch == epoch && len(p.layout) == len(class.Cells) &&
+		(len(p.layout) == 0 || &p.layout[0] == &class.Cells[0])
+}
+
+func classPlanOf(class *core.Class) *classPlan {
+	epoch := core.Epoch.Load()
+	if p, _ := class.Trace.Load().(*classPlan); p.isFor(class, epoch) {
+		return p
+	}
+	p := &classPlan{epoch: epoch, pointers: []uintptr{core.OuterOffset}, whole: planOf(class.Type, true), layout: class.Cells}
+	for _, part := range p.whole.parts {
+		switch {
+		case part.kind == core.Object && !part.atomic && len(p.pointers) < maxPointers:
+			p.pointers, p.last = append(p.pointers, part.offset), part.offset
+		case part.kind == core.Slice && part.t.Elem.Kind == core.Object:
+			p.slices, p.last = append(p.slices, part.offset), part.offset
+		default:
+			p.others = append(p.others, part)
+		}
+	}
+	p.unusual = len(p.others) > 0 || class.Hooks&core.AddReferences != 0
+	for _, f := range class.Cells {
+		// A cell that is hidden holds what a placeholder will save.
+		cell := planOf(f.Type, f.Flags&core.Transient == 0)
+		if f.Flags&core.Untraced != 0 {
+			cell = new(plan)
+		}
+		p.cells, p.unusual = append(p.cells, cell), p.unusual || len(cell.parts) > 0
+	}
+	class.Trace.Store(p)
+	return p
+}

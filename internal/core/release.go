@@ -1,0 +1,90 @@
+package core
+
+import (
+	"reflect"
+	"sync"
+)
+
+// release frees h. What could lead to other objects is zeroed, so that a stale
+// pointer to h pins no world.
+func (heap *Heap) release(h *Header) {
+	if h.Flags&Scripted != 0 && heap.Scripts != nil {
+		heap.Scripts.Release(h)
+	}
+	if heap.lastType != h.Class.Type {
+		heap.lastType, heap.lastLeads = h.Class.Type, leadsOf(h.Class.Type)
+	}
+	zeroLeads(heap.lastLeads, h.Addr())
+	if h.Extra != nil {
+		for i, cell := range h.Extra.Cells {
+			if t := h.Class.Cells[i].Type; !t.Flat {
+				zeroLeads(leadsOf(TypeOf(t.Go)), cell) // a narrowed copy would pin its heap in the cache
+			}
+		}
+		h.Extra.Script = nil
+	}
+	heap.detach(h)
+	slot := heap.Slot(h.Index)
+	slot.Object = nil
+	if slot.generation != 0 { // one that has wrapped retires, lest an old weak reference revive
+		slot.next, heap.free = heap.free, h.Index
+	}
+	heap.Len--
+	heap.Freed++
+	h.disown()
+}
+
+// A lead is a part of a value through which Go's collector might reach an object.
+type lead struct {
+	offset uintptr
+	t      *Type
+}
+
+var leadsByType sync.Map
+
+func leadsOf(t *Type) []lead {
+	leads, found := leadsByType.Load(t)
+	if !found {
+		leads, _ = leadsByType.LoadOrStore(t, appendLeads(nil, t, 0))
+	}
+	return leads.([]lead)
+}
+
+func appendLeads(leads []lead, t *Type, offset uintptr) []lead {
+	if t.Kind == Struct && (t.IsClass || !t.IsForeign()) { // half a foreign struct would be no valid value
+		for _, f := range t.Fields {
+			leads = appendLeads(leads, f.Type, offset+f.Offset)
+		}
+	} else if !t.Flat && t.Reaches(AnyField, mayPin) {
+		leads = append(leads, lead{offset, t})
+	}
+	return leads
+}
+
+// mayPin counts weak references, events and classes too, since they point to a heap.
+func mayPin(t *Type) bool {
+	switch t.Kind {
+	case Object, Interface, WeakRef, EventList, ClassRef:
+		return true
+	case Opaque:
+		return !t.Flat && (t.Go.Kind() != reflect.Chan || !TypeOf(t.Go.Elem()).Flat)
+	}
+	return false
+}
+
+func zeroLeads(leads []lead, base Addr) {
+	for _, l := range leads {
+		switch a := base.Add(l.offset); l.t.Kind {
+		case Object, Pointer, Map, ClassRef:
+			a.SetPointer(Addr{})
+		case Slice:
+			*a.Slice() = SliceHeader{}
+		case Interface:
+			*At[Iface](a) = Iface{}
+		case WeakRef:
+			*At[Weak](a) = Weak{}
+		default:
+			l.t.Value(a).SetZero()
+		}
+	}
+}
