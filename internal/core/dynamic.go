@@ -1,8 +1,12 @@
 package core
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
+	"reflect"
+	"slices"
+	"strconv"
 )
 
 // NewDynamicClass makes a class that belongs to the heap. Its instances are
@@ -44,4 +48,35 @@ func (heap *Heap) FindClass(name string) *Class {
 		return c
 	}
 	return FindClass(name)
+}
+
+// DynamicClasses lists the script classes and the placeholders, parents first.
+func (heap *Heap) DynamicClasses() []*Class {
+	classes := slices.AppendSeq(slices.Collect(maps.Values(heap.Classes)), maps.Values(heap.Placeholders))
+	slices.SortFunc(classes, func(a, b *Class) int { return cmp.Or(len(a.Chain)-len(b.Chain), cmp.Compare(a.id, b.id)) })
+	return classes
+}
+
+// NewField returns a property for a dynamic class, with flags as a uprop tag
+// has them. A mistake in those is an error when the class is defined.
+func NewField(name string, t *Type, flags string) *Field {
+	f := &Field{Name: name, Type: t}
+	f.parseTag(reflect.StructField{Name: name, Tag: reflect.StructTag("uprop:" + strconv.Quote(flags))})
+	return f
+}
+
+// Container returns the slice type of elem, or with a key the map type. Unlike
+// TypeOf, it keeps what they are narrowed to.
+func Container(key, elem *Type) *Type {
+	var t Type
+	if key == nil {
+		t = *TypeOf(reflect.SliceOf(elem.Go))
+	} else {
+		t = *TypeOf(reflect.MapOf(key.Go, elem.Go))
+	}
+	if t.Key == key && t.Elem == elem {
+		return TypeOf(t.Go)
+	}
+	t.Key, t.Elem = key, elem
+	return &t
 }

@@ -18,9 +18,9 @@ const (
 
 // Config is what a State needs from its host.
 type Config struct {
-	Budget int64     // instructions for each outermost Protect
-	Seed   uint64    // of math.random
-	Output io.Writer // of print
+	Budget int64       // instructions for each outermost Protect
+	Random rand.Source // of math.random; nil is as math.randomseed(0)
+	Output io.Writer   // of print
 }
 
 // A State is one Lua world. It belongs to one goroutine at a time.
@@ -58,7 +58,9 @@ func New(config Config) (*State, error) {
 	s := &State{Globals: L.G.Global, config: config, stockLoop: machineOf(L).mainLoop}
 	s.main = s.adopt(L)
 	s.current = s.main
-	s.seed(config.Seed)
+	if s.seed(0); config.Random != nil {
+		s.random = rand.New(config.Random)
+	}
 	return s, s.Protect(s.openLibraries)
 }
 

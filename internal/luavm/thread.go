@@ -130,11 +130,12 @@ func (s *State) Yield(values ...lua.LValue) int {
 	return 0
 }
 
-func threadOf(L *lua.LState) *Thread { return machineOf(L).ctx.(*Thread) }
+// ThreadOf returns the Thread whose value L is.
+func ThreadOf(L *lua.LState) *Thread { return machineOf(L).ctx.(*Thread) }
 
 func (s *State) coroutineLibrary() library {
 	resume := func(co *lua.LState, args []lua.LValue) ([]lua.LValue, error) {
-		t := threadOf(co)
+		t := ThreadOf(co)
 		if t.Owner != nil {
 			return nil, plainError("cannot resume a coroutine that the game runs")
 		}
@@ -147,7 +148,7 @@ func (s *State) coroutineLibrary() library {
 	return library{
 		"create": func(L *lua.LState) int { return Return(L, create(L)) },
 		"yield":  func(L *lua.LState) int { return s.Yield(Args(L, 1)...) },
-		"status": func(L *lua.LState) int { return Return(L, lua.LString(threadOf(L.CheckThread(1)).Status())) },
+		"status": func(L *lua.LState) int { return Return(L, lua.LString(ThreadOf(L.CheckThread(1)).Status())) },
 		"running": func(L *lua.LState) int {
 			if s.current == s.main {
 				return Return(L, lua.LNil)

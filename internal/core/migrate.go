@@ -1,0 +1,133 @@
+package core
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Dropped keeps the values of properties that [Heap.Redefine] removed, so that
+// a later call with the same Dropped can bring them back. A reload in several
+// steps needs that when a property moves between a class and its parent.
+type Dropped map[droppedKey]cellValue
+
+type droppedKey struct {
+	object *Header
+	name   string
+}
+
+type cellValue struct {
+	t              *Type
+	value, initial Addr // initial is the class's default
+}
+
+// A cellPlan says for each new cell which old one it comes from.
+type cellPlan struct {
+	old     *classShape
+	sources []int // indices into old.cells; -1 for a new property
+	unused  []int
+}
+
+func sameCell(a, b *Field) bool { return a.Name == b.Name && a.Type.Same(b.Type) }
+
+// Same compares types that may be narrowed copies.
+func (t *Type) Same(other *Type) bool {
+	return t == other || t != nil && other != nil && t.Go == other.Go && t.Narrowed == other.Narrowed &&
+		t.Elem.Same(other.Elem) && t.Key.Same(other.Key)
+}
+
+func planCells(old *classShape, cells []*Field) cellPlan {
+	plan := cellPlan{old: old}
+	for _, f := range cells {
+		at := slices.Index(old.cells, f) // a placeholder's cell is known by identity alone
+		for _, name := range append([]string{f.Name}, f.Was...) {
+			if at < 0 {
+				at = slices.IndexFunc(old.cells, func(o *Field) bool { return o.Name == name && o.Flags&Hidden == 0 })
+			}
+		}
+		plan.sources = append(plan.sources, at)
+	}
+	for i := range old.cells {
+		if !slices.Contains(plan.sources, i) {
+			plan.unused = append(plan.unused, i)
+		}
+	}
+	return plan
+}
+
+// apply gives h the cells of its class, even if it returns an error.
+func (plan cellPlan) apply(h *Header, dropped Dropped) (err error) {
+	oldCell := func(i int) cellValue {
+		return cellValue{plan.old.cells[i].Type, h.cells()[i], plan.old.defaults.Object.cells()[i]}
+	}
+	cells := make([]Addr, len(plan.sources))
+	for i, source := range plan.sources {
+		f := h.Class.Cells[i]
+		var old cellValue
+		if source >= 0 {
+			old = oldCell(source)
+		} else {
+			old = dropped[droppedKey{h, f.Name}]
+		}
+		if old.t != nil {
+			if cells[i] = old.as(f.Type, h.Heap); cells[i].IsNil() && !old.t.Equal(old.value, old.initial) {
+				err = fmt.Errorf("%s.%s holds a %s that would be lost as a %s; give the property a new name to start afresh", h.Path(), f.Name, old.t, f.Type)
+			}
+		}
+		if cells[i].IsNil() {
+			cells[i] = f.Type.New()
+			_ = new(Copier).Copy(f.Type, cells[i], f.Of(h.Class.Defaults().Object)) // buildDefaults has copied it once
+		}
+	}
+	for _, i := range plan.unused {
+		if dropped != nil {
+			dropped[droppedKey{h, plan.old.cells[i].Name}] = oldCell(i)
+		}
+	}
+	h.NeedExtra().Cells = cells
+	return err
+}
+
+// as returns the value as a t, or the nil address if it does not fit.
+func (c cellValue) as(t *Type, heap *Heap) Addr {
+	value := c.value
+	if c.t.Go != t.Go {
+		var err error
+		if value, err = heap.Convert(t, c.t.Value(value).Interface()); err != nil {
+			return Addr{}
+		}
+	}
+	if !t.admitsAll(value) {
+		return Addr{}
+	}
+	return value
+}
+
+// IsNarrowed reports whether t, or what it contains, admits fewer objects than its Go type.
+func (t *Type) IsNarrowed() bool {
+	// Only a script's types are, and those have no Go name, so they never recur.
+	return t != nil && (t.Narrowed != nil || (t.Kind == Slice || t.Kind == Map) && t.Go.Name() == "" && (t.Elem.IsNarrowed() || t.Key.IsNarrowed()))
+}
+
+// admitsAll reports whether each object in the script property at a is of the class that t demands.
+func (t *Type) admitsAll(a Addr) bool {
+	switch {
+	case !t.IsNarrowed():
+	case t.Kind == Object:
+		return !t.Held(a).IsValid() || t.Admits(t.Held(a).Class)
+	case t.Kind == WeakRef:
+		return At[Weak](a).Get() == nil || t.Admits(At[Weak](a).Get().Class)
+	case t.Kind == Slice:
+		for i := range a.Slice().Len {
+			if !t.Elem.admitsAll(t.Elem.Index(a.Slice().Data, i)) {
+				return false
+			}
+		}
+	case t.Kind == Map:
+		for key, value := range t.Value(a).Seq2() {
+			if !t.Key.admitsAll(t.Key.Box(key)) || !t.Elem.admitsAll(t.Elem.Box(value)) {
+				return false
+			}
+		}
+	}
+	return true
+}
