@@ -9,13 +9,17 @@ import (
 )
 
 // To and IsA are written out in full: a helper, even an inlined one, spends
-// the compiler's inlining budget.
+// the compiler's inlining budget. Each word of an interface is read as the type
+// that the compiler gives it, and at once, so that it stays in a register.
 
 // anyValue is the layout of a uobject.Any.
 type anyValue struct {
-	itab   *struct{ _, dynamic *goType }
+	itab   uintptr // never in Go's heap
 	object *header
 }
+
+// itab is the start of the runtime's table of an interface's methods.
+type itab struct{ _, dynamic *goType }
 
 // goType is the start of the runtime's description of a type. Its kind tells a
 // pointer from a struct that holds only a pointer, which an interface stores alike.
@@ -35,15 +39,16 @@ type header struct {
 
 // To returns obj as a *T if its class is T or derives from T, and otherwise nil.
 func To[T any, P uobject.Ptr[T]](obj uobject.Any) *T {
+	v := *(*anyValue)(unsafe.Pointer(&obj))
 	var target any = (*T)(nil)
-	key := *(*uintptr)(unsafe.Pointer(&target))
-	if h := (*anyValue)(unsafe.Pointer(&obj)).object; h != nil && h.seal == ^uintptr(unsafe.Pointer(h)) &&
-		h.class.Ancestors[key*h.class.Multiplier>>core.AncestorShift] == key &&
-		(*anyValue)(unsafe.Pointer(&obj)).itab.dynamic.kind == pointerKind {
+	key := uintptr(*(*unsafe.Pointer)(unsafe.Pointer(&target)))
+	if v.object != nil && v.object.seal == ^uintptr(unsafe.Pointer(v.object)) &&
+		v.object.class.Ancestors[key*v.object.class.Multiplier>>core.AncestorShift] == key &&
+		(*itab)(unsafe.Add(nil, v.itab)).dynamic.kind == pointerKind {
 		if checked {
 			crossCheck(obj, uclass.Of[T](), true)
 		}
-		return (*T)(unsafe.Pointer(h))
+		return (*T)(unsafe.Pointer(v.object))
 	}
 	if checked {
 		crossCheck(obj, uclass.Of[T](), false)
@@ -53,11 +58,17 @@ func To[T any, P uobject.Ptr[T]](obj uobject.Any) *T {
 
 // IsA reports whether obj's class is class or derives from it.
 func IsA(obj uobject.Any, class *uclass.Class) bool {
-	h, base := (*anyValue)(unsafe.Pointer(&obj)).object, (*core.Class)(unsafe.Pointer(class))
-	if checked {
-		crossCheck(obj, class, core.HeaderOf(obj) != nil && h.class.IsChildOf(base))
+	v, base := *(*anyValue)(unsafe.Pointer(&obj)), (*core.Class)(unsafe.Pointer(class))
+	if v.object != nil && v.object.seal == ^uintptr(unsafe.Pointer(v.object)) && base != nil &&
+		(*itab)(unsafe.Add(nil, v.itab)).dynamic.kind == pointerKind &&
+		*(*uint64)(unsafe.Add(unsafe.Pointer(v.object.class), unsafe.Offsetof(base.Words)+8*uintptr(base.Slot)))&base.Mask == base.Want {
+		if checked {
+			crossCheck(obj, class, true)
+		}
+		return true
 	}
-	return h != nil && h.seal == ^uintptr(unsafe.Pointer(h)) && base != nil &&
-		(*anyValue)(unsafe.Pointer(&obj)).itab.dynamic.kind == pointerKind &&
-		h.class.Words[base.Slot%64]&base.Mask == base.Want
+	if checked {
+		crossCheck(obj, class, false)
+	}
+	return false
 }

@@ -2,7 +2,6 @@ package uclass
 
 import (
 	"fmt"
-	"reflect"
 
 	"github.com/marrow/marrow/internal/core"
 )
@@ -35,7 +34,10 @@ func mustDeclare(what, name string, err error) {
 // runs once, at the class's first use, and can name a subclass with [Of].
 // Instances get deep copies. Defaults hold no objects: make those in PostInit.
 func Defaults[T any](set func(*T)) Option {
-	setter := core.Setter{For: core.TypeFor[T](), Set: func(h *core.Header) { set(core.At[T](h.Addr())) }}
+	setter := core.Setter{For: core.TypeFor[T]()}
+	if set != nil {
+		setter.Set = func(h *core.Header) { set(core.At[T](h.Addr())) }
+	}
 	return Option{func(spec *core.Spec) { spec.Defaults = append(spec.Defaults, setter) }}
 }
 
@@ -65,7 +67,7 @@ func (s *Struct) Type() *Type { return publicType(s.named.Type) }
 
 // Of returns the class of the struct T, or nil if it is not registered.
 func Of[T any]() *Class {
-	if t := core.TypeOf(reflect.TypeFor[T]()); t.IsClass {
+	if t := core.TypeFor[T](); t.IsClass {
 		return publicClass(t.Class())
 	}
 	return nil

@@ -14,8 +14,8 @@ import (
 // PostInit. The copy keeps obj's name if that is free in outer.
 func Duplicate[T any, P Ptr[T]](obj *T, outer Outer) (*T, error) {
 	original := core.Sealed(core.AddrOf(obj))
-	if !original.IsValid() {
-		return nil, errors.New("uobject: Duplicate: the object is not alive")
+	if err := original.CheckAlive(); err != nil {
+		return nil, fmt.Errorf("uobject: duplicate: %w", err)
 	}
 	heap, inside := place(outer)
 	err := heap.CanHold(inside)
@@ -85,12 +85,14 @@ func allocateCopies(originals []*core.Header, outer *core.Header) (map[*core.Hea
 
 func fillCopy(copier *core.Copier, copied, original *core.Header) error {
 	// Cells hold script properties, and what a placeholder carries.
-	for _, f := range slices.Concat(original.Class.Type.Props, original.Class.Cells) {
-		if f.Flags&core.Transient != 0 {
-			continue
-		}
-		if err := copier.Copy(f.Type, f.Of(copied), f.Of(original)); err != nil {
-			return fmt.Errorf("%s.%s: %w", original.Class.Name, f.Name, err)
+	for _, fields := range [][]*core.Field{original.Class.Type.Props, original.Class.Cells} {
+		for _, f := range fields {
+			if f.Flags&core.Transient != 0 {
+				continue
+			}
+			if err := copier.Copy(f.Type, f.Of(copied), f.Of(original)); err != nil {
+				return fmt.Errorf("%s.%s: %w", original.Class.Name, f.Name, err)
+			}
 		}
 	}
 	if original.Extra != nil && original.Extra.Unresolved != nil {

@@ -28,6 +28,9 @@ func as[T any](h *core.Header) *T {
 // order. The loop may make and destroy objects; new ones are not yielded.
 func All[T any, P Ptr[T]](heap *Heap) iter.Seq[*T] {
 	return func(yield func(*T) bool) {
+		if heap == nil {
+			return
+		}
 		class := core.TypeOfValue((*T)(nil)).Class()
 		for h := range heap.h.Objects() {
 			if h.Class.IsChildOf(class) && !yield(core.At[T](h.Addr())) {

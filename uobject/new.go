@@ -12,8 +12,10 @@ import (
 // It panics if T is abstract or not registered, or if outer is not alive.
 func New[T any, P Ptr[T]](outer Outer) *T {
 	heap, inside := place(outer)
-	class, err := spawnable(core.TypeOfValue((*T)(nil)), heap, inside)
-	if err != nil {
+	pointer := core.TypeOfValue((*T)(nil))
+	class := pointer.Class()
+	if class == nil || class.Abstract || heap == nil || heap.Closed || inside != nil && !inside.IsValid() {
+		_, err := spawnable(pointer, heap, inside) // only for the message: the calls would slow every New
 		panic(fmt.Errorf("uobject: New: %w", err))
 	}
 	defaults, obj := class.Defaults(), new(T)
@@ -39,7 +41,7 @@ func NewNamed[T any, P Ptr[T]](outer Outer, name string) (*T, error) {
 		err = heap.CanName(inside, name, nil)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("uobject: new object %q: %w", name, err)
+		return nil, fmt.Errorf("uobject: new object %s: %w", shown(name), err)
 	}
 	return core.At[T](heap.Spawn(class, inside, name).Addr()), nil
 }
@@ -77,8 +79,8 @@ func DefaultObject(class *uclass.Class) Any {
 // Move gives obj another outer in its heap, and a name there: "" for an automatic one.
 func Move(obj Any, outer Outer, name string) error {
 	h := core.HeaderOf(obj)
-	if !h.IsValid() {
-		return errors.New("uobject: Move: the object is not alive")
+	if err := h.CheckAlive(); err != nil {
+		return fmt.Errorf("uobject: move: %w", err)
 	}
 	if h.Flags&core.Named == 0 && h.Extra != nil && name == h.Extra.Name {
 		name = "" // its own automatic name

@@ -1,8 +1,8 @@
 package uobject
 
 import (
-	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/text"
@@ -12,10 +12,8 @@ import (
 // type. A path goes through structs, references, indices from 0 and keys:
 // Stats.Rolls[2], Target.Bag["rope"].
 func Get(obj Any, path string) (value any, err error) {
-	err = visit("get", obj, path, false, func(p core.Place) error {
-		copied := p.Type.New()
-		err := new(core.Copier).CopyField(p.Field, p.Type, copied, p.Addr)
-		value = p.Type.Value(copied).Interface()
+	err = visit("get", obj, path, false, func(p core.Place) (err error) {
+		value, err = p.Load()
 		return err
 	})
 	if err != nil {
@@ -29,31 +27,24 @@ func Get(obj Any, path string) (value any, err error) {
 // enum takes a member's name too, and an object must be valid and of the right
 // class. Set keeps to readonly, min and max. On an error nothing changes.
 func Set(obj Any, path string, value any) error {
-	return visit("set", obj, path, true, func(p core.Place) error {
-		if p.ReadOnly != nil {
-			return fmt.Errorf("%s is readonly", p.ReadOnly.Name)
-		}
-		if p.Holder.Heap == nil {
-			return errors.New("a default object can't be changed")
-		}
-		converted, err := p.Holder.Heap.Convert(p.Type, value)
-		if err == nil {
-			err = p.Field.CheckRange(p.Type, converted)
-		}
-		if err == nil {
-			p.Type.Set(p.Addr, converted)
-		}
-		return err
-	})
+	return visit("set", obj, path, true, func(p core.Place) error { return p.Store(value) })
 }
 
 func visit(verb string, obj Any, path string, write bool, do func(core.Place) error) error {
 	h := core.HeaderOf(obj)
 	if h == nil {
-		return fmt.Errorf("uobject: %s %s: no object", verb, text.Safe(path))
+		return fmt.Errorf("uobject: %s %s: no object", verb, shown(path))
 	}
 	if err := h.Visit(path, write, do); err != nil {
-		return fmt.Errorf("uobject: %s %s of %s: %w", verb, text.Safe(path), h.Path(), err)
+		return fmt.Errorf("uobject: %s %s of %s: %w", verb, shown(path), h.Path(), err)
 	}
 	return nil
+}
+
+// shown fits a path or a name for a message.
+func shown(s string) string {
+	if len(s) > 200 {
+		s = strings.ToValidUTF8(s[:200], "") + "..."
+	}
+	return text.Safe(s)
 }

@@ -37,11 +37,16 @@ func MakeSoft[T any, P Ptr[T]](path string) Soft[T] { return Soft[T]{s: core.Sof
 func (s Soft[T]) Path() string { return s.s.Path }
 
 // Get returns the object if it is already in the heap, and otherwise nil.
-func (s Soft[T]) Get(heap *Heap) *T { return as[T](heap.h.Find(nil, s.s.Path)) }
+func (s Soft[T]) Get(heap *Heap) *T {
+	if heap == nil {
+		return nil
+	}
+	return as[T](heap.h.Find(nil, s.s.Path))
+}
 
 // Load returns the object, and first loads its asset from the heap's store if need be.
 func (s Soft[T]) Load(heap *Heap) (*T, error) {
-	h, err := findOrLoad(&heap.h, s.s.Path)
+	h, err := findOrLoad(heap.core(), s.s.Path)
 	if err == nil && as[T](h) == nil {
 		err = fmt.Errorf("it is a %s, not a %s", h.Class.Name, core.TypeFor[T]())
 	}
@@ -52,6 +57,9 @@ func (s Soft[T]) Load(heap *Heap) (*T, error) {
 }
 
 func findOrLoad(heap *core.Heap, path string) (*core.Header, error) {
+	if err := heap.CanHold(nil); err != nil {
+		return nil, err
+	}
 	if h := heap.Find(nil, path); h != nil {
 		return h, nil
 	}

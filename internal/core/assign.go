@@ -1,9 +1,7 @@
 package core
 
 import (
-	"errors"
 	"fmt"
-	"math"
 	"reflect"
 
 	"github.com/marrow/marrow/internal/text"
@@ -43,15 +41,15 @@ func (heap *Heap) convert(t *Type, a Addr, value any, room int) error {
 	case (t.Kind == Slice || t.Kind == Array) && (from.Kind == Slice || from.Kind == Array) && !(from.Go == t.Go && t.Elem.Flat):
 		return heap.convertList(t, a, v, room)
 	case from.Go.AssignableTo(t.Go):
-		return heap.copyIn(t, a, v)
+		return heap.copyIn(t, a, v, t.Flat || CheckSavable(t) == nil)
 	case from.Kind == String && t.Enum() != nil:
 		return t.StoreMember(a, v.String())
 	case from.IsNumber() && t.IsNumber() && from.Enum() == nil:
 		return storeNumber(t, a, from, v)
-	case from.Kind == String && (t.Kind == String || t.Kind == SoftRef):
-		*At[string](a) = v.String()
 	case from.Kind == String && t.Marshaled() && t.CanUnmarshal(TextMarshaler):
 		return t.Unmarshal(a, TextMarshaler, []byte(v.String()))
+	case from.Kind == String && (t.Kind == String || t.Kind == SoftRef):
+		*At[string](a) = v.String()
 	case from.Kind == Bool && t.Kind == Bool:
 		*At[bool](a) = v.Bool()
 	case t.Kind == Pointer:
@@ -63,7 +61,7 @@ func (heap *Heap) convert(t *Type, a Addr, value any, room int) error {
 	return nil
 }
 
-func (heap *Heap) copyIn(t *Type, a Addr, v reflect.Value) error {
+func (heap *Heap) copyIn(t *Type, a Addr, v reflect.Value, saved bool) error {
 	var stranger error
 	copier := Copier{Remap: func(h *Header) *Header {
 		if h.IsValid() && h.Heap != heap {
@@ -72,8 +70,18 @@ func (heap *Heap) copyIn(t *Type, a Addr, v reflect.Value) error {
 		return h
 	}}
 	t.Value(a).Set(v)
-	err := copier.unshare(t, a, t.Kind != Pointer || CheckSavable(t) == nil)
-	return errors.Join(err, stranger)
+	if err := copier.unshare(t, a, saved); err != nil {
+		return err
+	}
+	if copier.stray != nil {
+		return fmt.Errorf("want %s, got a struct that is no object", copier.stray)
+	}
+	if t.Kind == ClassRef {
+		if c := *At[*Class](a); c != nil && c.Heap != nil && c.Heap != heap {
+			return fmt.Errorf("the class %s belongs to another heap", c.Name)
+		}
+	}
+	return stranger
 }
 
 func (heap *Heap) convertList(t *Type, a Addr, list reflect.Value, room int) error {
@@ -146,51 +154,4 @@ func (heap *Heap) StoreReference(t *Type, a Addr, h *Header) error {
 		t.Value(a).Set(reflect.ValueOf(h.Self()))
 	}
 	return nil
-}
-
-// CheckNumber returns an error if n is outside f's min and max.
-func (f *Field) CheckNumber(n float64) error {
-	switch {
-	case f.Flags&Ranged == 0 || n >= f.Min && n <= f.Max:
-		return nil
-	case math.IsInf(f.Max, 1):
-		return fmt.Errorf("%v is out of range: %s is at least %v", n, f.Name, f.Min)
-	case math.IsInf(f.Min, -1):
-		return fmt.Errorf("%v is out of range: %s is at most %v", n, f.Name, f.Max)
-	}
-	return fmt.Errorf("%v is out of range: %s is from %v to %v", n, f.Name, f.Min, f.Max)
-}
-
-// CheckRange checks every number in the t at a, which is f's value or a part
-// of it, against the range of its nearest field. The value has no cycles.
-func (f *Field) CheckRange(t *Type, a Addr) (err error) {
-	switch t.Kind {
-	case Float:
-		// A bound such as 0.1 admits the float32 nearest to it.
-		if n := t.Float(a); t.Size == 8 || float32(n) != float32(f.Min) && float32(n) != float32(f.Max) {
-			return f.CheckNumber(n)
-		}
-	case Int, Uint:
-		return f.CheckNumber(t.Number(a))
-	case Array, Slice:
-		first, n := t.Elements(a)
-		for i := 0; i < n && err == nil && (f.Flags&Ranged != 0 || t.Elem.Kind >= Array); i++ {
-			err = f.CheckRange(t.Elem, t.Elem.Index(first, i))
-		}
-	case Map:
-		for entries := t.Value(a).MapRange(); err == nil && entries.Next(); {
-			err = f.CheckRange(t.Elem, t.Elem.Box(entries.Value()))
-		}
-	case Pointer:
-		if !a.Deref().IsNil() {
-			return f.CheckRange(t.Elem, a.Deref())
-		}
-	case Struct:
-		for _, inner := range t.Props {
-			if err == nil && inner.Loads() {
-				err = inner.CheckRange(inner.Type, a.Add(inner.Offset))
-			}
-		}
-	}
-	return err
 }

@@ -49,6 +49,7 @@ type Class struct {
 	byName   map[string]*Field
 	clone    func(from Addr) Addr // allocates the Go struct; from may be nil
 	setters  []func(*Header)
+	setting  bool // its setters are running; under the building lock
 	defaults atomic.Pointer[Defaults]
 }
 

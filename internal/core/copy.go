@@ -37,12 +37,15 @@ type Copier struct {
 
 	Bytes, Containers int // allocated so far
 	depth             int
+	stray             *Type // of a pointer that led to a literal or a copy, not to an object
 }
 
 // Copy replaces the t at dst with a deep copy of the one at src.
 func (c *Copier) Copy(t *Type, dst, src Addr) error {
 	switch {
-	case c.Afresh && t.Kind == Struct && !t.Hooked && !t.Marshaled():
+	case c.Afresh && t.Hooked:
+		return c.copyHooked(t, dst, src)
+	case c.Afresh && t.Kind == Struct && !t.Marshaled():
 		for _, f := range t.Props {
 			if f.Loads() {
 				if err := c.Copy(f.Type, dst.Add(f.Offset), src.Add(f.Offset)); err != nil {
@@ -58,16 +61,31 @@ func (c *Copier) Copy(t *Type, dst, src Addr) error {
 		return nil
 	}
 	t.Set(dst, src)
-	if c.Afresh && t.Hooked { // its unexported fields may be what Serialize saves
-		c.Afresh = false
-		defer func() { c.Afresh = true }()
-	}
 	return c.unshare(t, dst, true)
+}
+
+// copyHooked takes a struct's unexported fields too, which may be what its Serialize saves.
+func (c *Copier) copyHooked(t *Type, dst, src Addr) error {
+	defer func() { c.Afresh = true }()
+	for _, f := range t.Fields {
+		if f.Flags&Transient != 0 {
+			continue
+		}
+		c.Afresh = f.Loads()
+		if err := c.CopyField(f, f.Type, dst.Add(f.Offset), src.Add(f.Offset)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // CopyField is Copy for the value of f, or a part of it: unless f is saved, the services in it are shared.
 func (c *Copier) CopyField(f *Field, t *Type, dst, src Addr) error {
-	if f.Loads() {
+	return c.copyAs(f.Loads(), t, dst, src)
+}
+
+func (c *Copier) copyAs(saved bool, t *Type, dst, src Addr) error {
+	if saved {
 		return c.Copy(t, dst, src)
 	}
 	t.Set(dst, src)
@@ -125,6 +143,8 @@ func (c *Copier) unshare(t *Type, a Addr, saved bool) error {
 	case Object:
 		if h := t.Held(a); h != nil {
 			a.SetPointer(c.remap(h).Addr())
+		} else if !a.Deref().IsNil() {
+			c.stray = t
 		}
 	case WeakRef:
 		if h := At[Weak](a).Get(); h != nil {
@@ -161,11 +181,7 @@ func (c *Copier) count(bytes int) {
 func (c *Copier) fresh(t *Type, src Addr, saved bool) (Addr, error) {
 	dst := t.New()
 	c.count(int(t.Size))
-	if saved {
-		return dst, c.Copy(t, dst, src)
-	}
-	t.Set(dst, src)
-	return dst, c.unshare(t, dst, false)
+	return dst, c.copyAs(saved, t, dst, src)
 }
 
 func (c *Copier) remarshal(t *Type, a Addr) error {
@@ -239,8 +255,7 @@ func (c *Copier) unshareInterface(t *Type, a Addr, saved bool) error {
 	case held.Kind == Object:
 		return c.unshare(held, AddrOf(&At[Iface](a).Data), saved)
 	}
-	registered := held.Named() != nil || held.Kind == Pointer && held.Elem.Named() != nil
-	value, err := c.fresh(held, held.Box(t.Value(a).Elem()), saved && registered)
+	value, err := c.fresh(held, held.Box(t.Value(a).Elem()), saved && held.isRegisteredStruct())
 	t.Value(a).Set(held.Value(value))
 	return err
 }

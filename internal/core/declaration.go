@@ -1,6 +1,7 @@
 package core
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -27,7 +28,7 @@ func (c checker) fields(declared, props []*Field) error {
 func (c checker) field(f *Field, props []*Field) error {
 	switch {
 	case f.mistake != "":
-		return fmt.Errorf("%s", f.mistake)
+		return errors.New(f.mistake)
 	case f.Flags&Hidden != 0:
 		return nil
 	case f.Flags&Ranged != 0 && !holdsNumbers(f.Type):
@@ -81,6 +82,9 @@ func (c checker) savable(t *Type) error {
 		return nil
 	}
 	c[t] = true
+	if t.Kind != Struct && t.Kind < Pointer && hasSerialize(t.Go) {
+		return fmt.Errorf("the hook Serialize of %s would never be called, since it is no struct; wrap it in one, or give it a marshaler", t)
+	}
 	switch t.Kind {
 	case Opaque:
 		return fmt.Errorf("a %s can't be saved; %s", t, keepOut)
@@ -111,6 +115,11 @@ func (c checker) savableStruct(t *Type) error {
 	if _, found := reflect.PointerTo(t.Go).MethodByName("Serialize"); found && (t.Hooked || !t.IsForeign()) {
 		if err := checkHook(t.Go, "Serialize", serializeSignature); err != nil {
 			return err
+		}
+	}
+	for _, embedded := range promoters(t.Go, "Serialize") {
+		if !t.Hooked && !embedded.IsExported() && hasSerialize(embedded.Type) {
+			return fmt.Errorf("the hook Serialize of the embedded field %s is hidden by another, and would never be called; give the field an exported name", embedded.Name)
 		}
 	}
 	if !t.Hooked && t.Size > 0 && len(t.Props) == 0 && !hasExportedField(t.Go) {

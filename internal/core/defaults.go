@@ -1,6 +1,7 @@
 package core
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"strings"
@@ -32,6 +33,9 @@ func (c *Class) declareDefaults(setters []Setter) error {
 		for base != nil && base != s.For {
 			base = base.parent
 		}
+		if s.Set == nil {
+			return errors.New("the function given to Defaults is nil; pass one, or leave the option out")
+		}
 		if base == nil {
 			return fmt.Errorf("Defaults takes a *%s; make it a func(*%s)", s.For.Go, c.Type.Go)
 		}
@@ -44,23 +48,27 @@ func (c *Class) firstUse() *Defaults {
 	if c.Super != nil {
 		c.Super.Defaults()
 	}
-	if !building.TryLock() {
-		if insideSetter() {
-			panic(fmt.Sprintf("uclass: a Defaults function makes a %s, but defaults hold no objects; make components in PostInit with uobject.Subobject", c.Name))
-		}
+	if !insideSetter() { // one class's Defaults may read another's
 		building.Lock()
+		defer building.Unlock()
 	}
-	defer building.Unlock()
+	if c.setting {
+		panic(fmt.Errorf("uclass: the defaults of %s need themselves, since a Defaults function makes one or reads its default object; %s", c.Name, useSubobject))
+	}
 	if c.defaults.Load() == nil {
 		c.bindEnums()
 		if err := c.buildDefaults(c.runSetters); err != nil {
-			panic(fmt.Sprintf("uclass: the defaults of %s: %v", c.Name, err))
+			panic(fmt.Errorf("uclass: the defaults of %s: %w", c.Name, err))
 		}
 	}
 	return c.defaults.Load()
 }
 
+const useSubobject = "make components in PostInit with uobject.Subobject"
+
 func (c *Class) runSetters(h *Header) error {
+	c.setting = true
+	defer func() { c.setting = false }()
 	for _, set := range c.setters {
 		set(h)
 	}
@@ -94,8 +102,8 @@ func (c *Class) buildDefaults(set func(*Header) error) error {
 	if err := set(h); err != nil {
 		return err
 	}
-	if Sealed(h.Addr()) == nil {
-		return fmt.Errorf("the whole struct was overwritten, and its parent's defaults with it; set fields one by one")
+	if Sealed(h.Addr()) == nil || h.Class != c {
+		return errors.New("the whole struct was overwritten, and its parent's defaults with it; set fields one by one")
 	}
 	d := &Defaults{Object: h, Bytes: int(c.Type.Size)}
 	for _, f := range append(c.Type.Fields[:len(c.Type.Fields):len(c.Type.Fields)], c.Cells...) {
@@ -121,8 +129,8 @@ func (d *Defaults) adopt(f *Field) error {
 	if err := copier.unshare(f.Type, value, f.Loads()); err != nil {
 		return err
 	}
-	if holdsObject {
-		return fmt.Errorf("defaults hold no objects; make components in PostInit with uobject.Subobject")
+	if holdsObject || copier.stray != nil {
+		return errors.New("defaults hold no objects; " + useSubobject)
 	}
 	d.Bytes += copier.Bytes
 	if f.Cell == 0 && copier.Containers > 0 {

@@ -10,7 +10,7 @@
 // Objects: header.go, heap.go, names.go and weak.go; destroy.go ends a life,
 // and sweep.go runs the hooks and frees.
 //
-// Values: copy.go, equal.go, assign.go and path.go.
+// Values: copy.go, equal.go, assign.go, constraint.go and path.go.
 //
 // All raw memory access is in the unsafe*.go files.
 package core

@@ -28,7 +28,9 @@ func RegisterEnum(name string, t *Type, members []Member) (*Enum, error) {
 	registry.Lock()
 	defer registry.Unlock()
 	switch {
-	case t.Go.PkgPath() == "" || t.Kind == Opaque:
+	case t.Kind == Opaque:
+		return nil, fmt.Errorf("%s is a uintptr, which can't be saved; base it on another integer type", t.Go)
+	case t.Go.PkgPath() == "":
 		return nil, fmt.Errorf("every %s would become this enum; declare a type of its own, such as `type Team uint8`", t.Go)
 	case registry.enums[name] != nil:
 		return nil, fmt.Errorf("the name is taken by %s; choose another", registry.enums[name].Type.Go)

@@ -78,19 +78,18 @@ func signatureOf(method reflect.Method) string {
 // hasOwnSerialize reports whether a plain struct has the Serialize hook, other
 // than by promotion from a property, which gets its own call.
 func hasOwnSerialize(g reflect.Type) bool {
+	return hasSerialize(g) && !slices.ContainsFunc(promoters(g, "Serialize"), reflect.StructField.IsExported)
+}
+
+func hasSerialize(g reflect.Type) bool {
 	method, found := reflect.PointerTo(g).MethodByName("Serialize")
-	return found && signatureOf(method) == serializeSignature &&
-		!slices.ContainsFunc(promoters(g, "Serialize"), reflect.StructField.IsExported)
+	return found && signatureOf(method) == serializeSignature
 }
 
 // promoters lists the embedded fields that offer a method which struct g does not declare itself.
 func promoters(g reflect.Type, method string) (fields []reflect.StructField) {
 	for f := range g.Fields() {
-		if !f.Anonymous {
-			continue
-		}
-		_, onValue := f.Type.MethodByName(method)
-		if _, onPointer := reflect.PointerTo(f.Type).MethodByName(method); onValue || onPointer {
+		if promotes(f, method) {
 			fields = append(fields, f)
 		}
 	}
@@ -98,6 +97,15 @@ func promoters(g reflect.Type, method string) (fields []reflect.StructField) {
 		return nil
 	}
 	return fields
+}
+
+func promotes(f reflect.StructField, method string) bool {
+	if !f.Anonymous {
+		return false
+	}
+	_, onValue := f.Type.MethodByName(method)
+	_, onPointer := reflect.PointerTo(f.Type).MethodByName(method)
+	return onValue || onPointer
 }
 
 // isWritten tells a method that has source from a wrapper that the compiler made.

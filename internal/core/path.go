@@ -3,6 +3,7 @@ package core
 import (
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 	"strconv"
 	"strings"
@@ -17,6 +18,41 @@ type Place struct {
 	Holder   *Header // the last object on the way
 	Field    *Field  // the last property on the way
 	ReadOnly *Field  // a readonly property of the holder that it is, or is inside
+
+	unsaved bool // it is, or is inside, a transient property
+	added   bool // it is a map's new entry
+}
+
+// Load returns a deep copy of the value.
+func (p Place) Load() (any, error) {
+	copied := p.Type.New()
+	err := new(Copier).copyAs(!p.unsaved, p.Type, copied, p.Addr)
+	return p.Type.Value(copied).Interface(), err
+}
+
+// Store replaces the value with a converted copy of another, if readonly, min and max allow.
+func (p Place) Store(value any) (err error) {
+	heap, t, next := p.Holder.Heap, p.Type, p.Type.New()
+	switch {
+	case p.ReadOnly != nil:
+		return fmt.Errorf("%s is readonly", p.ReadOnly.Name)
+	case heap == nil:
+		return errors.New("a default object can't be changed")
+	case p.unsaved && reflect.TypeOf(value) == t.Go && t.Kind <= Pointer: // so that services stay shared
+		err = heap.copyIn(t, next, reflect.ValueOf(value), false)
+	default:
+		err = heap.convert(t, next, value, MaxNesting)
+	}
+	if err == nil {
+		err = p.Field.CheckRange(t, next)
+	}
+	if err == nil && !p.added {
+		err = t.CheckReadOnly(p.Addr, next)
+	}
+	if err == nil {
+		t.Set(p.Addr, next)
+	}
+	return err
 }
 
 // Visit calls visit with the place that a path such as Stats.Rolls[2] or
@@ -26,12 +62,13 @@ func (h *Header) Visit(path string, write bool, visit func(Place) error) error {
 	if len(path) > MaxNesting {
 		return fmt.Errorf("a path of %d bytes is over the limit of %d", len(path), MaxNesting)
 	}
-	return pathWalk{write, visit}.object(h, "."+strings.TrimSpace(path))
+	return pathWalk{write, visit, 0}.object(h, "."+strings.TrimSpace(path))
 }
 
 type pathWalk struct {
 	write bool
 	visit func(Place) error
+	depth int
 }
 
 // NoProperty is the error for a name that is none of an owner's properties.
@@ -44,7 +81,10 @@ func NoProperty(owner, name string, props []*Field) error {
 }
 
 func cutName(path string) (name, rest string, err error) {
-	end := 1 + strings.IndexAny(path[1:]+".", ".[")
+	end := 1 + strings.IndexAny(path[1:], ".[")
+	if end == 0 {
+		end = len(path)
+	}
 	if name = strings.TrimSpace(path[1:end]); path[0] != '.' || name == "" {
 		return "", "", fmt.Errorf("want a property's name at %q", path)
 	}
@@ -57,10 +97,10 @@ func cutKey(path string) (key, rest string, err error) {
 	if quoted, err := strconv.QuotedPrefix(inside); opened && err == nil {
 		key, _ = strconv.Unquote(quoted)
 		if rest, closed := strings.CutPrefix(strings.TrimSpace(inside[len(quoted):]), "]"); closed {
-			return key, rest, nil
+			return key, strings.TrimSpace(rest), nil
 		}
 	} else if key, rest, closed := strings.Cut(inside, "]"); opened && closed {
-		return strings.TrimSpace(key), rest, nil
+		return strings.TrimSpace(key), strings.TrimSpace(rest), nil
 	}
 	return "", "", fmt.Errorf("want an index or key in brackets at %q", path)
 }
@@ -87,14 +127,17 @@ func (w pathWalk) field(p Place, f *Field, a Addr, path string) error {
 	if p.Field = f; f.Flags&ReadOnly != 0 {
 		p.ReadOnly = f
 	}
+	p.unsaved = p.unsaved || !f.Loads()
 	return w.step(p, f.Type, a, path)
 }
 
 func (w pathWalk) step(p Place, t *Type, a Addr, path string) error {
 	p.Type, p.Addr = t, a
-	switch {
+	switch w.depth++; {
 	case path == "":
 		return w.visit(p)
+	case w.depth > MaxNesting:
+		return errTooDeep
 	case t.Kind == WeakRef:
 		return w.object(At[Weak](a).Get(), path)
 	case t.Kind == Object || t.Kind == Interface && t.Held(a) != nil:
@@ -152,6 +195,8 @@ func (w pathWalk) entry(p Place, keyText, path string) error {
 		t.Elem.Value(value).Set(found)
 	} else if !w.write || path != "" {
 		return fmt.Errorf("%s has no key %q", p.Field.Name, keyText)
+	} else {
+		p.added = true
 	}
 	return w.throughCopy(p, t.Elem, value, path, func(v reflect.Value) {
 		if entries.IsNil() {
@@ -175,7 +220,7 @@ func (heap *Heap) parseKey(t *Type, key string) (Addr, error) {
 		value = n
 	} else if n, err := strconv.ParseUint(key, 10, 64); err == nil && t.IsNumber() {
 		value = n
-	} else if n, err := strconv.ParseFloat(key, 64); err == nil && t.Kind == Float {
+	} else if n, err := strconv.ParseFloat(key, 64); err == nil && t.Kind == Float && !math.IsNaN(n) {
 		value = n
 	}
 	return heap.Convert(t, value)

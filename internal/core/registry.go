@@ -110,6 +110,21 @@ func checkPlace(c *Class, super *Class) error {
 	case super != nil && (super.Type != t.parent || super.Heap != nil):
 		return fmt.Errorf("field %s: the first field of %s is not the struct of its super, %s; embed %s there, or pass the class of what it embeds",
 			t.Go.Field(0).Name, t.Go, super.Name, super.Type.Go)
+	case strings.Contains(string(t.Go.Field(0).Tag), "uprop:"):
+		return fmt.Errorf("field %s: it is the parent, on which uprop flags do nothing; tag the parent's own fields", t.Go.Field(0).Name)
+	}
+	return checkHeaderMethods(t.Go)
+}
+
+// checkHeaderMethods makes sure that UObject, and with it Name and the rest, speak of the object itself.
+func checkHeaderMethods(g reflect.Type) error {
+	for f := range g.Fields() {
+		if f.Name == "UObject" {
+			return errors.New("field UObject: it hides the method that makes the struct an object; rename it")
+		}
+		if f.Index[0] > 0 && promotes(f, "UObject") {
+			return fmt.Errorf("field %s: it is embedded, so another object's methods could be taken for this one's; give the field a name", f.Name)
+		}
 	}
 	return nil
 }

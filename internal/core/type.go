@@ -76,6 +76,8 @@ type bindings struct {
 	enum  atomic.Pointer[Enum]
 	named atomic.Pointer[NamedStruct]
 	inUse atomic.Bool // as a plain integer, so it can no longer become an enum
+
+	ranged atomic.Pointer[bool] // whether a field inside it has min= or max=; found at first need
 }
 
 // Field is a field of a struct, or a property of a class.
@@ -156,6 +158,10 @@ func (t *Type) Enum() *Enum { return t.enum.Load() }
 
 // Named returns the name that a struct is registered under, or nil.
 func (t *Type) Named() *NamedStruct { return t.named.Load() }
+
+func (t *Type) isRegisteredStruct() bool {
+	return t.Named() != nil || t.Kind == Pointer && t.Elem.Named() != nil
+}
 
 // Marshaled reports whether t is saved through its encoding methods.
 func (t *Type) Marshaled() bool { return t.Marshaling != NoMarshaler && t.Enum() == nil }
