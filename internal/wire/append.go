@@ -1,0 +1,67 @@
+package wire
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/tinylib/msgp/msgp"
+)
+
+// Every value has one encoding, so that equal values have equal bytes.
+
+// AppendNil appends a nil.
+func AppendNil(b []byte) []byte { return append(b, nilMarker) }
+
+// AppendLen appends the length of an array.
+func AppendLen(b []byte, n int) []byte {
+	if n < 16 {
+		return append(b, 0x90|byte(n))
+	}
+	return msgp.AppendArrayHeader(b, uint32(n))
+}
+
+// AppendInt appends n in the fewest bytes.
+func AppendInt(b []byte, n int64) []byte {
+	switch {
+	case n >= -32 && n < 128:
+		return append(b, byte(n))
+	case n > 0:
+		return msgp.AppendUint64(b, uint64(n))
+	}
+	return msgp.AppendInt64(b, n)
+}
+
+// AppendFloat32 appends f, as an integer if that is exact and shorter.
+func AppendFloat32(b []byte, f float32) []byte {
+	bits := math.Float32bits(f)
+	if f >= math.MinInt16 && f <= math.MaxUint16 && math.Float32bits(float32(int32(f))) == bits {
+		return AppendInt(b, int64(f))
+	}
+	return binary.BigEndian.AppendUint32(append(b, float32Marker), bits)
+}
+
+// AppendFloat64 appends f, as a float32 would be if that is exact.
+func AppendFloat64(b []byte, f float64) []byte {
+	if float64(float32(f)) == f {
+		return AppendFloat32(b, float32(f))
+	}
+	return binary.BigEndian.AppendUint64(append(b, float64Marker), math.Float64bits(f))
+}
+
+// AppendPacked appends the low bits of n, little-endian, as one element of a packed run.
+func AppendPacked(b []byte, n uint64, bits int) []byte {
+	return binary.LittleEndian.AppendUint64(b, n)[:len(b)+bits/8]
+}
+
+// BeginRecord appends room for the length of a list of tags and values, and returns where it is.
+func BeginRecord(b []byte) (out []byte, at int) { return append(b, array16Marker, 0, 0), len(b) }
+
+// EndRecord fills in the length that [BeginRecord] left room for.
+func EndRecord(b []byte, at, pairs int) []byte {
+	if n := 2 * pairs; n <= math.MaxUint16 {
+		b[at+1], b[at+2] = byte(n>>8), byte(n)
+		return b
+	}
+	return slices.Replace(b, at, at+3, AppendLen(nil, 2*pairs)...)
+}

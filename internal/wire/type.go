@@ -1,0 +1,137 @@
+package wire
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+	"strconv"
+)
+
+// Kind is how a value is encoded.
+type Kind uint8
+
+// The kinds, in the order of [KindNames].
+const (
+	Bool Kind = iota
+	Int
+	Uint
+	Float
+	String
+	Array
+	Slice
+	Map
+	Pointer
+	Struct
+	Enum
+	Binary // what MarshalBinary gave
+	Text   // what MarshalText gave
+	Object
+	Weak
+	Soft
+	Interface
+	Class
+	Event
+)
+
+// KindNames is how files spell the kinds.
+var KindNames = []string{"bool", "int", "uint", "float", "string", "array", "slice", "map", "pointer", "struct",
+	"enum", "binary", "text", "object", "weak", "soft", "interface", "class", "event"}
+
+// Type is a type as a file describes it. It may lead back to itself.
+type Type struct {
+	Kind Kind
+	Bits int // of an Int, Uint or Float
+	Len  int // of an Array
+	// Name is that of a Struct, Enum, Binary or Text, or the class that an Object, Weak or Soft is declared with.
+	Name      string
+	Key, Elem *Type // the Elem of an Enum is its integer type
+	Fields    []Field
+	Hooked    bool // a Struct whose fields are followed by named values
+	Members   []Member
+}
+
+// Field is a struct's field, or what a tag for a named value stands for.
+type Field struct {
+	Name string
+	Type *Type
+}
+
+// Member is one name of an enum. An unsigned value keeps its bits.
+type Member struct {
+	Name  string
+	Value int64
+}
+
+// The types of the parts of interfaces and events.
+var (
+	AnyObject    = &Type{Kind: Object}
+	Listener     = &Type{Kind: Weak}
+	FunctionName = &Type{Kind: String}
+)
+
+// IsNumber reports whether t is an Int, Uint or Float.
+func (t *Type) IsNumber() bool { return t.Kind >= Int && t.Kind <= Float }
+
+// Packs reports whether n elements of an Array or Slice are written as one bin.
+func (t *Type) Packs(n int) bool {
+	return t.Elem.IsNumber() && (n >= 16 || t.Elem.Kind == Uint && t.Elem.Bits == 8)
+}
+
+// Unpack returns element i of a packed run of the number t: an Int with its sign extended, a Float as its bits.
+func (t *Type) Unpack(packed []byte, i int) uint64 {
+	var word [8]byte
+	copy(word[:], packed[i*t.Bits/8:][:t.Bits/8])
+	n := binary.LittleEndian.Uint64(word[:])
+	if t.Kind == Int {
+		return uint64(int64(n) << (64 - t.Bits) >> (64 - t.Bits))
+	}
+	return n
+}
+
+// String spells t as Go would, to a few levels.
+func (t *Type) String() string { return t.spell(6) }
+
+func (t *Type) spell(room int) string {
+	if room--; room < 0 {
+		return "…"
+	}
+	switch t.Kind {
+	case Int, Uint, Float:
+		return KindNames[t.Kind] + strconv.Itoa(t.Bits)
+	case Array:
+		return "[" + strconv.Itoa(t.Len) + "]" + t.Elem.spell(room)
+	case Slice:
+		return "[]" + t.Elem.spell(room)
+	case Map:
+		return "map[" + t.Key.spell(room) + "]" + t.Elem.spell(room)
+	case Pointer:
+		return "*" + t.Elem.spell(room)
+	case Object:
+		return "*" + t.Name
+	case Weak:
+		return "Weak[" + t.Name + "]"
+	case Soft:
+		return "Soft[" + t.Name + "]"
+	}
+	return cmp.Or(t.Name, KindNames[t.Kind])
+}
+
+// Equal reports whether t and other say the same, at every level.
+func (t *Type) Equal(other *Type) bool { return t.equal(other, map[*Type]*Type{}) }
+
+// equal merges the types that it assumes to be equal, so that recursive ones end and shared ones are compared once.
+func (t *Type) equal(other *Type, merged map[*Type]*Type) bool {
+	for merged[t] != nil {
+		t = merged[t]
+	}
+	for merged[other] != nil {
+		other = merged[other]
+	}
+	if t == other || t == nil || other == nil {
+		return t == other
+	}
+	merged[t] = other
+	return t.Kind == other.Kind && t.Bits == other.Bits && t.Len == other.Len && t.Name == other.Name && t.Hooked == other.Hooked &&
+		slices.Equal(t.Members, other.Members) && t.Key.equal(other.Key, merged) && t.Elem.equal(other.Elem, merged) &&
+		slices.EqualFunc(t.Fields, other.Fields, func(a, b Field) bool { return a.Name == b.Name && a.Type.equal(b.Type, merged) })
+}

@@ -1,0 +1,310 @@
+package serialize
+
+import (
+	"reflect"
+
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/wire"
+)
+
+func (d *decoder) container(p *plan, a core.Addr) (result fit) {
+	if p.op != opStruct && p.op != opWrap && p.op != opBox && p.stored.Kind != wire.Array && d.Nil() {
+		return storeNil(p.t, a)
+	}
+	hooks, depth := len(d.structHooks), d.Depth
+	if p.op != opBox { // what it wraps is entered
+		d.Enter()
+	}
+	switch p.op {
+	case opStruct:
+		d.fields(p, a)
+	case opRun:
+		result = d.run(p, a)
+	case opMap:
+		result = d.entries(p, a)
+	case opPointer:
+		d.Expect(1)
+		result = d.pointer(p, a)
+	case opWrap:
+		result = d.pointer(p, a)
+	case opInterface:
+		result = d.held(p, a)
+	case opBox:
+		result = d.box(p, a)
+	}
+	if d.Depth = depth; result != fits {
+		d.structHooks = d.structHooks[:hooks]
+	}
+	return result
+}
+
+func storeNil(t *core.Type, a core.Addr) fit {
+	switch t.Kind {
+	case core.Slice:
+		*a.Slice() = core.SliceHeader{}
+	case core.Map, core.Pointer, core.Object, core.WeakRef, core.SoftRef, core.Interface:
+		t.Value(a).SetZero()
+	default:
+		return misfit
+	}
+	return fits
+}
+
+// fresh allocates a zero t.
+func (d *decoder) fresh(t *core.Type) core.Addr {
+	d.Charge(int64(t.Size) + 8)
+	return t.New()
+}
+
+// fields loads a struct. Each field fits or not by itself.
+func (d *decoder) fields(p *plan, a core.Addr) {
+	outer, start := d.scope, d.Cursor
+	d.Expect(p.stored.Items())
+	var hook *hookReader
+	if p.stored.Hooked || p.t.Hooked {
+		hook = d.structHook(p, a, start)
+		d.scope.hook = hook
+	}
+	for i := range p.fields {
+		if hook != nil {
+			d.scope.index = i
+		}
+		if f := &p.fields[i]; f.plan != nil {
+			d.field(f.plan, a.Add(f.offset))
+		} else {
+			d.Skip()
+			d.count(f.removed)
+		}
+	}
+	for _, added := range p.added {
+		d.count(added)
+	}
+	if hook == nil {
+		return
+	}
+	if p.stored.Hooked {
+		for pairs := d.Pairs(); pairs > 0; pairs-- {
+			hook.addNamed(d.Tag(-1, 0))
+		}
+	}
+	d.scope, d.structHooks = outer, append(d.structHooks, hook)
+}
+
+// run loads a slice or an array, whole or not at all.
+func (d *decoder) run(p *plan, a core.Addr) fit {
+	n, packed := d.Run(p.stored)
+	elem, t := d.compiled(p.elem), p.t
+	if n > 0 && (elem.op == opMisfit || t.Kind == core.Array && n > t.Len || packed != nil && !t.Elem.IsNumber()) {
+		for i := 0; i < n && packed == nil; i++ {
+			d.Skip()
+		}
+		return misfit
+	}
+	if t.Kind == core.Slice {
+		d.Charge(int64(n) * int64(t.Elem.Size))
+		old := *a.Slice()
+		if len(packed) > 0 && liesAs(t.Elem, p.stored.Elem) && elem.converted == nil {
+			// Unlike make, append clears nothing first; with a length that is a multiple of the element's, it aligns too.
+			*core.At[[]byte](a) = append([]byte(nil), packed...)
+			a.Slice().Len, a.Slice().Cap = n, n
+			return fits
+		}
+		result := d.elements(elem, makeSlice(t, a, n), n, packed)
+		if result != fits {
+			*a.Slice() = old
+		}
+		return result
+	}
+	if elem.op == opStruct || liesAs(t.Elem, p.stored.Elem) {
+		return d.elements(elem, a, n, packed)
+	}
+	old := d.fresh(t)
+	t.Set(old, a)
+	result := d.elements(elem, a, n, packed)
+	if result != fits {
+		t.Set(a, old)
+	}
+	return result
+}
+
+// makeSlice is [core.Type.MakeSlice], without reflection for the common elements.
+func makeSlice(t *core.Type, a core.Addr, n int) core.Addr {
+	switch elem := t.Elem; {
+	case elem.Flat && elem.Size > 0 && elem.Size%8 == 0:
+		return makeRun[uint64](a, n, n*int(elem.Size/8))
+	case elem.Flat && elem.Size > 0 && elem.Size%4 == 0:
+		return makeRun[uint32](a, n, n*int(elem.Size/4))
+	case elem.Kind == core.String:
+		return makeRun[string](a, n, n)
+	case elem.Kind == core.Object:
+		return makeRun[*core.Header](a, n, n)
+	}
+	return t.MakeSlice(a, n)
+}
+
+func makeRun[Unit any](a core.Addr, n, units int) core.Addr {
+	*core.At[[]Unit](a) = make([]Unit, units)
+	a.Slice().Len, a.Slice().Cap = n, n
+	return a.Slice().Data
+}
+
+func (d *decoder) elements(elem *plan, first core.Addr, n int, packed []byte) (result fit) {
+	t := elem.t
+	if packed == nil {
+		for i := range n {
+			if result != fits {
+				d.Skip()
+			} else {
+				result = d.value(elem, t.Index(first, i))
+			}
+		}
+		return result
+	}
+	if elem.converted != nil {
+		d.count(elem.converted)
+	}
+	if liesAs(t, elem.stored) {
+		copy(first.Bytes(len(packed)), packed)
+		return fits
+	}
+	for i := range n {
+		if !storeNumber(t, t.Index(first, i), elem.stored, elem.stored.Unpack(packed, i)) {
+			return misfit
+		}
+	}
+	return fits
+}
+
+// entries loads a map: whole or not at all, but for entries that name what is gone.
+func (d *decoder) entries(p *plan, a core.Addr) (result fit) {
+	pairs, t := d.Pairs(), p.t
+	d.Charge(core.MapOverhead + 2*int64(pairs)*int64(t.Key.Size+t.Elem.Size+1))
+	m := reflect.MakeMapWithSize(t.Go, pairs)
+	spare := p.spare
+	p.spare = [2]core.Addr{}
+	for ; pairs > 0 && result == fits; pairs-- {
+		if spare[0].IsNil() {
+			spare = [2]core.Addr{d.fresh(t.Key), d.fresh(t.Elem)}
+		}
+		hooks := len(d.structHooks)
+		if result = d.entry(p, m, spare[0], spare[1]); len(d.structHooks) > hooks {
+			spare = [2]core.Addr{}
+		}
+	}
+	for p.spare = spare; pairs > 0; pairs-- {
+		d.Skip()
+		d.Skip()
+	}
+	if result == fits {
+		t.Value(a).Set(m)
+	}
+	return result
+}
+
+func (d *decoder) entry(p *plan, m reflect.Value, keyAt, valueAt core.Addr) fit {
+	key, value := p.t.Key.Value(keyAt), p.t.Elem.Value(valueAt)
+	key.SetZero()
+	value.SetZero()
+	hooks, nilled := len(d.structHooks), d.nilled
+	result := d.value(p.key, keyAt)
+	hookedKey := len(d.structHooks) > hooks
+	if result == fits && !isPlain(p.t.Key) && !key.Comparable() {
+		result = misfit
+	}
+	if result != fits || d.nilled > nilled {
+		d.Skip()
+	} else if result = d.value(p.elem, valueAt); result == fits {
+		if !hookedKey {
+			d.insert(p, m, key, value)
+		}
+		if len(d.structHooks) > hooks { // they work on these copies, so the map must get them again
+			d.afterHooks(func() { d.reinsert(p, m, key, value, hookedKey) })
+		}
+		return fits
+	}
+	if d.structHooks = d.structHooks[:hooks]; result == misfit {
+		return misfit
+	}
+	if result == gone {
+		d.loseValue(p, gone)
+	}
+	return fits
+}
+
+func (d *decoder) insert(p *plan, m, key, value reflect.Value) {
+	before := m.Len()
+	if m.SetMapIndex(key, value); m.Len() == before {
+		d.lose(p, func() string { return "two saved keys became one" })
+	}
+}
+
+func (d *decoder) reinsert(p *plan, m, key, value reflect.Value, hookedKey bool) {
+	switch {
+	case !key.Comparable():
+		d.loseValue(p, misfit)
+	case hookedKey:
+		d.insert(p, m, key, value)
+	case key.Equal(key): // NaN would get a second entry
+		m.SetMapIndex(key, value)
+	}
+}
+
+func (d *decoder) pointer(p *plan, a core.Addr) fit {
+	if p.t.Kind != core.Pointer {
+		return d.value(p.elem, a)
+	}
+	// A copy of the old target gives new fields their defaults, and whoever shares that is left alone.
+	target := d.fresh(p.t.Elem)
+	if !a.Deref().IsNil() {
+		p.t.Elem.Set(target, a.Deref())
+	}
+	result := d.value(p.elem, target)
+	if result == fits {
+		a.SetPointer(target)
+	}
+	return result
+}
+
+// held loads what a saved interface holds.
+func (d *decoder) held(p *plan, a core.Addr) fit {
+	stored := wire.AnyObject
+	if d.AtList() {
+		d.Expect(2)
+		stored = d.HeldType()
+	} else if p.t.Kind == core.Interface {
+		return d.reference(p, a)
+	}
+	if p.held[stored] == nil {
+		if p.held == nil {
+			p.held = map[*wire.Type]*plan{}
+		}
+		p.held[stored] = d.newPlan(p, p.site, stored, p.t)
+	}
+	if d.compiled(p.held[stored]).op != opMisfit || p.t.Kind != core.Interface {
+		return d.value(p.held[stored], a)
+	}
+	// As with a reference of the wrong class, this alone is lost, and not the slice that holds it.
+	d.Skip()
+	d.nilled++
+	d.lose(p, func() string {
+		return "a saved " + stored.String() + " is no registered struct that fits " + p.t.String() + ", and is nil"
+	})
+	return storeNil(p.t, a)
+}
+
+func (d *decoder) box(p *plan, a core.Addr) fit {
+	concrete, hooks := p.elem.t, len(d.structHooks)
+	d.Charge(int64(concrete.Size))
+	value := d.fresh(concrete)
+	if p.t.Dynamic(a) == concrete {
+		concrete.Value(value).Set(p.t.Value(a).Elem())
+	}
+	if result := d.value(p.elem, value); result != fits {
+		return result
+	}
+	store := func() { p.t.Value(a).Set(concrete.Value(value)) }
+	if store(); len(d.structHooks) > hooks {
+		d.afterHooks(store)
+	}
+	return fits
+}

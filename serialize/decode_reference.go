@@ -1,0 +1,119 @@
+package serialize
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/marrow/marrow/internal/core"
+)
+
+// follow returns the object that a reference leads to, or nil if it is unresolved.
+func (d *decoder) follow(p *plan, ref int) *core.Header {
+	if ref >= 0 {
+		return d.objects[ref]
+	}
+	to := &d.imports[-1-ref]
+	if to.object == nil {
+		d.nilled++
+		d.unresolved(p, to)
+	}
+	return to.object
+}
+
+// reference loads a reference into a pointer, a weak or soft reference, or an interface.
+func (d *decoder) reference(p *plan, a core.Addr) fit {
+	var h *core.Header
+	switch {
+	case d.Nil():
+	case p.t.Kind == core.SoftRef:
+		ref := d.Ref()
+		if ref < 0 {
+			core.At[core.Soft](a).Path = d.imports[-1-ref].path
+		}
+		return fitsIf(ref < 0)
+	default:
+		if h = d.follow(p, d.Ref()); h != nil && !p.admits(h.Class) {
+			d.nilled++
+			d.lose(p, func() string { return fmt.Sprintf("a saved %s does not fit %s, and is nil", h.Class.Name, p.t) })
+			h = nil
+		}
+	}
+	switch p.t.Kind {
+	case core.Object:
+		*core.At[*core.Header](a) = h
+	case core.WeakRef:
+		*core.At[core.Weak](a) = core.MakeWeak(h)
+	case core.SoftRef:
+		*core.At[core.Soft](a) = core.Soft{}
+	default:
+		if *core.At[core.Iface](a) = (core.Iface{}); h != nil {
+			*core.At[core.Iface](a) = core.Iface{Word: p.words[h.Class], Data: h.Addr()}
+		}
+	}
+	return fits
+}
+
+func (p *plan) admits(c *core.Class) bool {
+	if p.t.Kind != core.Interface {
+		return c.IsChildOf(p.class)
+	}
+	word, known := p.words[c]
+	if !known {
+		if p.t.Admits(c) {
+			sample := p.t.New()
+			p.t.Value(sample).Set(reflect.ValueOf(c.Type.Pointer(core.Addr{})))
+			word = core.At[core.Iface](sample).Word
+		}
+		if p.words == nil {
+			p.words = map[*core.Class]core.Addr{}
+		}
+		p.words[c] = word
+	}
+	return !word.IsNil()
+}
+
+// classRef reads a class. An unknown one becomes a placeholder, so that it saves back.
+func (d *decoder) classRef() *core.Class {
+	if d.Nil() {
+		return nil
+	}
+	saved := d.Text()
+	class := d.classesNamed[saved]
+	if class == nil || class.Placeholder != nil && class.Super.Name == class.Name {
+		name := d.redirects.Class(saved)
+		if class = d.load.heap.FindClass(name); class == nil {
+			if core.CheckTypeName(name) != nil {
+				d.Corrupt("%.40q is no class's name", name)
+			}
+			class = d.placeholderFor(&classPlan{}, rootClass(), []string{name})
+			d.classesNamed[saved] = class
+		}
+	}
+	if class.Placeholder != nil {
+		d.count(d.placeholderCounter(class))
+	}
+	return class
+}
+
+func (d *decoder) event(p *plan, event *core.Event) {
+	var bindings []core.NamedBinding
+	for pairs := d.Pairs(); pairs > 0; pairs-- {
+		listener, name := d.follow(p, d.Ref()), d.Text()
+		if d.Charge(128); listener == nil {
+			continue
+		}
+		if d.redirects != nil {
+			var owners []string
+			for class := listener.Class; class != nil; class = class.Super {
+				owners = append(owners, class.Name)
+			}
+			name = d.redirects.Function(owners, name)
+		}
+		if listener.Class.Functions[name] == nil && listener.Class.Placeholder == nil {
+			d.lose(p, func() string { return fmt.Sprintf("%s has no function %s to listen with", listener.Class.Name, name) })
+			continue
+		}
+		bindings = append(bindings, core.NamedBinding{Listener: listener, Function: name})
+	}
+	event.SetNamed(bindings)
+}

@@ -1,0 +1,140 @@
+package serialize
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/wire"
+)
+
+// A fit says whether a value was stored. If not, its destination is unchanged.
+type fit uint8
+
+const (
+	fits   fit = iota
+	misfit     // today's type can't hold it
+	gone       // it names what no longer exists; a map drops just that entry
+)
+
+func fitsIf(stored bool) fit {
+	if stored {
+		return fits
+	}
+	return misfit
+}
+
+// field loads a value that keeps its default, and is reported, if it does not fit.
+func (d *decoder) field(p *plan, a core.Addr) bool {
+	result := d.value(p, a)
+	if result != fits {
+		d.loseValue(p, result)
+	}
+	return result == fits
+}
+
+func (d *decoder) loseValue(p *plan, result fit) {
+	d.lose(p, func() string {
+		if result == gone {
+			return d.gone
+		}
+		return fmt.Sprintf("the saved %s does not fit %s", p.stored, p.t)
+	})
+}
+
+// value reads one whole value, whether it fits or not.
+func (d *decoder) value(p *plan, a core.Addr) fit {
+	if p.converted != nil {
+		d.count(p.converted)
+	}
+	switch p.op {
+	case opUncompiled:
+		return d.value(d.compiled(p), a)
+	case opMisfit:
+		d.Skip()
+		return misfit
+	case opBool:
+		*core.At[bool](a) = d.Bool()
+	case opInt:
+		return fitsIf(p.t.StoreInt(a, d.Int()))
+	case opUint:
+		return fitsIf(p.t.StoreUint(a, d.Uint()))
+	case opFloat32:
+		*core.At[float32](a) = d.Float32()
+	case opFloat:
+		return fitsIf(p.t.StoreFloat(a, d.Float64()))
+	case opString:
+		*core.At[string](a) = d.Text()
+	case opEnum:
+		return d.enum(p, a)
+	case opMarshaled:
+		return d.marshaled(p, a)
+	case opRef:
+		return d.reference(p, a)
+	case opSoft:
+		core.At[core.Soft](a).Path = d.redirectPath(d.Text())
+	case opClass:
+		*core.At[*core.Class](a) = d.classRef()
+	case opEvent:
+		d.event(p, core.At[core.Event](a))
+	default:
+		return d.container(p, a)
+	}
+	return fits
+}
+
+// storeNumber stores a number as [wire.Value] holds it.
+func storeNumber(t *core.Type, a core.Addr, stored *wire.Type, n uint64) bool {
+	switch {
+	case stored.Kind == wire.Int:
+		return t.StoreInt(a, int64(n))
+	case stored.Kind == wire.Uint:
+		return t.StoreUint(a, n)
+	case stored.Bits == 32:
+		return t.StoreFloat(a, float64(math.Float32frombits(uint32(n))))
+	}
+	return t.StoreFloat(a, math.Float64frombits(n))
+}
+
+func (d *decoder) enum(p *plan, a core.Addr) fit {
+	enum := p.t.Enum()
+	if !d.AtList() {
+		member := &p.members[d.Index(len(p.members), "member")]
+		switch {
+		case member.gone != "":
+			d.gone = member.gone
+			return gone
+		case enum != nil:
+			p.t.SetBits(a, uint64(member.value))
+			return fits
+		}
+		return fitsIf(storeNumber(p.t, a, p.stored.Elem, uint64(member.value)))
+	}
+	// It was no member: a zero value, or a set of flags.
+	d.Expect(1)
+	n := d.Int()
+	if p.renumbered {
+		if _, isMember := enum.IndexOf(n); isMember || n != 0 {
+			d.gone = "a saved number is no member, and the members have been renumbered"
+			return gone
+		}
+	}
+	return fitsIf(storeNumber(p.t, a, p.stored.Elem, uint64(n)))
+}
+
+func (d *decoder) marshaled(p *plan, a core.Addr) fit {
+	way, data := core.BinaryMarshaler, []byte(nil)
+	if p.stored.Kind == wire.Text {
+		way, data = core.TextMarshaler, []byte(d.Text())
+	} else {
+		data = d.Bytes()
+	}
+	d.Charge(int64(len(data)) + int64(p.t.Size))
+	defer guard("an unmarshaler")
+	if err := p.t.Unmarshal(a, way, data[:len(data):len(data)]); err != nil {
+		d.Charge(256)
+		d.gone = fmt.Sprintf("the saved %s does not fit %s: %v", p.stored, p.t, err)
+		return gone
+	}
+	return fits
+}

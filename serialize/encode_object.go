@@ -1,0 +1,252 @@
+package serialize
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/text"
+	"github.com/marrow/marrow/internal/wire"
+	"github.com/marrow/marrow/versioning"
+)
+
+// An encoder makes one pass over a graph.
+type encoder struct {
+	*config
+	graph
+	codecs   codecs
+	tables   *wire.Builder
+	classes  map[*core.Class]*classCodec
+	versions versioning.Stamp
+	dropped  []*core.Header // the holders of unresolved references
+	depth    int
+	// inDefaults keeps hooks from being called on a default object.
+	inDefaults bool
+
+	// What is being encoded, for errors.
+	holder *core.Header
+	class  *classCodec
+	prop   int
+}
+
+type classCodec struct {
+	class *core.Class
+	index int32 // in the file, or -1 until it has an object there
+	props []propCodec
+	// defaults has those of props, and then those of what a placeholder carries.
+	defaults [][]byte
+}
+
+type propCodec struct {
+	field *core.Field
+	codec *codec
+}
+
+func encode(root *core.Header, cfg *config) (s *Snapshot, dropped []*core.Header, err error) {
+	if !root.IsValid() {
+		return nil, nil, errors.New("the root is not a live object")
+	}
+	defer root.Heap.Hold().Release() // a hook may collect
+	root.Heap.Held = append(root.Heap.Held, root)
+	var known []*core.Header
+	for {
+		e := &encoder{config: cfg, codecs: codecs{}, tables: wire.NewBuilder(), classes: map[*core.Class]*classCodec{}, versions: cfg.stamp()}
+		if s, err = e.run(root, known); err != nil {
+			return nil, nil, e.locate(err)
+		}
+		if !e.missedWeakTarget() {
+			return s, e.dropped, nil
+		}
+		known = append(known, e.objects...)
+	}
+}
+
+func (e *encoder) locate(err error) error {
+	if e.holder == nil {
+		return err
+	}
+	place := e.holder.Class.Name
+	if e.class != nil && e.prop < len(e.class.props) {
+		place += "." + e.class.props[e.prop].field.Name
+	}
+	return fmt.Errorf("%s (%s): %w", e.holder.Path(), place, err)
+}
+
+func (e *encoder) run(root *core.Header, known []*core.Header) (s *Snapshot, err error) {
+	defer wire.Catch(&err)
+	e.begin(root, known)
+	var records []byte
+	var classOf []int32
+	memory := int64(0)
+	for i := 0; i < len(e.objects); i++ {
+		if cap(records)-len(records) < 1024 { // append alone grows too timidly
+			records = slices.Grow(records, len(records)+1024)
+		}
+		records = e.appendObject(records, e.objects[i])
+		classOf = append(classOf, e.class.index)
+		memory += int64(e.holder.Class.Defaults().Bytes) + objectOverhead
+	}
+	e.holder = nil
+	if memory > e.limits.Memory {
+		return nil, wire.TooCostly(e.limits.Memory)
+	}
+	s = &Snapshot{limits: e.limits, header: wire.Header{Versions: e.versions, Metadata: e.metadata, Compressed: e.compress, SaveGame: e.saveGame}}
+	s.body = e.tables.Finish(&s.header, len(e.objects), e.rows(classOf), records)
+	return s, nil
+}
+
+// rows returns the table of objects.
+func (e *encoder) rows(classOf []int32) []byte {
+	rows := make([]byte, 0, len(e.objects))
+	root, taken := e.objects[0], map[string]bool{}
+	for i, h := range e.objects {
+		e.checkAlive(h)
+		row := wire.ObjectEntry{Class: classOf[i], Outer: wire.NoOuter, Name: h.ChosenName()}
+		if h.Flags&core.Asset != 0 {
+			row.Name = "" // an asset is named by where its file is
+		}
+		if h.Outer != nil && e.mark(h.Outer).ref > 0 {
+			row.Outer = e.mark(h.Outer).ref - 1
+		} else {
+			// These come to share one outer, and a load would take the name from the later of two.
+			if i > 0 && root.Flags&core.Asset != 0 {
+				if row.Outer = 0; e.heap.Child(root, row.Name) != nil {
+					row.Name = ""
+				}
+			}
+			if taken[row.Name] {
+				row.Name = ""
+			} else if row.Name != "" {
+				taken[row.Name] = true
+			}
+		}
+		rows = wire.AppendObject(rows, row)
+	}
+	return rows
+}
+
+func (e *encoder) checkAlive(h *core.Header) {
+	if !h.IsValid() {
+		wire.Fail(fmt.Errorf("a hook destroyed %s while it was being saved", h.Path()))
+	}
+}
+
+func (e *encoder) classCodec(class *core.Class) *classCodec {
+	c := e.classes[class]
+	if c == nil {
+		c = &classCodec{class: class, index: -1}
+		for _, f := range class.Props {
+			if f.Saves() && (!e.saveGame || f.Flags&core.SaveGame != 0) {
+				c.props = append(c.props, propCodec{f, e.codecs.of(f.Type)})
+			}
+		}
+		e.classes[class] = c
+	}
+	return c
+}
+
+// addClass puts the class of the current object in the file.
+func (e *encoder) addClass(c *classCodec) {
+	entry := wire.ClassEntry{Chain: make([]string, len(c.class.Chain)), Props: make([]wire.Prop, len(c.props))}
+	for i, base := range c.class.Chain {
+		entry.Chain[i] = base.Name
+	}
+	e.inDefaults = true
+	for i, p := range c.props {
+		e.prop = i
+		entry.Props[i] = wire.Prop{Field: wire.Field{Name: p.field.Name, Type: &p.codec.Type}, Owner: len(p.field.Owner.Chain) - 1,
+			Default: e.append(nil, p.codec, p.field.Of(c.class.Defaults().Object))}
+	}
+	e.inDefaults, e.prop = false, len(c.props)
+	if unknown, isPlaceholder := c.class.Placeholder.(*unknownClass); isPlaceholder {
+		e.addUnknown(&entry, unknown)
+	}
+	for _, p := range entry.Props {
+		c.defaults = append(c.defaults, p.Default)
+	}
+	c.index = e.tables.Class(entry)
+}
+
+func (e *encoder) appendObject(b []byte, h *core.Header) []byte {
+	e.checkAlive(h)
+	if e.holder = h; e.class == nil || e.class.class != h.Class {
+		if e.class = e.classCodec(h.Class); e.class.index < 0 {
+			e.addClass(e.class)
+		}
+	}
+	c := e.class
+	b, at := wire.BeginRecord(b)
+	pairs := 0
+	for tag, p := range c.props {
+		e.prop = tag
+		before := len(b)
+		b = wire.AppendInt(b, int64(tag))
+		value := len(b)
+		if b = e.append(b, p.codec, p.field.Of(h)); string(b[value:]) == string(c.defaults[tag]) {
+			b = b[:before]
+		} else {
+			pairs++
+		}
+	}
+	e.prop = len(c.props)
+	if h.Extra != nil && h.Extra.Unresolved != nil {
+		e.dropUnresolvedOf(h)
+	}
+	if h.Class.Hooks&core.Serialize != 0 || h.Class.Placeholder != nil {
+		w := &hookWriter{e: e, out: b, pairs: pairs}
+		w.object(h)
+		b, pairs = w.out, w.pairs
+	}
+	e.checkSize(b)
+	return wire.EndRecord(b, at, pairs)
+}
+
+func (e *encoder) dropUnresolvedOf(h *core.Header) {
+	if !e.dropUnresolved {
+		wire.Fail(fmt.Errorf("%w: its reference to %s could not be resolved when it was loaded; restore that and load again, or save with DropUnresolved",
+			ErrWouldLoseData, text.Safe(h.Extra.Unresolved[0])))
+	}
+	e.dropped = append(e.dropped, h)
+}
+
+// A hookWriter appends named values to the record of an object or a struct.
+type hookWriter struct {
+	e     *encoder
+	out   []byte
+	pairs int
+	names map[string]bool
+}
+
+func (w *hookWriter) object(h *core.Header) {
+	var carried []wire.Entry
+	if h.Class.Placeholder != nil {
+		carried = w.carriedProps(h)
+	}
+	if h.Class.Hooks&core.Serialize != 0 {
+		w.call(h.Self().(serializer))
+	}
+	for _, entry := range carried {
+		if !w.names[entry.Name] {
+			entry.Value = w.e.unload(cargoOf(h), entry.Value)
+			w.out = w.e.tables.AppendEntry(w.out, entry)
+			w.pairs++
+		}
+	}
+}
+
+func (w *hookWriter) call(target serializer) {
+	(&Archive{versions: &w.e.versions, codecs: w.e.codecs, writer: w}).run(target)
+}
+
+func (w *hookWriter) value(name string, c *codec, a core.Addr) {
+	if w.names[name] {
+		wire.Fail(errors.New("the name is written twice; give each value its own"))
+	}
+	if w.names == nil {
+		w.names = map[string]bool{}
+	}
+	w.names[name] = true
+	w.out = w.e.append(wire.AppendInt(w.out, int64(w.e.tables.Tag(name, &c.Type))), c, a)
+	w.pairs++
+}

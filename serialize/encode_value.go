@@ -1,0 +1,169 @@
+package serialize
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tinylib/msgp/msgp"
+
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/wire"
+)
+
+// append appends the value at a.
+func (e *encoder) append(b []byte, c *codec, a core.Addr) []byte {
+	switch c.Kind {
+	case wire.Bool:
+		return msgp.AppendBool(b, *core.At[bool](a))
+	case wire.Int:
+		return wire.AppendInt(b, c.t.Int(a))
+	case wire.Uint:
+		return msgp.AppendUint64(b, c.t.Uint(a))
+	case wire.Float:
+		if c.Bits == 32 {
+			return wire.AppendFloat32(b, *core.At[float32](a))
+		}
+		return wire.AppendFloat64(b, *core.At[float64](a))
+	case wire.String:
+		return msgp.AppendString(b, *core.At[string](a))
+	case wire.Enum:
+		if index, isMember := c.t.Enum().IndexOf(c.t.Bits(a)); isMember {
+			return wire.AppendInt(b, int64(index))
+		}
+		return wire.AppendInt(wire.AppendLen(b, 1), c.t.Bits(a))
+	case wire.Binary:
+		return msgp.AppendBytes(b, marshal(c.t, a))
+	case wire.Text:
+		return msgp.AppendStringFromBytes(b, marshal(c.t, a))
+	case wire.Object:
+		return e.appendRef(b, core.Sealed(a.Deref()), strong)
+	case wire.Weak:
+		return e.appendRef(b, core.At[core.Weak](a).Get(), weak)
+	case wire.Soft:
+		return e.tables.AppendSoft(b, core.At[core.Soft](a).Path)
+	case wire.Class:
+		if class := *core.At[*core.Class](a); class != nil {
+			return msgp.AppendString(b, class.Name)
+		}
+		return wire.AppendNil(b)
+	case wire.Event:
+		return e.appendEvent(b, core.At[core.Event](a))
+	case wire.Slice, wire.Map, wire.Pointer, wire.Interface:
+		if a.Deref().IsNil() { // the first word of each
+			return wire.AppendNil(b)
+		}
+	}
+	e.enter()
+	switch e.checkSize(b); c.Kind {
+	case wire.Struct:
+		b = e.appendStruct(b, c, a)
+	case wire.Array, wire.Slice:
+		b = e.appendRun(b, c, a)
+	case wire.Map:
+		b = e.appendMap(b, c, a)
+	case wire.Pointer:
+		b = e.append(wire.AppendLen(b, 1), c.elem, a.Deref())
+	default:
+		b = e.appendInterface(b, c.t, a)
+	}
+	e.depth--
+	return b
+}
+
+func (e *encoder) enter() {
+	if e.depth++; e.depth > e.limits.Nesting {
+		wire.Fail(wire.TooDeep(e.limits.Nesting))
+	}
+}
+
+func (e *encoder) checkSize(b []byte) {
+	if int64(len(b)) > e.limits.Size {
+		wire.Fail(wire.TooLarge(e.limits.Size))
+	}
+}
+
+func marshal(t *core.Type, a core.Addr) []byte {
+	defer guard("a marshaler")
+	data, err := t.Marshal(a)
+	if err != nil {
+		wire.Fail(err)
+	}
+	return data
+}
+
+func (e *encoder) appendRef(b []byte, h *core.Header, how strength) []byte {
+	if !e.isSaved(h, how) {
+		return wire.AppendNil(b)
+	}
+	return wire.AppendInt(b, e.refTo(h))
+}
+
+func (e *encoder) appendEvent(b []byte, event *core.Event) []byte {
+	named := slices.DeleteFunc(event.Named(), func(binding core.NamedBinding) bool { return !e.isSaved(binding.Listener, weak) })
+	b = wire.AppendLen(b, 2*len(named))
+	for _, binding := range named {
+		b = msgp.AppendString(wire.AppendInt(b, e.refTo(binding.Listener)), binding.Function)
+	}
+	return b
+}
+
+func (e *encoder) appendStruct(b []byte, c *codec, a core.Addr) []byte {
+	b = wire.AppendLen(b, c.Items())
+	for _, f := range c.fields {
+		b = e.append(b, f.codec, a.Add(f.offset))
+	}
+	if !c.Hooked {
+		return b
+	}
+	b, at := wire.BeginRecord(b)
+	w := &hookWriter{e: e, out: b}
+	if !e.inDefaults {
+		w.call(c.t.Pointer(a).(serializer))
+	}
+	return wire.EndRecord(w.out, at, w.pairs)
+}
+
+func (e *encoder) appendRun(b []byte, c *codec, a core.Addr) []byte {
+	first, n := c.t.Elements(a)
+	elem := c.t.Elem
+	if !c.Packs(n) {
+		b = wire.AppendLen(b, n)
+		for i := range n {
+			b = e.append(b, c.elem, elem.Index(first, i))
+		}
+		return b
+	}
+	size := int64(n) * int64(c.Elem.Bits/8)
+	if size > e.limits.Size {
+		wire.Fail(wire.TooLarge(e.limits.Size))
+	}
+	if b = msgp.AppendBytesHeader(b, uint32(size)); liesAs(elem, c.Elem) {
+		return append(b, first.Bytes(int(size))...)
+	}
+	for i := range n {
+		bits := elem.Uint(elem.Index(first, i))
+		if elem.Kind == core.Int {
+			bits = uint64(elem.Int(elem.Index(first, i)))
+		}
+		b = wire.AppendPacked(b, bits, c.Elem.Bits)
+	}
+	return b
+}
+
+func (e *encoder) appendInterface(b []byte, t *core.Type, a core.Addr) []byte {
+	held := t.Dynamic(a)
+	if held.Kind == core.Object {
+		return e.appendRef(b, t.Held(a), strong)
+	}
+	c := e.heldCodec(held)
+	b = wire.AppendInt(wire.AppendLen(b, 2), int64(e.tables.Type(&c.Type)))
+	return e.append(b, c, held.Box(t.Value(a).Elem()))
+}
+
+// heldCodec returns the codec for what an interface holds, other than an object.
+func (e *encoder) heldCodec(held *core.Type) *codec {
+	if held.Named() == nil && (held.Kind != core.Pointer || held.Elem.Named() == nil) {
+		wire.Fail(fmt.Errorf("an interface holds a %s, and only objects and structs named with uclass.RegisterStruct can be saved in one", held.Go))
+	}
+	return e.codecs.of(held)
+}

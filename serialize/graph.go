@@ -1,0 +1,237 @@
+package serialize
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/wire"
+)
+
+// A graph decides which objects go into a file, and numbers them as they are met.
+type graph struct {
+	heap    *core.Heap
+	objects []*core.Header
+	home    *core.Header // the root's outermost object
+	// marks mirrors the heap's table, but only the chunks that the save touches.
+	marks    []*[core.ChunkSize]mark
+	surveyed bool
+	steps    int64
+	refused  []*core.Header // the targets of weak references that were written as nil
+}
+
+type mark struct {
+	ref     int32 // 1 + the object's index, or its import's reference, or 0
+	zone    zone
+	reached bool // by the survey
+}
+
+type zone uint8
+
+const (
+	unzoned zone = iota
+	inside
+	outside // written as a path
+)
+
+type strength bool
+
+const (
+	strong strength = false
+	weak   strength = true
+)
+
+// begin numbers the root. known is what an earlier pass saved.
+func (e *encoder) begin(root *core.Header, known []*core.Header) {
+	e.heap, e.home = root.Heap, root.Outermost()
+	e.mark(root).zone, e.surveyed = inside, known != nil
+	e.refTo(root)
+	for _, h := range known {
+		e.mark(h).reached = true
+	}
+}
+
+func (g *graph) mark(h *core.Header) *mark {
+	chunk := int(h.Index / core.ChunkSize)
+	if chunk >= len(g.marks) || g.marks[chunk] == nil {
+		g.addChunk(chunk)
+	}
+	return &g.marks[chunk][h.Index%core.ChunkSize]
+}
+
+func (g *graph) addChunk(chunk int) {
+	if chunk >= len(g.marks) {
+		g.marks = append(g.marks, make([]*[core.ChunkSize]mark, chunk+1-len(g.marks))...)
+	}
+	g.marks[chunk] = new([core.ChunkSize]mark)
+}
+
+// zoneOf remembers its answer for all of h's outers, so that a deep tree is climbed once.
+func (e *encoder) zoneOf(h *core.Header) zone {
+	top := h
+	for e.mark(top).zone == unzoned && top.Outer != nil {
+		top = top.Outer
+	}
+	m := e.mark(top)
+	if m.zone == unzoned {
+		if m.zone = inside; e.innerOnly || top.Flags&core.Asset != 0 && top != e.home {
+			m.zone = outside
+		}
+	}
+	for ; h != top; h = h.Outer {
+		e.mark(h).zone = m.zone
+	}
+	return m.zone
+}
+
+func hasPath(h *core.Header) bool {
+	for h != nil && h.Flags&core.Named != 0 {
+		h = h.Outer
+	}
+	return h == nil
+}
+
+// pathTo returns the path that h is written as, or "" if it goes in the file.
+func (e *encoder) pathTo(h *core.Header) string {
+	if e.zoneOf(h) == inside {
+		return ""
+	}
+	if !hasPath(h) {
+		wire.Fail(fmt.Errorf("it refers to %s, which is outside the file and so is saved as its path, but that has an automatic name in it; name each object of the path", h.Path()))
+	}
+	return h.Path()
+}
+
+// isSaved reports whether a reference to h is written as anything but nil.
+func (e *encoder) isSaved(h *core.Header, how strength) bool {
+	if h != nil && h.Heap == e.heap && how == strong {
+		return h.Flags&core.Alive != 0
+	}
+	switch {
+	case !h.IsValid():
+		return false
+	case h.Heap != e.heap && how == strong:
+		wire.Fail(fmt.Errorf("it refers to a %s of another heap", h.Class.Name))
+	case h.Heap != e.heap:
+		return false
+	case e.mark(h).ref != 0:
+		return true
+	case e.zoneOf(h) == outside:
+		return hasPath(h)
+	}
+	if e.survey(); !e.mark(h).reached {
+		e.refused = append(e.refused, h)
+	}
+	return e.mark(h).reached
+}
+
+// refTo returns the reference to h, which is saved.
+func (e *encoder) refTo(h *core.Header) int64 {
+	m := e.mark(h)
+	if m.ref == 0 {
+		m.ref = e.number(h)
+	}
+	if m.ref > 0 {
+		return int64(m.ref - 1)
+	}
+	return int64(m.ref)
+}
+
+func (e *encoder) number(h *core.Header) int32 {
+	if path := e.pathTo(h); path != "" {
+		return int32(e.tables.Import(path))
+	}
+	if len(e.objects) >= e.limits.Objects {
+		wire.Fail(wire.TooMany(e.limits.Objects))
+	}
+	e.objects = append(e.objects, h)
+	return int32(len(e.objects))
+}
+
+// missedWeakTarget reports whether the survey missed an object that a weak
+// reference leads to, as it does those that only a hook writes. The pass must then be made again.
+func (g *graph) missedWeakTarget() bool {
+	return slices.ContainsFunc(g.refused, func(h *core.Header) bool { return g.mark(h).ref != 0 })
+}
+
+// survey finds, without calling any hook, the objects that saved properties reach.
+func (e *encoder) survey() {
+	if e.surveyed {
+		return
+	}
+	depth, queue := e.depth, []*core.Header{e.objects[0]}
+	e.surveyed, e.depth, e.mark(queue[0]).reached = true, 0, true
+	reach := func(h *core.Header, how strength) {
+		if how == strong && h.IsValid() && h.Heap == e.heap && !e.mark(h).reached && e.zoneOf(h) == inside {
+			e.mark(h).reached, queue = true, append(queue, h)
+		}
+	}
+	for i := 0; i < len(queue); i++ {
+		for _, p := range e.classCodec(queue[i].Class).props {
+			e.walk(p.codec, p.field.Of(queue[i]), reach)
+		}
+	}
+	e.depth = depth
+}
+
+// isPlain reports whether a t is sure to hold no reference.
+func isPlain(t *core.Type) bool { return t.Flat || t.Kind == core.String || t.Marshaled() }
+
+// walk visits each reference in the value at a that is not nil. h is nil for one that leads to no object.
+func (e *encoder) walk(c *codec, a core.Addr, visit func(h *core.Header, how strength)) {
+	switch {
+	case isPlain(c.t):
+	case c.Kind == wire.Object && !a.Deref().IsNil():
+		visit(c.t.Held(a), strong)
+	case c.Kind == wire.Weak && *core.At[core.Weak](a) != core.Weak{}:
+		visit(core.At[core.Weak](a).Get(), weak)
+	case c.Kind == wire.Struct, c.Kind == wire.Array,
+		(c.Kind == wire.Slice || c.Kind == wire.Map || c.Kind == wire.Pointer || c.Kind == wire.Interface) && !a.Deref().IsNil():
+		if e.steps++; e.steps > e.limits.Size { // shared pointers can make a small value huge
+			wire.Fail(wire.TooLarge(e.limits.Size))
+		}
+		e.enter()
+		e.walkContainer(c, a, visit)
+		e.depth--
+	}
+}
+
+func (e *encoder) walkContainer(c *codec, a core.Addr, visit func(*core.Header, strength)) {
+	switch c.Kind {
+	case wire.Struct:
+		for _, f := range c.fields {
+			e.walk(f.codec, a.Add(f.offset), visit)
+		}
+	case wire.Array, wire.Slice:
+		first, n := c.t.Elements(a)
+		for i := 0; i < n && !isPlain(c.t.Elem); i++ {
+			e.walk(c.elem, c.t.Elem.Index(first, i), visit)
+		}
+	case wire.Pointer:
+		e.walk(c.elem, a.Deref(), visit)
+	case wire.Interface:
+		if held := c.t.Dynamic(a); held.Kind == core.Object {
+			visit(c.t.Held(a), strong)
+		} else {
+			e.walk(e.heldCodec(held), held.Box(c.t.Value(a).Elem()), visit)
+		}
+	case wire.Map:
+		if !isPlain(c.t.Key) || !isPlain(c.t.Elem) {
+			e.walkMap(c, a, visit)
+		}
+	}
+}
+
+// walkMap leaves out the entries that may yet be dropped for their keys.
+func (e *encoder) walkMap(c *codec, a core.Addr, visit func(*core.Header, strength)) {
+	buffer := c.entries(a)
+	for _, i := range buffer.order {
+		key, sure := c.t.Key.Index(buffer.keys, i), true
+		e.walk(c.key, key, func(h *core.Header, how strength) { sure = sure && how == strong && h.IsValid() })
+		if sure {
+			e.walk(c.key, key, visit)
+			e.walk(c.elem, c.t.Elem.Index(buffer.values, i), visit)
+		}
+	}
+	c.spare = buffer
+}

@@ -1,0 +1,134 @@
+package serialize
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/marrow/marrow/internal/redirect"
+	"github.com/marrow/marrow/internal/wire"
+	"github.com/marrow/marrow/versioning"
+)
+
+// Option changes one save or load. One that is for the other direction does
+// nothing, so a game can keep one list for both.
+type Option struct{ apply func(*config) }
+
+type config struct {
+	innerOnly, saveGame, dropUnresolved, compress bool
+	inherit, strict                               bool
+
+	metadata  map[string][]byte
+	redirects *redirect.Table
+	limits    wire.Limits
+	program   versioning.Program
+	customs   map[*versioning.Custom]int
+}
+
+func configure(opts []Option) *config {
+	c := &config{program: versioning.CurrentProgram()}
+	for _, opt := range opts {
+		if opt.apply != nil {
+			opt.apply(c)
+		}
+	}
+	c.limits = c.limits.OrDefaults()
+	return c
+}
+
+// stamp returns the versions of the program, as the options have changed them.
+func (c *config) stamp() versioning.Stamp {
+	stamp := c.program.Stamp()
+	for custom, version := range c.customs {
+		if at := indexOfCustom(&stamp, custom); at >= 0 && version < 0 {
+			stamp.Customs = slices.Delete(stamp.Customs, at, at+1)
+		} else if at >= 0 {
+			stamp.Customs[at].Version = version
+		}
+	}
+	return stamp
+}
+
+func indexOfCustom(stamp *versioning.Stamp, custom *versioning.Custom) int {
+	id := custom.ID()
+	return slices.IndexFunc(stamp.Customs, func(c versioning.CustomStamp) bool { return c.ID == id })
+}
+
+// InnerOnly saves only the root and the objects inside it. Any other that they
+// refer to is written as its path, which a load looks up in its heap; one with
+// an automatic name in its path is an error.
+func InnerOnly() Option { return Option{func(c *config) { c.innerOnly = true }} }
+
+// SaveGame saves only the properties that are tagged savegame, each one whole,
+// and what Serialize hooks write.
+func SaveGame() Option { return Option{func(c *config) { c.saveGame = true }} }
+
+// DropUnresolved saves as nil the references that a load could not resolve.
+// Once that has succeeded, later saves of those objects don't need it.
+func DropUnresolved() Option { return Option{func(c *config) { c.dropUnresolved = true }} }
+
+// Compress saves all but the header compressed with zstd. A load needs no option.
+func Compress() Option { return Option{func(c *config) { c.compress = true }} }
+
+// WithMetadata saves a value, such as a title or a thumbnail, in the header,
+// where [ReadHeader] finds it. Give it once for each key. A header holds 64 MiB at most.
+func WithMetadata(key string, value []byte) Option {
+	value = bytes.Clone(value)
+	return Option{func(c *config) {
+		if c.metadata == nil {
+			c.metadata = map[string][]byte{}
+		}
+		c.metadata[key] = value
+	}}
+}
+
+// InheritDefaults loads a property that was saved at its old default, and that
+// Serialize leaves alone, as today's default.
+func InheritDefaults() Option { return Option{func(c *config) { c.inherit = true }} }
+
+// Strict makes a load fail with [ErrWouldLoseData] if its report has a loss.
+// No PostLoad has run by then, and the report is returned with the error.
+func Strict() Option { return Option{func(c *config) { c.strict = true }} }
+
+// WithRedirects makes a load, or [CheckSchema], follow renames. Without it a
+// load takes the redirects of its heap's asset store.
+func WithRedirects(r *Redirects) Option {
+	return Option{func(c *config) {
+		if r != nil {
+			c.redirects = r.table
+		}
+	}}
+}
+
+// WithProgram makes one call act as if [versioning.SetProgram] had been given
+// p, so that a test can write an old file and then migrate it.
+func WithProgram(p versioning.Program) Option { return Option{func(c *config) { c.program = p }} }
+
+// WithCustomVersion makes one call act as if version were the latest of
+// custom; with -1, as if it were not registered.
+func WithCustomVersion(custom *versioning.Custom, version int) Option {
+	return Option{func(c *config) {
+		if c.customs == nil {
+			c.customs = map[*versioning.Custom]int{}
+		}
+		c.customs[custom] = version
+	}}
+}
+
+// Limits bounds each file that is saved or loaded. Past a limit the error is
+// [ErrLimit]. A field left at zero has its default.
+type Limits struct {
+	// Size is the most bytes in the file, and in its body once uncompressed:
+	// 1 GiB by default, and under 4 GiB.
+	Size int64
+	// Memory is roughly the most bytes that a load allocates besides the file
+	// itself, not counting what hooks allocate: 2 GiB by default.
+	Memory int64
+	// Objects is the most objects: 16,777,216 by default.
+	Objects int
+	// Nesting is how deep plain values may lie in each other: 10,000 by
+	// default, and 100,000 at most. References to objects don't nest.
+	Nesting int
+}
+
+// WithLimits replaces the default limits.
+func WithLimits(l Limits) Option { return Option{func(c *config) { c.limits = wire.Limits(l) }} }

@@ -1,0 +1,213 @@
+package serialize
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/handle"
+	"github.com/marrow/marrow/internal/wire"
+	"github.com/marrow/marrow/uobject"
+	"github.com/marrow/marrow/versioning"
+)
+
+// unknownClass is what a placeholder's class keeps of the one that it stands for.
+type unknownClass struct {
+	chain    []string // below the nearest known ancestor; empty if that is the class itself, now abstract
+	props    []unknownProp
+	versions []versioning.CustomStamp
+}
+
+type unknownProp struct {
+	wire.Field
+	owner   int // in chain
+	initial wire.Value
+}
+
+// cargo is what one placeholder carries, in its last cell. The collector and
+// Duplicate see the references, and a func hides from them the values, which never change.
+type cargo struct {
+	Strong []*uobject.Object
+	Weak   []uobject.Weak[uobject.Object]
+	// Entries number their properties as unknownClass does, and their references as the lists above do.
+	Entries func() []wire.Entry
+}
+
+func cargoOf(h *core.Header) *cargo { return core.At[cargo](h.Class.Cells[len(h.Class.Cells)-1].Of(h)) }
+
+func rootClass() *core.Class { return handle.Class(uobject.ObjectClass) }
+
+func (d *decoder) placeholderCounter(class *core.Class) *counter {
+	detail := "the class is unknown, and stands in as a " + class.Super.Name
+	if class.Name == class.Super.Name {
+		detail = "the class is abstract now"
+	}
+	return d.counter(Entry{Change: Placeholder, Class: class.Name, Detail: detail})
+}
+
+// placeholderFor returns the heap's class for c, made unless an earlier file said the very same of it.
+func (d *decoder) placeholderFor(c *classPlan, base *core.Class, chain []string) *core.Class {
+	heap := d.load.heap
+	unknown := &unknownClass{chain: chain, versions: d.unknownVersions}
+	signature, entry := wire.NewBuilder(), wire.ClassEntry{Chain: append([]string{base.Name}, chain...)}
+	for tag, p := range c.props {
+		stored := c.stored.Props[tag]
+		initial := d.Default(stored)
+		if p.carriedAs > 0 {
+			unknown.props = append(unknown.props, unknownProp{stored.Field, stored.Owner - len(c.stored.Chain) + len(chain), initial})
+		} else if p.field != nil {
+			stored.Name = p.field.Name
+		}
+		stored.Default = signature.AppendValue(nil, initial)
+		entry.Props = append(entry.Props, stored)
+	}
+	signature.Class(entry)
+	key := fmt.Sprintf("%p %d %v %s", base, len(unknown.props), unknown.versions, signature.AppendSchema(nil))
+	d.Charge(int64(8192 + 16*len(key)))
+	if class := heap.Placeholders[key]; class != nil {
+		return class
+	}
+	// With the file's defaults it saves back as it came, and InheritDefaults works once the class is known again.
+	cell := &core.Field{Name: "cargo", Type: core.TypeFor[cargo](), Flags: core.Hidden}
+	class, err := heap.NewDynamicClass(entry.Name(), base, []*core.Field{cell}, func(h *core.Header) error {
+		for _, tag := range c.matched {
+			d.readDefault(c.stored.Props[tag], c.props[tag].plan, c.props[tag].field.Of(h))
+		}
+		return nil
+	})
+	if err != nil {
+		wire.Fail(fmt.Errorf("the placeholder for %s: %w", entry.Name(), err))
+	}
+	if heap.Placeholders == nil {
+		heap.Placeholders = map[string]*core.Class{}
+	}
+	class.Placeholder, heap.Placeholders[key] = unknown, class
+	return class
+}
+
+// carry gives a placeholder its own properties, and the named values that its ancestor's hook did not read.
+func (r *hookReader) carry() {
+	d, load := r.d, cargoOf(r.holder)
+	var entries []wire.Entry
+	keep := func(prop int, field wire.Field) {
+		spent := d.Spent()
+		value := d.Value(field.Type)
+		d.Charge(256 + d.Spent() - spent) // relink copies it
+		value, _ = relink(value, func(ref int, how strength) (int, bool) {
+			h := d.follow(r.planFor(field.Name, field.Type, nil), ref)
+			if d.Charge(32); how == weak {
+				load.Weak = append(load.Weak, uobject.MakeWeak(core.At[uobject.Object](core.AddrOf(h))))
+				return len(load.Weak) - 1, true
+			}
+			load.Strong = append(load.Strong, core.At[uobject.Object](core.AddrOf(h)))
+			return len(load.Strong) - 1, true
+		})
+		entries = append(entries, wire.Entry{Prop: prop, Name: field.Name, Value: value})
+	}
+	d.Cursor = r.start
+	for pairs := d.Pairs(); pairs > 0; pairs-- {
+		if tag := int(d.Int()); tag >= 0 && r.class.props[tag].carriedAs > 0 {
+			keep(r.class.props[tag].carriedAs-1, r.class.stored.Props[tag].Field)
+		} else {
+			d.Skip()
+		}
+	}
+	for _, v := range r.named {
+		if !v.read {
+			d.Cursor = v.at
+			keep(wire.NamedValue, *v.Field)
+		}
+	}
+	load.Entries = func() []wire.Entry { return entries }
+}
+
+// relink returns v with each reference renumbered by link, or nil where link
+// refuses. whole is false if any was refused; a map's entry or an event's binding goes with its key.
+func relink(v wire.Value, link func(ref int, how strength) (int, bool)) (out wire.Value, whole bool) {
+	kind := v.Type.Kind
+	if (kind == wire.Object || kind == wire.Weak) && !v.Nil {
+		ref, linked := link(int(int64(v.Number)), kind == wire.Weak)
+		v.Number, v.Nil = uint64(ref), !linked
+		return v, linked
+	}
+	if len(v.Named) == 0 && (len(v.Items) == 0 || kind == wire.Enum) {
+		return v, true
+	}
+	items, whole := make([]wire.Value, 0, len(v.Items)), true
+	for i := 0; i < len(v.Items); i++ {
+		item, linked := relink(v.Items[i], link)
+		if !linked && i%2 == 0 && (kind == wire.Map || kind == wire.Event) {
+			i++
+			continue
+		}
+		items, whole = append(items, item), whole && linked
+	}
+	v.Items, v.Named = items, slices.Clone(v.Named)
+	for i := range v.Named {
+		v.Named[i].Value, _ = relink(v.Named[i].Value, link)
+	}
+	return v, whole
+}
+
+// addUnknown completes the entry of a placeholder's class, which has its ancestor's properties so far.
+func (e *encoder) addUnknown(entry *wire.ClassEntry, unknown *unknownClass) {
+	known := len(entry.Chain) - 1
+	entry.Chain = append(entry.Chain[:known], unknown.chain...)
+	for _, p := range unknown.props {
+		entry.Props = append(entry.Props, wire.Prop{Field: p.Field, Owner: known + p.owner, Default: e.tables.AppendValue(nil, p.initial)})
+	}
+	for _, carried := range unknown.versions {
+		customs := e.versions.Customs
+		at, found := slices.BinarySearchFunc(customs, carried, func(a, b versioning.CustomStamp) int { return bytes.Compare(a.ID[:], b.ID[:]) })
+		switch {
+		case !found:
+			e.versions.Customs = slices.Insert(customs, at, carried)
+		case customs[at].Version == carried.Version:
+			customs[at].Used = customs[at].Used || carried.Used
+		default:
+			wire.Fail(fmt.Errorf("%w: it is a placeholder from a file with the custom version %q at %d, and this file would say %d; load both where the class is known",
+				ErrWouldLoseData, carried.Name, carried.Version, customs[at].Version))
+		}
+	}
+}
+
+// carriedProps appends the properties that the placeholder h carries, and returns its named values.
+func (w *hookWriter) carriedProps(h *core.Header) (named []wire.Entry) {
+	e, load := w.e, cargoOf(h)
+	if load.Entries == nil {
+		return nil
+	}
+	for _, entry := range load.Entries() {
+		if entry.Prop == wire.NamedValue {
+			named = append(named, entry)
+			continue
+		}
+		tag, before := len(e.class.props)+entry.Prop, len(w.out)
+		w.out = wire.AppendInt(w.out, int64(tag))
+		value := len(w.out)
+		if w.out = e.tables.AppendValue(w.out, e.unload(load, entry.Value)); bytes.Equal(w.out[value:], e.class.defaults[tag]) {
+			w.out = w.out[:before]
+		} else {
+			w.pairs++
+		}
+	}
+	return named
+}
+
+// unload returns a carried value with the references that it has in this file.
+func (e *encoder) unload(load *cargo, v wire.Value) wire.Value {
+	v, _ = relink(v, func(ref int, how strength) (int, bool) {
+		var target *uobject.Object
+		if how == weak {
+			target = load.Weak[ref].Get()
+		} else {
+			target = load.Strong[ref]
+		}
+		if h := core.Sealed(core.AddrOf(target)); e.isSaved(h, how) {
+			return int(e.refTo(h)), true
+		}
+		return 0, false
+	})
+	return v
+}

@@ -1,0 +1,217 @@
+package serialize
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/wire"
+)
+
+// A plan takes values of a saved type into one of today's, at one place in a
+// class. It is compiled when its first value is met, so types cost nothing unless they have data.
+type plan struct {
+	op     op
+	t      *core.Type
+	stored *wire.Type
+	site   site
+	parent *plan
+
+	converted *counter // set if the type changed
+	lost      *counter // set at the first value that did not fit
+
+	key, elem  *plan
+	fields     []fieldPlan
+	added      []*counter
+	members    []memberPlan
+	renumbered bool                      // an enum's members have other numbers now
+	class      *core.Class               // that references must be of
+	words      map[*core.Class]core.Addr // the first word of an interface that holds each; nil if it can't
+	held       map[*wire.Type]*plan      // for each struct in a saved interface
+	unresolved map[*imported]*counter
+	spare      [2]core.Addr // a key and a value for a map to reuse
+}
+
+// A site is a place in a class, as the report names it.
+type site struct{ class, field string }
+
+type fieldPlan struct {
+	plan    *plan // nil if the value is skipped
+	offset  uintptr
+	name    string // today's
+	removed *counter
+}
+
+type memberPlan struct {
+	value int64
+	gone  string // the reason, if it has no value today
+}
+
+type op uint8
+
+const (
+	opUncompiled op = iota
+	opMisfit
+	opBool
+	opInt
+	opUint
+	opFloat32 // to a float32
+	opFloat
+	opString
+	opEnum
+	opMarshaled
+	opRef
+	opSoft
+	opClass
+	opEvent
+	opStruct
+	opRun
+	opMap
+	opPointer   // a saved pointer, to a pointer or a plain value
+	opWrap      // a plain value, to a pointer
+	opInterface // a saved interface
+	opBox       // a struct, to an interface
+)
+
+// newPlan returns the plan above it for the same types if there is one, so that recursive types end.
+func (d *decoder) newPlan(parent *plan, at site, stored *wire.Type, t *core.Type) *plan {
+	for p := parent; p != nil; p = p.parent {
+		if d.Charge(1); p.stored == stored && p.t == t {
+			return p
+		}
+	}
+	d.Charge(int64(512 + len(at.field)))
+	return &plan{t: t, stored: stored, site: at, parent: parent}
+}
+
+func (d *decoder) compiled(p *plan) *plan {
+	if p.op != opUncompiled {
+		return p
+	}
+	stored, now := p.stored, &d.load.codecs.of(p.t).Type
+	p.op = d.chooseOp(p)
+	sameEnum := stored.Kind != wire.Enum || d.redirects.Enum(stored.Name) == now.Name
+	fromInterface := p.op == opBox && p.parent != nil && p.parent.op == opInterface
+	if (stored.Kind != now.Kind || stored.Bits != now.Bits || stored.Len != now.Len || !sameEnum) && p.op != opMisfit && !fromInterface {
+		p.converted = d.counter(Entry{Change: Converted, Class: p.site.class, Field: p.site.field, Detail: fmt.Sprintf("%s to %s", stored, now)})
+	}
+	return p
+}
+
+func (d *decoder) chooseOp(p *plan) op {
+	stored, t := p.stored, p.t
+	inner := func(stored *wire.Type, t *core.Type) *plan { return d.newPlan(p, p.site, stored, t) }
+	isRef := t.Kind == core.Object || t.Kind == core.WeakRef || t.Kind == core.Interface || t.Kind == core.SoftRef
+	if isRef && t.Kind != core.Interface {
+		p.class = t.Class()
+	}
+	switch k := stored.Kind; {
+	case k == wire.Interface:
+		return opInterface
+	case t.Kind == core.Interface && stored.Named() != nil:
+		return d.planBox(p)
+	case k == wire.Pointer && t.Kind == core.Pointer:
+		p.elem = inner(stored.Elem, t.Elem)
+		return opPointer
+	case k == wire.Pointer:
+		p.elem = inner(stored.Elem, t)
+		return opPointer
+	case t.Kind == core.Pointer:
+		p.elem = inner(stored, t.Elem)
+		return opWrap
+	case k == wire.Bool && t.Kind == core.Bool:
+		return opBool
+	case k == wire.Int && t.IsNumber():
+		return opInt
+	case k == wire.Uint && t.IsNumber():
+		return opUint
+	case k == wire.Float && stored.Bits == 32 && t.Kind == core.Float && t.Size == 4:
+		return opFloat32
+	case k == wire.Float && t.IsNumber():
+		return opFloat
+	case k == wire.String && t.Kind == core.String:
+		return opString
+	case k == wire.Enum && t.IsNumber():
+		d.planEnum(p)
+		return opEnum
+	case k == wire.Binary && t.CanUnmarshal(core.BinaryMarshaler), k == wire.Text && t.CanUnmarshal(core.TextMarshaler):
+		return opMarshaled
+	case (k == wire.Object || k == wire.Weak) && isRef:
+		return opRef
+	case k == wire.Soft && t.Kind == core.SoftRef:
+		return opSoft
+	case k == wire.Class && t.Kind == core.ClassRef:
+		return opClass
+	case k == wire.Event && t.Kind == core.EventList:
+		return opEvent
+	case k == wire.Struct && t.Kind == core.Struct:
+		d.planStruct(p)
+		return opStruct
+	case (k == wire.Array || k == wire.Slice) && (t.Kind == core.Array || t.Kind == core.Slice):
+		p.elem = inner(stored.Elem, t.Elem)
+		return opRun
+	case k == wire.Map && t.Kind == core.Map:
+		p.key, p.elem = inner(stored.Key, t.Key), inner(stored.Elem, t.Elem)
+		return opMap
+	}
+	return opMisfit
+}
+
+func (d *decoder) planStruct(p *plan) {
+	d.Charge(int64(256 * (len(p.stored.Fields) + len(p.t.Props))))
+	names := make([]string, len(p.stored.Fields))
+	for i, f := range p.stored.Fields {
+		names[i] = f.Name
+	}
+	within := func(name string) site { return site{p.site.class, join(p.site.field, name)} }
+	fields := d.match([]string{p.stored.Name, structName(p.t)}, names, p.t.Props, nil, nil)
+	p.fields = make([]fieldPlan, len(fields))
+	for i, f := range fields {
+		if stored := p.stored.Fields[i]; f == nil {
+			p.fields[i].removed = d.removed(within(stored.Name), stored.Type)
+		} else {
+			p.fields[i] = fieldPlan{plan: d.newPlan(p, within(f.Name), stored.Type, f.Type), offset: f.Offset, name: f.Name}
+		}
+	}
+	for _, f := range unmatched(p.t.Props, fields) {
+		p.added = append(p.added, d.added(within(f.Name)))
+	}
+}
+
+func (d *decoder) planEnum(p *plan) {
+	d.Charge(int64(64 * len(p.stored.Members)))
+	enum := p.t.Enum()
+	p.members = make([]memberPlan, len(p.stored.Members))
+	for i, m := range p.stored.Members {
+		if p.members[i].value = m.Value; enum == nil {
+			continue
+		}
+		value, found := enum.Named(d.redirects.Member([]string{p.stored.Name, enum.Name}, m.Name))
+		// Only the first of several names for a number is written, so the others may stand in for it.
+		for j := i + 1; !found && j < min(len(p.members), i+16) && p.stored.Members[j].Value == m.Value; j++ {
+			value, found = enum.Named(d.redirects.Member([]string{p.stored.Name, enum.Name}, p.stored.Members[j].Name))
+		}
+		if p.members[i].value = value; !found {
+			d.Charge(int64(len(enum.Name) + len(m.Name)))
+			p.members[i].gone = enum.Name + " has no member " + m.Name
+		}
+		_, reused := enum.IndexOf(m.Value)
+		p.renumbered = p.renumbered || found && value != m.Value || !found && reused
+	}
+}
+
+func (d *decoder) planBox(p *plan) op {
+	named := core.FindStruct(d.redirects.Struct(p.stored.Named().Name))
+	if named == nil {
+		return opMisfit
+	}
+	concrete := named.Type
+	if p.stored.Kind == wire.Pointer || !concrete.Go.Implements(p.t.Go) {
+		concrete = core.TypeOf(reflect.PointerTo(concrete.Go))
+	}
+	if !concrete.Go.Implements(p.t.Go) || p.t.Narrowed != nil {
+		return opMisfit
+	}
+	p.elem = d.newPlan(p, p.site, p.stored, concrete)
+	return opBox
+}

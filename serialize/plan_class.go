@@ -1,0 +1,160 @@
+package serialize
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/wire"
+	"github.com/marrow/marrow/versioning"
+)
+
+// A classPlan takes the objects of a saved class into one of today's.
+type classPlan struct {
+	stored  *wire.ClassEntry
+	class   *core.Class
+	objects int
+	hooked  bool // it has a Serialize hook, or is a placeholder
+
+	props []propPlan // by tag
+	// matched is the tags that have a field, and changed those of them whose
+	// saved default must be loaded even into an untouched object.
+	matched, changed []int
+	oldDefaults      *core.Header
+	counters         []*counter // that count every object
+}
+
+type propPlan struct {
+	field      *core.Field // nil if the value is skipped or carried
+	plan       *plan
+	removed    *counter
+	carriedAs  int  // 1 + its index among a placeholder's own properties, or 0
+	differs    bool // the saved default is not today's
+	inheritors []*core.Header
+}
+
+func (d *decoder) planClasses() {
+	d.classes, d.classesNamed = make([]*classPlan, len(d.Classes)), map[string]*core.Class{}
+	for i := range d.classes {
+		d.classes[i] = &classPlan{stored: &d.Classes[i]}
+	}
+	for _, row := range d.Table {
+		d.classes[row.Class].objects++
+	}
+	// Until these are put back, a reference is corrupt: defaults hold no objects.
+	objects, imports := d.Objects, d.Imports
+	d.Objects, d.Imports, d.quiet = 0, nil, true
+	for _, c := range d.classes {
+		d.planClass(c)
+		d.classesNamed[c.stored.Name()] = c.class
+		d.Charge(int64(c.objects+1) * int64(c.class.Defaults().Bytes+objectOverhead))
+		d.load.postInit = d.load.postInit || c.class.Hooks&core.PostInit != 0
+	}
+	d.Objects, d.Imports, d.quiet, d.structHooks = objects, imports, false, nil
+}
+
+func (d *decoder) planClass(c *classPlan) {
+	d.Charge(int64(1024 + 256*len(c.stored.Chain) + 256*len(c.stored.Props)))
+	chain := make([]string, len(c.stored.Chain))
+	base, known := rootClass(), 0 // the first known names of the chain lead to base
+	for i, name := range c.stored.Chain {
+		chain[i] = d.redirects.Class(name)
+		if class := d.load.heap.FindClass(chain[i]); class != nil {
+			base, known = class, i+1
+		}
+	}
+	isPlaceholder := known < len(chain) || base.Abstract
+	d.Charge(int64(64 * len(base.Props)))
+	d.matchProps(c, base, chain, known)
+	if c.class = base; isPlaceholder {
+		c.class = d.placeholderFor(c, base, chain[known:])
+		c.counters = append(c.counters, d.placeholderCounter(c.class))
+	}
+	c.hooked = isPlaceholder || base.Hooks&core.Serialize != 0
+	d.compareDefaults(c)
+}
+
+// matchProps gives each saved property its field, or else its place in a placeholder or the report.
+func (d *decoder) matchProps(c *classPlan, base *core.Class, chain []string, known int) {
+	owners := slices.Clone(c.stored.Chain)
+	for _, class := range base.Chain {
+		owners = append(owners, class.Name)
+	}
+	slices.Reverse(owners)
+	names := make([]string, len(c.stored.Props))
+	for tag, p := range c.stored.Props {
+		names[tag] = p.Name
+	}
+	fields := d.match(owners, names, base.Props, func(tag int, f *core.Field) bool {
+		// A placeholder keeps its own property unless the field is sure to hold it.
+		p := c.stored.Props[tag]
+		return p.Owner < known || d.holdsAll(f.Type, p.Type)
+	}, func(tag int, f *core.Field) bool { return chain[c.stored.Props[tag].Owner] == f.Owner.Name })
+	c.props = make([]propPlan, len(names))
+	carried := 0
+	for tag, stored := range c.stored.Props {
+		switch p, f := &c.props[tag], fields[tag]; {
+		case f != nil:
+			p.field, p.plan = f, d.newPlan(nil, site{f.Owner.Name, f.Name}, stored.Type, f.Type)
+			c.matched = append(c.matched, tag)
+		case stored.Owner >= known:
+			carried++
+			p.carriedAs = carried
+		default:
+			p.removed = d.removed(site{chain[stored.Owner], stored.Name}, stored.Type)
+			c.counters = append(c.counters, p.removed)
+		}
+	}
+	for _, f := range unmatched(base.Props, fields) {
+		if !d.SaveGame || f.Flags&core.SaveGame != 0 {
+			c.counters = append(c.counters, d.added(site{f.Owner.Name, f.Name}))
+		}
+	}
+}
+
+// holdsAll reports whether a t is sure to take any saved value of the stored type.
+func (d *decoder) holdsAll(t *core.Type, stored *wire.Type) bool {
+	now := &d.load.codecs.of(t).Type
+	return now.Equal(stored) || now.IsNumber() && now.Kind == stored.Kind && now.Bits > stored.Bits
+}
+
+// compareDefaults loads the file's defaults into an object of no heap, to learn which can be left unread.
+func (d *decoder) compareDefaults(c *classPlan) {
+	c.oldDefaults = c.class.NewDefault()
+	d.holder = c.oldDefaults
+	for _, tag := range c.matched {
+		p, noted, hooks := &c.props[tag], d.noted, len(d.structHooks)
+		old := p.field.Of(c.oldDefaults)
+		d.readDefault(c.stored.Props[tag], p.plan, old)
+		p.differs = !equal(p.field.Type, old, p.field.Of(c.class.Defaults().Object))
+		if p.differs || d.noted > noted || len(d.structHooks) > hooks {
+			c.changed = append(c.changed, tag)
+		}
+	}
+	d.holder = nil
+}
+
+func equal(t *core.Type, a, b core.Addr) bool {
+	defer guard("a marshaler")
+	return t.Equal(a, b)
+}
+
+// countClasses reports what holds for every object of a class, or for the whole file.
+func (d *decoder) countClasses() {
+	for _, c := range d.classes {
+		for _, counter := range c.counters {
+			counter.Count += c.objects
+		}
+	}
+	for _, custom := range d.unknownVersions {
+		if custom.Used {
+			d.counter(Entry{Change: UnknownVersion, Detail: fmt.Sprintf("%s (%s) is %d", custom.Name, custom.ID, custom.Version)}).Count++
+		}
+	}
+}
+
+func unknownVersions(program, file versioning.Stamp) []versioning.CustomStamp {
+	return slices.DeleteFunc(slices.Clone(file.Customs), func(saved versioning.CustomStamp) bool {
+		return slices.ContainsFunc(program.Customs, func(c versioning.CustomStamp) bool { return c.ID == saved.ID })
+	})
+}

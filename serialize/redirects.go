@@ -1,0 +1,70 @@
+package serialize
+
+import (
+	"fmt"
+
+	"github.com/marrow/marrow/internal/redirect"
+)
+
+// Redirect is one rename. A load follows chains of them.
+type Redirect struct{ rules []redirect.Rule }
+
+func redirectOf(kind redirect.Kind, old, current string) Redirect {
+	return Redirect{[]redirect.Rule{{Kind: kind, Old: old, New: current}}}
+}
+
+// RedirectClass renames a class: "game.Monster" to "game.Enemy". In every
+// redirect the old name may leave out its first parts, to match any, and the
+// current one too, to keep them.
+func RedirectClass(old, current string) Redirect { return redirectOf(redirect.Class, old, current) }
+
+// RedirectStruct renames a registered struct.
+func RedirectStruct(old, current string) Redirect { return redirectOf(redirect.Struct, old, current) }
+
+// RedirectEnum renames an enum.
+func RedirectEnum(old, current string) Redirect { return redirectOf(redirect.Enum, old, current) }
+
+// RedirectMember renames a member of an enum: "game.Team", "Red" to "Crimson".
+func RedirectMember(enum, old, current string) Redirect {
+	return Redirect{[]redirect.Rule{{Kind: redirect.Enum, Old: enum, Values: map[string]string{old: current}}}}
+}
+
+// RedirectProperty renames a property of a class or struct: "game.Enemy.HP" to "Health".
+func RedirectProperty(old, current string) Redirect {
+	return redirectOf(redirect.Property, old, current)
+}
+
+// RedirectFunction renames a function that saved events are bound to: "game.Door.Open" to "Unlock".
+func RedirectFunction(old, current string) Redirect {
+	return redirectOf(redirect.Function, old, current)
+}
+
+// RedirectPackage moves an asset: "/Items/Sword" to "/Weapons/Sword".
+func RedirectPackage(old, current string) Redirect { return redirectOf(redirect.Package, old, current) }
+
+// ParseRedirects reads all the renames under [CoreRedirects] in an Unreal-style
+// ini file, as one Redirect. The name is for errors.
+func ParseRedirects(name string, ini []byte) (Redirect, error) {
+	rules, err := redirect.Parse(name, ini)
+	if err != nil {
+		return Redirect{}, fmt.Errorf("serialize: redirects: %w", err)
+	}
+	return Redirect{rules}, nil
+}
+
+// Redirects is a checked set of renames, for [WithRedirects]. Goroutines may share one.
+type Redirects struct{ table *redirect.Table }
+
+// NewRedirects checks a set of renames. A loop is an error, and so are two
+// renames that send one name different ways.
+func NewRedirects(redirects ...Redirect) (*Redirects, error) {
+	var rules []redirect.Rule
+	for _, r := range redirects {
+		rules = append(rules, r.rules...)
+	}
+	table, err := redirect.New(rules)
+	if err != nil {
+		return nil, fmt.Errorf("serialize: redirects: %w", err)
+	}
+	return &Redirects{table}, nil
+}
