@@ -1,12 +1,14 @@
 package uclass_test
 
 import (
+	"bytes"
 	"log"
 	"math/big"
 	"reflect"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"unique"
 
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
@@ -22,6 +24,8 @@ type (
 		Empty   []int
 		Scratch []int `uprop:"transient"`
 		secret  map[int]*int
+		buffer  bytes.Buffer
+		handle  unique.Handle[string]
 	}
 	Chest struct {
 		Actor
@@ -34,7 +38,8 @@ type (
 
 func newLoot() Loot {
 	return Loot{[1][]int{{1}}, map[string][]int{"rope": {1}}, &Tree{Children: []*Tree{{}}}, &Tree{},
-		big.NewInt(7), []int{}, []int{1}, map[int]*int{0: new(1)}}
+		big.NewInt(7), []int{}, []int{1}, map[int]*int{0: new(1)},
+		*bytes.NewBufferString("gold"), unique.Make("chest")}
 }
 
 var (
@@ -54,7 +59,8 @@ func TestDefaultsAreBuiltOnceAndCopiedDeeply(t *testing.T) {
 	for range 8 {
 		worlds.Go(func() {
 			m := uobject.New[Mimic](uobject.NewHeap())
-			if !reflect.DeepEqual(m.Loot, newLoot()) || m.Order != "chest, as its parent, mimic" || m.Health != 50 || m.logger != log.Default() {
+			if !reflect.DeepEqual(m.Loot, newLoot()) || m.Order != "chest, as its parent, mimic" || m.Health != 50 ||
+				m.logger != log.Default() || m.Loot.handle != unique.Make("chest") {
 				t.Errorf("a new mimic has %+v, %q and %v", m.Loot, m.Order, m.Health)
 			}
 			spoil(&m.Loot)
@@ -77,6 +83,7 @@ func spoil(l *Loot) {
 	l.Grid[0][0], l.Bag["rope"][0], l.Bag["new"], l.Scratch[0], *l.secret[0] = 9, 9, nil, 9, 9
 	l.Tree.Children[0].Label, l.Effect.(*Tree).Label = "spoilt", "spoilt"
 	l.Gold.Add(l.Gold, l.Gold)
+	l.buffer.Bytes()[0] = 'm'
 }
 
 // defaulted registers a class whose one own field is an F.

@@ -6,7 +6,9 @@ import (
 	"math/big"
 	"math/rand/v2"
 	"net/netip"
+	"reflect"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -146,6 +148,24 @@ func TestEveryFlag(t *testing.T) {
 	}
 	if low, high := flaggedClass.Property("Plain").Range(); !math.IsInf(low, -1) || !math.IsInf(high, 1) {
 		t.Errorf("without bounds: from %v to %v", low, high)
+	}
+}
+
+func TestTypesAreDescribedOnceAcrossGoroutines(t *testing.T) {
+	var described [4][500]*uclass.Type
+	var describers sync.WaitGroup
+	for i := range described {
+		describers.Go(func() {
+			for n := range described[i] {
+				described[i][n] = uclass.TypeOf(reflect.Zero(reflect.ArrayOf(n, reflect.TypeFor[*Tree]())).Interface())
+			}
+		})
+	}
+	describers.Wait()
+	for n, first := range described[0] {
+		if first.Len() != n || first != described[1][n] || first != described[2][n] || first != described[3][n] {
+			t.Fatalf("%s has several descriptions", first)
+		}
 	}
 }
 

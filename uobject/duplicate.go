@@ -11,7 +11,8 @@ import (
 // Duplicate copies obj and the objects inside it into outer, in the same heap.
 // References among them lead to the copies, and all others are shared.
 // Transient and unexported fields start afresh, from the defaults and
-// PostInit. The copy keeps obj's name if that is free in outer.
+// PostInit; only a plain struct with a Serialize method keeps its unexported
+// ones. The copy keeps obj's name if that is free in outer.
 func Duplicate[T any, P Ptr[T]](obj *T, outer Outer) (*T, error) {
 	original := core.Sealed(core.AddrOf(obj))
 	if err := original.CheckAlive(); err != nil {

@@ -3,6 +3,7 @@ package uobject_test
 import (
 	"fmt"
 
+	"github.com/marrow/marrow/gc"
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
 )
@@ -165,6 +166,15 @@ func ExampleSet() {
 	// Output:
 	// <nil>
 	// uobject: set Health of Actor#1: 140 is out of range: Health is from 0 to 100
+}
+
+func ExampleHeap_AddRoot() {
+	heap := uobject.NewHeap()
+	hero, stray := uobject.New[Actor](heap), uobject.New[Actor](heap)
+	heap.AddRoot(hero)
+	gc.New(heap).Collect()
+	fmt.Println(uobject.IsValid(hero), uobject.IsValid(stray))
+	// Output: true false
 }
 
 func ExampleHeap_Close() {

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/marrow/marrow/gc"
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
 )
@@ -213,6 +214,45 @@ func TestWeakAndSoft(t *testing.T) {
 	must(0, heap.Close())
 	claims{"the freed are nil": weak.Get() == nil && uobject.MakeWeak(car).Get() == nil && car.Heap() == nil && car.Name() == "Taxi"}.check(t)
 	wantError(t, errorOf(soft.Load(heap)), "the heap is closed")
+}
+
+func TestRootsAreCountedAndAWeakReferenceNeverRevives(t *testing.T) {
+	heap := uobject.NewHeap()
+	hero, collector := uobject.New[Actor](heap), gc.New(heap)
+	weak := uobject.MakeWeak(hero)
+	heap.RemoveRoot(hero)
+	heap.AddRoot(hero)
+	heap.AddRoot(hero.UObject())
+	for _, want := range []*Actor{hero, nil} {
+		heap.RemoveRoot(hero)
+		if collector.Collect(); weak.Get() != want {
+			t.Fatalf("got %p, want %p", weak.Get(), want)
+		}
+	}
+	successor := uobject.New[Actor](heap)
+	uobject.Destroy(hero)
+	heap.AddRoot(hero)
+	claims{"the slot's next object is another": weak.Get() == nil && uobject.MakeWeak(successor) != weak && uobject.IsValid(successor)}.check(t)
+}
+
+// Collecting collects in its hooks, while nothing but the call under way holds it.
+type Collecting struct{ Car }
+
+func (c *Collecting) PostInit() {
+	c.Car.PostInit()
+	gc.New(c.Heap()).Collect()
+}
+
+func (c *Collecting) PostDuplicate(uobject.Any) { gc.New(c.Heap()).Collect() }
+
+var _ = uclass.Register[Collecting]("game.Collecting", CarClass)
+
+func TestHooksMayCollect(t *testing.T) {
+	heap := uobject.NewHeap()
+	original := uobject.New[Collecting](uobject.New[Actor](heap))
+	twin := must(uobject.Duplicate(original, heap))
+	claims{"all five live": uobject.IsValid(original.Light) && uobject.IsValid(twin.Light) && heap.Len() == 5}.check(t)
+	claims{"and are held no longer": gc.New(heap).Collect().Freed == 5}.check(t)
 }
 
 func TestLoopsMayChangeTheHeap(t *testing.T) {

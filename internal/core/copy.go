@@ -37,6 +37,7 @@ type Copier struct {
 
 	Bytes, Containers int // allocated so far
 	depth             int
+	inForeign         bool  // in another module's struct, whose slices and maps are its own, but whose pointers may be handles
 	stray             *Type // of a pointer that led to a literal or a copy, not to an object
 }
 
@@ -112,8 +113,11 @@ func (c *Copier) unshare(t *Type, a Addr, saved bool) error {
 		return nil
 	case t.Marshaled():
 		return c.remarshal(t, a)
-	case !saved && t.Kind == Struct && t.IsForeign() && !t.NamesClass():
+	case c.inForeign && (t.Kind == Pointer || t.Kind == Interface):
 		return nil
+	case !saved && !c.inForeign && t.Kind == Struct && t.IsForeign() && !t.NamesClass():
+		c.inForeign = true
+		defer func() { c.inForeign = false }()
 	}
 	if c.depth++; c.depth > MaxNesting {
 		return errTooDeep

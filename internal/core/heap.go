@@ -166,18 +166,6 @@ func (heap *Heap) newSlot() uint32 {
 	return heap.Used - 1
 }
 
-// freeSlot takes a dead object out of the table.
-func (heap *Heap) freeSlot(h *Header) {
-	heap.detach(h)
-	slot := heap.Slot(h.Index)
-	slot.Object = nil
-	if slot.generation != 0 { // one that has wrapped retires, lest an old weak reference revive
-		slot.next, heap.free = heap.free, h.Index
-	}
-	heap.Len--
-	h.Heap = nil
-}
-
 func (heap *Heap) attach(h, outer *Header) {
 	h.Outer = outer
 	slot, parent := heap.Slot(h.Index), heap.Slot(outer.Index)
