@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"reflect"
 	"runtime"
 	"testing"
@@ -26,24 +27,28 @@ var _ = uclass.Register[projectile]("bench.projectile", uobject.ObjectClass,
 func benchSpawn(t *table) {
 	kept := make([]*projectile, scaled(100_000))
 	var heap *uobject.Heap
+	var level *uobject.Object
 	reset := func() {
 		clear(kept)
 		heap = uobject.NewHeap()
+		level = uobject.New[uobject.Object](heap)
 		runtime.GC()
 	}
-	times := turns(41, contender{reset, func() {
+	spawnIn := func(outer uobject.Outer) {
 		for i := range kept {
-			kept[i] = uobject.New[projectile](heap)
+			kept[i] = uobject.New[projectile](outer)
 		}
-	}}, contender{reset, func() {
+	}
+	times := turns(41, contender{reset, func() { spawnIn(heap) }}, contender{reset, func() { spawnIn(level) }}, contender{reset, func() {
 		for i := range kept {
 			kept[i] = new(projectile)
 			kept[i].Damage, kept[i].Sprite = 10, "arrow"
 		}
 	}})
 	n := float64(len(kept))
-	t.add(row{"New", "new of the same struct", 2}, times[0]/n, times[1]/n, nanoseconds)
+	t.add(row{"New", "new of the same struct", 2}, times[0]/n, times[2]/n, nanoseconds)
+	t.add(row{"New inside an object", "new of the same struct", 2}, times[1]/n, times[2]/n, nanoseconds)
 	allocations := testing.AllocsPerRun(len(kept), func() { kept[0] = uobject.New[projectile](heap) })
-	t.add(row{"allocations of a New", "the goal", 1}, allocations, 1, func(n float64) string { return withUnit(n, 1, "") })
+	t.add(row{"allocations of a New", "the goal", 1}, allocations, 1, func(n float64) string { return fmt.Sprint(n) })
 	t.add(row{"the header", "the goal", 1}, float64(reflect.TypeFor[uobject.Object]().Size()), 56, byteSize)
 }
