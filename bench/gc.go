@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"runtime"
+	"time"
+	"weak"
 
 	"github.com/marrow/marrow/gc"
 	"github.com/marrow/marrow/uobject"
@@ -12,9 +14,16 @@ func init() { suites["gc"] = benchGC }
 
 func benchGC(t *table) {
 	for _, size := range []int{10_000, 100_000, 1_000_000} {
-		benchCollect(t, "scene", size, func(heap *uobject.Heap, n int) graph { return newScene(heap, n) })
-		benchCollect(t, "random", size, func(heap *uobject.Heap, n int) graph { return newTangle(heap, n) })
+		for _, shape := range shapes {
+			benchCollect(t, shape.name, size, shape.build)
+		}
 	}
+	benchHelpers(t)
+	benchSteps(t)
+	benchWeak(t)
+	benchSmallHeap(t)
+	benchChurn(t)
+	benchLeakHunt(t)
 }
 
 // benchCollect times Collect and runtime.GC over the same heap.
@@ -47,5 +56,110 @@ func benchCollect(t *table, shape string, size int, build func(*uobject.Heap, in
 		times := turns(9, ours, contender{run: runtime.GC})
 		runtime.GOMAXPROCS(before)
 		t.add(row{fmt.Sprintf("Collect, %s of %d, %s", shape, size, c.name), "runtime.GC", c.target}, times[0], times[1], nanoseconds)
+	}
+}
+
+// benchHelpers shows what the parallel mark is worth.
+func benchHelpers(t *table) {
+	for _, shape := range shapes {
+		runtime.GC()
+		heap := uobject.NewHeap()
+		shape.build(heap, scaled(1_000_000))
+		parallel, serial := gc.New(heap), gc.New(heap, gc.Serial())
+		t.race(row{"Collect, " + shape.name + " of 1000000, all cores", "ours with gc.Serial", 0}, 9, 1,
+			func() { parallel.Collect() }, func() { serial.Collect() })
+	}
+}
+
+// benchSteps sweeps whole worlds a millisecond at a time, and then idles.
+func benchSteps(t *table) {
+	const budget = time.Millisecond
+	var steps []float64
+	for range 4 {
+		heap := uobject.NewHeap()
+		newScene(heap, scaled(500_000))
+		for range scaled(500_000) {
+			uobject.New[sceneEffect](heap)
+		}
+		for level := range uobject.All[sceneLevel](heap) {
+			heap.RemoveRoot(level)
+		}
+		collector := gc.New(heap)
+		collector.Step(0) // the mark
+		runtime.GC()
+		for done := false; !done; {
+			start := time.Now()
+			done = collector.Step(budget)
+			steps = append(steps, float64(time.Since(start)))
+		}
+	}
+	t.add(row{"a sweeping Step, 99th percentile", "its budget", 1.25}, percentile(steps, 0.99), float64(budget), nanoseconds)
+	t.add(row{"a sweeping Step, worst", "its budget", 0}, percentile(steps, 1), float64(budget), nanoseconds)
+
+	heap := uobject.NewHeap()
+	newScene(heap, scaled(100_000))
+	collector, frames := gc.New(heap), scaled(1_000_000)
+	idle := turns(5, contender{run: func() {
+		for range frames {
+			collector.Step(budget)
+		}
+	}})
+	t.note("an idle Step", nanoseconds(idle[0]/float64(frames)))
+}
+
+func benchWeak(t *table) {
+	for _, size := range []int{1024, 1_000_000} {
+		heap := uobject.NewHeap()
+		objects := make([]*sceneMesh, scaled(size))
+		ours, peers := make([]uobject.Weak[sceneMesh], len(objects)), make([]weak.Pointer[sceneMesh], len(objects))
+		for i := range objects {
+			objects[i] = uobject.New[sceneMesh](heap)
+		}
+		passes := max(scaled(1_000_000)/len(objects), 1)
+		repeat := func(pass func()) func() {
+			return func() {
+				for range passes {
+					pass()
+				}
+			}
+		}
+		// The warm-up round pays for the handle that weak.Make allocates at its first call.
+		t.race(row{fmt.Sprint("MakeWeak, over ", size), "weak.Make", 0.5}, 5, passes*len(objects), repeat(func() {
+			for i, obj := range objects {
+				ours[i] = uobject.MakeWeak(obj)
+			}
+		}), repeat(func() {
+			for i, obj := range objects {
+				peers[i] = weak.Make(obj)
+			}
+		}))
+		t.race(row{fmt.Sprint("Weak.Get, over ", size), "weak.Pointer.Value", 0.5}, 9, passes*len(objects), repeat(func() {
+			for i, w := range ours {
+				if w.Get() != objects[i] {
+					panic("a weak reference lost its object")
+				}
+			}
+		}), repeat(func() {
+			for i, w := range peers {
+				if w.Value() != objects[i] {
+					panic("a weak pointer lost its object")
+				}
+			}
+		}))
+	}
+}
+
+func benchLeakHunt(t *table) {
+	heap := uobject.NewHeap()
+	s := newScene(heap, scaled(1_000_000))
+	actors := s.levels[len(s.levels)-1].Actors
+	farthest := actors[len(actors)-1].Parts[2]
+	times := turns(3,
+		contender{run: func() { gc.WhyAlive(farthest) }},
+		contender{run: func() { gc.Referrers(farthest) }},
+		contender{run: func() { gc.TakeCensus(heap) }},
+		contender{run: func() { check(gc.Check(heap)) }})
+	for i, name := range []string{"WhyAlive of the farthest object", "Referrers", "TakeCensus", "Check"} {
+		t.note(name+", scene of 1000000", nanoseconds(times[i]))
 	}
 }

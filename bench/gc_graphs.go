@@ -32,6 +32,15 @@ type sceneMesh struct {
 	File string
 }
 
+// A sceneEffect has destroy hooks.
+type sceneEffect struct {
+	uobject.Object
+	playing, loaded bool
+}
+
+func (e *sceneEffect) BeginDestroy()  { e.playing = false }
+func (e *sceneEffect) FinishDestroy() { e.loaded = false }
+
 type graphNode struct {
 	uobject.Object
 	Payload [4]float32
@@ -44,6 +53,7 @@ var (
 	_ = uclass.Register[sceneActor]("bench.sceneActor", uobject.ObjectClass)
 	_ = uclass.Register[scenePart]("bench.scenePart", uobject.ObjectClass)
 	_ = uclass.Register[sceneMesh]("bench.sceneMesh", uobject.ObjectClass)
+	_ = uclass.Register[sceneEffect]("bench.sceneEffect", uobject.ObjectClass)
 	_ = uclass.Register[graphNode]("bench.graphNode", uobject.ObjectClass)
 )
 
@@ -51,6 +61,14 @@ var (
 type graph interface {
 	// replace destroys about n objects that others refer to, and makes as many.
 	replace(n int)
+}
+
+var shapes = []struct {
+	name  string
+	build func(heap *uobject.Heap, objects int) graph
+}{
+	{"scene", func(heap *uobject.Heap, n int) graph { return newScene(heap, n) }},
+	{"random", func(heap *uobject.Heap, n int) graph { return newTangle(heap, n) }},
 }
 
 // A scene is levels of actors. Each actor has three parts, which share meshes,

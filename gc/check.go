@@ -1,9 +1,41 @@
 package gc
 
 import (
+	"errors"
+	"fmt"
+
+	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
+	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/uobject"
 )
 
-// Check returns what is wrong with a heap's tables, or nil.
-func Check(heap *uobject.Heap) error { return handle.Heap(heap).Check() }
+const maxProblems = 10
+
+// Check returns what is wrong with a heap, or nil. It changes nothing, and can
+// run between any two steps. It finds tables and headers that disagree, an
+// AddReferences that panics, and a field that holds a freed object. A
+// collection clears such fields, so the pointer was stored afterwards, from a
+// place that the collector can't see. It lists at most ten problems.
+func Check(heap *uobject.Heap) error {
+	w := &walker{heap: handle.Heap(heap)}
+	if err := w.heap.Check(); err != nil {
+		return fmt.Errorf("gc: check: %w", err)
+	}
+	w.found = func(to *core.Header) {
+		// Scripts may keep the dead, and so may a closure: nothing can clear those.
+		if w.kind == Field && isFreed(to) && len(w.errors) < maxProblems {
+			w.errors = append(w.errors, fmt.Errorf("%s holds a %s that was already freed; keep objects in a traced field, a root or a Weak",
+				w.here(to), text.Safe(to.Class.Name)))
+		}
+	}
+	for h := range w.heap.Objects() {
+		if w.fields(h); len(w.errors) >= maxProblems {
+			break
+		}
+	}
+	if len(w.errors) > 0 {
+		return fmt.Errorf("gc: check: %w", errors.Join(w.errors...))
+	}
+	return nil
+}

@@ -224,7 +224,7 @@ func (m *marker) holdsDead(key *plan, base core.Addr) (found bool) {
 		p := &key.parts[i]
 		switch a := base.Add(p.offset); p.kind {
 		case core.Object:
-			found = m.isDead(a.Deref())
+			found = m.hasDied(a.Deref())
 		case core.Array:
 			for j := 0; j < p.t.Len && !found; j++ {
 				found = m.holdsDead(p.elem, p.elem.t.Index(a, j))

@@ -5,7 +5,8 @@
 // To collect: [New], then [Collector.Collect] at once or [Collector.Step] in
 // each frame.
 //
-// To choose when: [Pace], [Manual], [Collector.Request].
+// To choose when: [Pace], [Manual], [Collector.Request]; and on how many
+// threads: [Serial].
 //
 // To watch it: [Stats], [Collector.Last], [Collector.Recent], [History].
 //

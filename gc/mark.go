@@ -3,35 +3,25 @@ package gc
 import (
 	"errors"
 	"fmt"
-	"math/bits"
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/uobject"
 )
 
-const (
-	batchSize   = 32  // objects whose cache misses overlap
-	maxEdges    = 512 // pointers gathered before they are looked up
-	maxPointers = 128 // of one object, on the fast path
-	pointerSize = bits.UintSize / 8
-)
-
 // A marker finds the objects that the roots reach, and clears references to
 // the dead on its way. It keeps its memory from one mark to the next.
 type marker struct {
-	heap  *core.Heap
-	table markTable
-	// gray is the objects that are marked and not yet scanned. As numbers they
-	// cost no write barrier, and pin nothing afterwards.
-	gray []uintptr
+	heap    *core.Heap
+	table   markTable
+	scanner scanner
+	crew    crew
 	containers
 
-	epoch           uint64
 	marked, cleared int
+	serial          bool              // use no helpers
 	unsure          bool              // a hook has failed, so the unmarked may yet be in use
 	report          func(uobject.Any) // for AddReferences
-	touched         uintptr           // keeps the loads that only warm the cache
 }
 
 // mark runs the atomic part of a collection, and counts the objects left unmarked.
@@ -40,7 +30,7 @@ func (m *marker) mark() (unreached int) {
 	heap.InHook = true
 	defer func() { heap.InHook = false }()
 	live, newest := m.table.fill(heap), heap.Serial
-	m.epoch, m.gray, m.marked, m.cleared, m.unsure = core.Epoch.Load(), m.gray[:0], 0, 0, false
+	m.marked, m.cleared, m.unsure = 0, 0, false
 	m.containers.reset()
 
 	for root := range heap.Roots {
@@ -53,16 +43,11 @@ func (m *marker) mark() (unreached int) {
 		heap.Scripts.BeginTrace()
 		heap.Scripts.TraceRoots(m)
 	}
-	for m.scanContainers(); len(m.gray) > 0; m.scanContainers() {
-		m.scanObjects()
-	}
+	m.scan()
 	m.clearStale(0)
 
 	if heap.Serial != newest {
 		m.fail(errors.New("an AddReferences hook made an object"))
-	}
-	if cap(m.gray) > 4*live+4096 {
-		m.gray = nil
 	}
 	return live - m.marked
 }
@@ -72,7 +57,7 @@ func (m *marker) destroyUnmarked(count int) {
 	m.heap.Doomed = slices.Grow(m.heap.Doomed, count)
 	for _, chunk := range m.heap.Chunks {
 		for i := range chunk {
-			if slot := &chunk[i]; slot.IsLive() && m.table.state(slot.Object.Addr().Number()) == unmarked {
+			if slot := &chunk[i]; slot.IsLive() && m.table.isWhite(slot.Object.Addr().Number()) {
 				slot.Object.Destroy()
 			}
 		}
@@ -81,138 +66,81 @@ func (m *marker) destroyUnmarked(count int) {
 
 // shade marks the object at a, which may be nil or no object. It returns false if that is dead.
 func (m *marker) shade(a core.Addr) (keep bool) {
-	address := a.Number()
-	if address == 0 {
-		return true
-	}
-	word, shift := m.table.word(address), stateShift(address)
-	switch *word >> shift & 3 {
-	case unmarked:
-		*word &^= 1 << shift
-		m.gray = append(m.gray, address)
-	case dead:
-		return false
-	case absent:
-		return !isFreed(a)
-	}
-	return true
+	return a.IsNil() || m.table.reach(a.Number()) || !m.hasDied(a)
 }
 
-func (m *marker) isDead(a core.Addr) bool {
-	state := m.table.state(a.Number())
-	return state == dead || state == absent && isFreed(a)
-}
-
-// isFreed reads only what is safe while a's own heap runs on another goroutine.
-func isFreed(a core.Addr) bool {
+// hasDied looks at what the table lacks: the dead, what is no object, and the
+// objects of other heaps, which may be running on other goroutines.
+func (m *marker) hasDied(a core.Addr) bool {
 	h := core.Sealed(a)
-	return h != nil && h.Owner() == nil && h.Serial != 0 // a default object has no serial
+	return h != nil && (h.Owner() == m.heap && !h.IsValid() || isFreed(h))
 }
 
-// scanObjects empties the gray stack, a batch at a time. Each pass over a
-// batch is a short loop of independent loads, so that their misses overlap.
-func (m *marker) scanObjects() {
-	var (
-		objects [batchSize]*core.Header
-		plans   [batchSize]*classPlan
-		edges   edgeBuffer
-	)
-	for len(m.gray) > 0 {
-		n := min(len(m.gray), batchSize)
-		batch, touched := m.gray[len(m.gray)-n:], uintptr(0)
-		m.gray, m.marked = m.gray[:len(m.gray)-n], m.marked+n
-		for i, address := range batch {
-			objects[i] = core.At[core.Header](core.AddrAt(address))
-			touched += uintptr(objects[i].Flags) + core.AddrOf(objects[i].Class).Number()
+// isFreed tells a freed object from a default object, which has no serial.
+func isFreed(h *core.Header) bool { return h.Owner() == nil && h.Serial != 0 }
+
+// scan goes on until nothing is gray.
+func (m *marker) scan() {
+	var objects, elements batch
+	table, helpers := &m.table, -1
+	for m.scanContainers(); table.waiting() > 0; m.scanContainers() {
+		wide := table.waiting() >= minRoundPages && !m.serial
+		if wide && helpers < 0 {
+			helpers = spareThreads()
 		}
-		unusual := false
-		for i, h := range objects[:n] {
-			p, _ := h.Class.Trace.Load().(*classPlan)
-			if !p.isFor(h.Class, m.epoch) {
-				p = classPlanOf(h.Class)
+		if wide && helpers > 0 {
+			for _, h := range m.crew.round(&m.scanner, helpers) {
+				m.takeEdges(&h.scanner)
+				m.scanner.long, h.long = append(m.scanner.long, h.long...), h.long[:0]
+				m.scanner.unusual, h.unusual = append(m.scanner.unusual, h.unusual...), h.unusual[:0]
 			}
-			plans[i], touched = p, touched+h.Addr().Add(p.last).Deref().Number()
-			unusual = unusual || p.unusual || h.Flags&core.Scripted != 0
+		} else {
+			table.head = m.scanner.scanPages(table.head, table.tail, &objects, &elements)
 		}
-		m.touched = touched
-		m.gather(&edges, objects[:n], plans[:n])
-		for i := 0; i < n && unusual; i++ {
-			m.scanUnusual(objects[i], plans[i])
-		}
+		m.takeEdges(&m.scanner)
+		m.scanLeftovers(&elements)
 	}
 }
 
-// An edgeBuffer holds the addresses of pointers that are not nil.
-type edgeBuffer [maxEdges]uintptr
-
-// put stores an edge at index n, and counts it unless it is nil. It has no
-// branch, since which pointers are nil is hard to predict.
-func (edges *edgeBuffer) put(n uint, edge core.Addr) uint {
-	edges[n%maxEdges] = edge.Number()
-	target := edge.Deref().Number()
-	return n + uint((target|-target)>>(bits.UintSize-1))
-}
-
-// gather follows the pointers and the slices of pointers of a batch.
-func (m *marker) gather(edges *edgeBuffer, objects []*core.Header, plans []*classPlan) {
-	n := uint(0)
-	for i, h := range objects {
-		if n > maxEdges-maxPointers {
-			m.follow(edges[:n])
-			n = 0
-		}
-		for _, offset := range plans[i].pointers {
-			n = edges.put(n, h.Addr().Add(offset))
-		}
-	}
-	for i, h := range objects {
-		for _, offset := range plans[i].slices {
-			list := h.Addr().Add(offset).Slice()
-			if list.Len > few && !m.firstVisit(list.Data, list.Len, nil) {
-				continue
-			}
-			for j := range uintptr(list.Len) {
-				if n == maxEdges {
-					m.follow(edges[:n])
-					n = 0
-				}
-				n = edges.put(n, list.Data.Add(j*pointerSize))
-			}
-		}
-	}
-	m.follow(edges[:n])
-}
-
-// follow is shade for many edges, with no branch on whether a target is marked already.
-func (m *marker) follow(edges []uintptr) {
-	top, odd := len(m.gray), 0
-	gray := slices.Grow(m.gray, len(edges))[:top+len(edges)]
-	pages, states := m.table.pages, m.table.states
-	for _, edge := range edges {
-		address := core.AddrAt(edge).Deref().Number()
-		word := &states[entry(pages, address>>pageShift)*wordsPerPage+address>>wordShift%wordsPerPage]
-		shift := stateShift(address)
-		state := *word >> shift
-		if state&marked == 0 {
-			edges[odd] = edge
-			odd++
-			continue
-		}
-		*word &^= 1 << shift
-		gray[top] = address
-		top += int(state & 1)
-	}
-	m.gray = gray[:top]
-	for _, edge := range edges[:odd] {
-		if a := core.AddrAt(edge); m.isDead(a.Deref()) {
-			a.SetPointer(core.Addr{})
+// takeEdges marks what a scanner's edges lead to, and clears those to the dead.
+func (m *marker) takeEdges(s *scanner) {
+	for _, e := range s.edges {
+		if !m.table.reach(e.target) && m.hasDied(core.AddrAt(e.at).Deref()) {
+			core.AddrAt(e.at).SetPointer(core.Addr{})
 			m.cleared++
 		}
+	}
+	m.marked += s.scanned
+	s.edges, s.scanned = s.edges[:0], 0
+}
+
+// scanLeftovers does what scanners can't. Hooks come last, since they might move what was found by address.
+func (m *marker) scanLeftovers(elements *batch) {
+	s := &m.scanner
+	for _, at := range s.long {
+		list := *core.AddrAt(at).Slice()
+		if !m.firstVisit(list.Data, list.Len, nil) {
+			continue
+		}
+		for done := 0; done < list.Len; done += maxBatch {
+			some := elements[:min(list.Len-done, maxBatch)]
+			for i := range some {
+				some[i] = list.Data.Number() + uintptr(done+i)*pointerSize
+			}
+			s.sift(some, 0)
+			m.takeEdges(s)
+		}
+	}
+	unusual := s.unusual
+	s.long, s.unusual = s.long[:0], s.unusual[:0]
+	for _, address := range unusual {
+		m.scanUnusual(objectAt(address))
 	}
 }
 
 // scanUnusual traces what an object holds beyond pointers and slices of them.
-func (m *marker) scanUnusual(h *core.Header, p *classPlan) {
+func (m *marker) scanUnusual(h *core.Header) {
+	p := classPlanOf(h.Class)
 	m.scanParts(p.others, h.Addr())
 	for i, cell := range p.cells {
 		m.scanParts(cell.parts, h.Extra.Cells[i])

@@ -19,6 +19,11 @@ func Pace(growth float64, floor int) Option {
 // [Collector.Request], for a game that chooses when it can afford the mark.
 func Manual() Option { return Option{func(c *Collector) { c.manual = true }} }
 
+// Serial keeps the mark on the calling goroutine. By default a large heap's
+// mark borrows up to three more, which read objects but never call hooks. Use
+// it on a server whose cores each have a world to run.
+func Serial() Option { return Option{func(c *Collector) { c.marker.serial = true }} }
+
 // Stress makes every [Collector.Step] a whole collection, and runs [Check]
 // before each. An object that is kept only where the collector can't see then
 // dies in the first frame, and not once in a while. It is for tests.

@@ -1,6 +1,7 @@
 package gc
 
 import (
+	"errors"
 	"strconv"
 	"sync"
 
@@ -178,7 +179,6 @@ type classPlan struct {
 	epoch    uint64
 	pointers []uintptr // offsets of object pointers, the outer among them
 	slices   []uintptr // offsets of slices of object pointers
-	last     uintptr   // the highest of those offsets
 	unusual  bool      // it has other parts, cells or an AddReferences
 	others   []part
 
@@ -194,6 +194,9 @@ func (p *classPlan) isFor(class *core.Class, epoch uint64) bool {
 }
 
 func classPlanOf(class *core.Class) *classPlan {
+	if class == nil {
+		panic(errors.New("gc: an object's header was overwritten, as by *obj = T{}; assign to fields one by one"))
+	}
 	epoch := core.Epoch.Load()
 	if p, _ := class.Trace.Load().(*classPlan); p.isFor(class, epoch) {
 		return p
@@ -201,10 +204,10 @@ func classPlanOf(class *core.Class) *classPlan {
 	p := &classPlan{epoch: epoch, pointers: []uintptr{core.OuterOffset}, whole: planOf(class.Type, true), layout: class.Cells}
 	for _, part := range p.whole.parts {
 		switch {
-		case part.kind == core.Object && !part.atomic && len(p.pointers) < maxPointers:
-			p.pointers, p.last = append(p.pointers, part.offset), part.offset
+		case part.kind == core.Object && !part.atomic:
+			p.pointers = append(p.pointers, part.offset)
 		case part.kind == core.Slice && part.t.Elem.Kind == core.Object:
-			p.slices, p.last = append(p.slices, part.offset), part.offset
+			p.slices = append(p.slices, part.offset)
 		default:
 			p.others = append(p.others, part)
 		}

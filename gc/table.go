@@ -1,117 +1,172 @@
 package gc
 
-import "github.com/marrow/marrow/internal/core"
+import (
+	"math/bits"
 
-// A markTable holds two bits for each object, found by its address alone, so
-// that following an edge never touches its target. It is a hash table of
-// pages, filled afresh for each mark because Go reuses addresses.
+	"github.com/marrow/marrow/internal/core"
+)
+
+// A markTable holds a few bits for each valid object, found by its address
+// alone, so that following an edge never touches its target. It is a hash
+// table of pages, filled afresh for each mark because Go reuses addresses.
+//
+// An object is white until it is reached, then gray until it is scanned. Pages,
+// not objects, wait to be scanned: a page gathers gray objects while it waits,
+// so that memory is read in runs even if edges are random.
 type markTable struct {
-	pages     []uintptr // page numbers; 0 for a free entry
-	states    []uint32  // wordsPerPage for each entry
+	pages     []page
+	details   []pageDetails // apart, since most edges need only pages
 	used      int
 	displaced int // pages that are not at their first choice
+
+	queue      []uint32 // a ring of the pages that have gray objects
+	head, tail uint
 }
 
+type page struct {
+	number  uintptr // 0 in a free entry
+	reached bitmap
+}
+
+type pageDetails struct {
+	unscanned     bitmap
+	plus8, plus16 bitmap // where in its granule an object begins
+	queued        bool
+}
+
+// A bitmap has a bit for each granule of a page.
+type bitmap [objectsPerPage / 64]uint64
+
 const (
-	pageShift    = 13
-	granuleShift = 5 // no two objects begin in the same 32 bytes
-	wordShift    = granuleShift + 4
-	wordsPerPage = 1 << (pageShift - wordShift)
+	pageShift      = 13
+	granuleShift   = 5 // no two objects begin in the same 32 bytes
+	wordShift      = granuleShift + 6
+	objectsPerPage = 1 << (pageShift - granuleShift)
 )
 
-// The states of an address.
-const (
-	absent   = 0b00 // no object of this heap, or a freed one
-	dead     = 0b01
-	marked   = 0b10
-	unmarked = 0b11
-)
+func (b *bitmap) word(address uintptr) *uint64 { return &b[address>>wordShift%uintptr(len(b))] }
 
-func stateShift(address uintptr) uintptr { return address >> (granuleShift - 1) & 30 }
+func (b *bitmap) has(address uintptr) bool { return *b.word(address)&bit(address) != 0 }
 
-// entry returns the index of a page, or of the free entry where it belongs.
-// Its first choice is its own number: Go's heap is nearly contiguous, so that
-// is seldom taken, and neighbours stay neighbours.
-func entry(pages []uintptr, page uintptr) uintptr {
-	mask := uintptr(len(pages) - 1)
-	i := page & mask
-	for pages[i] != page && pages[i] != 0 {
-		i = (i + (page*0x9E3779B1>>12 | 1)) & mask
+func bit(address uintptr) uint64 { return 1 << (address >> granuleShift % 64) }
+
+// find returns the index of an address's page, or of the free entry where it
+// belongs. Its first choice is its own number: Go's heap is nearly contiguous,
+// so that is seldom taken, and neighbours stay neighbours.
+func (t *markTable) find(address uintptr) uintptr {
+	number, mask := address>>pageShift, uintptr(len(t.pages)-1)
+	i := number & mask
+	for t.pages[i].number != number && t.pages[i].number != 0 {
+		i = (i + (number*0x9E3779B1>>12 | 1)) & mask
 	}
 	return i
 }
 
-// word returns where an address has its state. A free entry's words say absent.
-func (t *markTable) word(address uintptr) *uint32 {
-	return &t.states[entry(t.pages, address>>pageShift)*wordsPerPage+address>>wordShift%wordsPerPage]
+func (t *markTable) isWhite(address uintptr) bool {
+	i := t.find(address)
+	return !t.pages[i].reached.has(address) && t.details[i].unscanned.has(address)
 }
 
-func (t *markTable) state(address uintptr) uint32 { return *t.word(address) >> stateShift(address) & 3 }
+// reach makes a white object gray. It returns false if the table has no object at that address.
+func (t *markTable) reach(address uintptr) (present bool) {
+	i := t.find(address)
+	reached, details := t.pages[i].reached.word(address), &t.details[i]
+	if *reached&bit(address) != 0 {
+		return true
+	}
+	if !details.unscanned.has(address) {
+		return false
+	}
+	*reached |= bit(address)
+	if !details.queued {
+		details.queued, t.queue[t.tail&uint(len(t.queue)-1)] = true, uint32(i)
+		t.tail++
+	}
+	return true
+}
 
-// fill enters every object of the heap as unmarked or dead, and counts the unmarked.
-func (t *markTable) fill(heap *core.Heap) (live int) {
+// waiting counts the pages that have gray objects.
+func (t *markTable) waiting() uint { return t.tail - t.head }
+
+// takeGray adds to the n objects of a batch the gray ones of the page at a place in the queue.
+func (t *markTable) takeGray(place uint, objects *batch, n uint) uint {
+	i := t.queue[place&uint(len(t.queue)-1)]
+	p, details := &t.pages[i], &t.details[i]
+	details.queued = false
+	for w := range p.reached {
+		gray, plus8, plus16 := p.reached[w]&details.unscanned[w], details.plus8[w], details.plus16[w]
+		details.unscanned[w] &^= gray
+		for base := p.number<<pageShift + uintptr(w)<<wordShift; gray != 0; gray &= gray - 1 {
+			g := uint(bits.TrailingZeros64(gray)) % 64
+			objects[n%maxBatch] = base + uintptr(g)<<granuleShift + uintptr(plus8>>g&1*8+plus16>>g&1*16)
+			n++
+		}
+	}
+	return n
+}
+
+// fill enters every valid object of the heap as white, and counts them.
+func (t *markTable) fill(heap *core.Heap) (valid int) {
 	if t.pages == nil || len(t.pages) > 16*t.used+16 {
 		t.allocate(16)
 	}
 	clear(t.pages)
-	clear(t.states)
-	t.used, t.displaced = 0, 0
-	var page uintptr
-	var words *[wordsPerPage]uint32
+	clear(t.details)
+	t.used, t.displaced, t.head, t.tail = 0, 0, 0, 0
 	for _, chunk := range heap.Chunks {
-		for i := range chunk {
-			slot := &chunk[i]
-			address := slot.Object.Addr().Number()
-			if address == 0 {
+		for s := range chunk {
+			slot := &chunk[s]
+			if !slot.IsLive() {
 				continue
 			}
-			if address>>pageShift != page {
-				page = address >> pageShift
-				words = t.add(page)
+			address := slot.Object.Addr().Number()
+			i := address >> pageShift & uintptr(len(t.pages)-1)
+			if t.pages[i].number != address>>pageShift {
+				i = t.add(address)
 			}
-			state := uint32(dead)
-			if slot.IsLive() {
-				state = unmarked
-				live++
-			}
-			words[address>>wordShift%wordsPerPage] |= state << stateShift(address)
+			details, b := &t.details[i], bit(address)
+			*details.unscanned.word(address) |= b
+			*details.plus8.word(address) |= b & -uint64(address>>3&1)
+			*details.plus16.word(address) |= b & -uint64(address>>4&1)
+			valid++
 		}
 	}
-	return live
+	return valid
 }
 
 func (t *markTable) allocate(size int) {
-	*t = markTable{pages: make([]uintptr, size), states: make([]uint32, size*wordsPerPage)}
+	*t = markTable{pages: make([]page, size), details: make([]pageDetails, size), queue: make([]uint32, size)}
 }
 
-// add returns the words of a page, which it enters if need be.
-func (t *markTable) add(page uintptr) *[wordsPerPage]uint32 {
-	i := entry(t.pages, page)
-	if t.pages[i] == 0 {
+// add returns the index of an address's page, which it enters if need be.
+func (t *markTable) add(address uintptr) uintptr {
+	i := t.find(address)
+	if t.pages[i].number == 0 {
 		if t.crowded() {
 			t.grow()
-			return t.add(page)
+			return t.add(address)
 		}
-		t.pages[i] = page
+		t.pages[i].number = address >> pageShift
 		t.used++
-		if i != page&uintptr(len(t.pages)-1) {
+		if i != address>>pageShift&uintptr(len(t.pages)-1) {
 			t.displaced++
 		}
 	}
-	return (*[wordsPerPage]uint32)(t.states[i*wordsPerPage:])
+	return i
 }
 
-// crowded lets a large table grow early, since each displaced page costs its edges a mispredicted branch.
+// crowded lets a large table grow early, since every edge to a displaced page takes the slow way.
 func (t *markTable) crowded() bool {
-	return 4*t.used >= 3*len(t.pages) || t.displaced > 64+t.used/16 && len(t.pages) < 4*t.used
+	return 8*t.used >= 7*len(t.pages) || t.displaced > 64+t.used/16 && len(t.pages) < 4*t.used
 }
 
 func (t *markTable) grow() {
 	old := *t
 	t.allocate(2 * len(old.pages))
-	for i, page := range old.pages {
-		if page != 0 {
-			copy(t.add(page)[:], old.states[i*wordsPerPage:])
+	for i, p := range old.pages {
+		if p.number != 0 {
+			to := t.add(p.number << pageShift)
+			t.details[to] = old.details[i]
 		}
 	}
 }

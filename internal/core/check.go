@@ -7,6 +7,11 @@ import (
 
 // Check returns the first disagreement among the heap's tables and its objects' headers.
 func (heap *Heap) Check() error {
+	for index := uint32(1); index < heap.Used; index++ {
+		if h := heap.Slot(index).Object; h != nil && (Sealed(h.Addr()) == nil || h.Class == nil || h.Heap != heap || h.Index != index) {
+			return fmt.Errorf("the header of the object in slot %d was overwritten, as by *obj = T{}; assign to fields one by one", index)
+		}
+	}
 	var count struct{ objects, dead, rooted, named, inner, linked, vacant int }
 	for index := uint32(1); index < heap.Used; index++ {
 		slot := heap.Slot(index)
@@ -17,9 +22,6 @@ func (heap *Heap) Check() error {
 			}
 			count.vacant += one(slot.generation != 0)
 			continue
-		}
-		if Sealed(h.Addr()) == nil || h.Class == nil || h.Heap != heap || h.Index != index {
-			return fmt.Errorf("the header of the object in slot %d was overwritten, as by *obj = T{}; assign to fields one by one", index)
 		}
 		linked, problem := heap.checkObject(h, slot)
 		if problem != "" {

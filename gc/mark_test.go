@@ -1,0 +1,331 @@
+package gc_test
+
+import (
+	"container/list"
+	"math"
+	"math/rand/v2"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/marrow/marrow/gc"
+	"github.com/marrow/marrow/uclass"
+	"github.com/marrow/marrow/uobject"
+)
+
+func TestEveryContainerKeepsAndIsCleared(t *testing.T) {
+	for _, way := range containers {
+		t.Run(way.name, func(t *testing.T) {
+			heap, c := newWorld(t)
+			holder, b := &rooted[Hooked](heap, "A").Box, named[Box](heap, "B")
+			way.put(holder, b)
+			uobject.New[Box](heap)
+			if collect(t, c, 2, 1); way.get(holder) != b {
+				t.Fatal("a live reference changed")
+			}
+			uobject.Destroy(b)
+			if stats := collect(t, c, 1, 1); stats.Cleared != 1 || way.get(holder) != nil {
+				t.Fatalf("a reference to the dead stayed: %v", stats)
+			}
+			way.put(holder, b)
+			if stats := collect(t, c, 1, 0); stats.Cleared != 1 || way.get(holder) != nil {
+				t.Fatalf("a reference to the freed stayed: %v", stats)
+			}
+		})
+	}
+}
+
+func TestClearingKeepsTheRest(t *testing.T) {
+	heap, c := newWorld(t)
+	root, dead, live := rooted[Box](heap, "A"), uobject.New[Box](heap), uobject.New[Box](heap)
+	key := any(pair{1, dead})
+	root.Any, root.dynamic, root.ByAny = dead, key, map[any]int{key: 1, live: 2}
+	root.Records = map[int]pair{}
+	for i := range 100 {
+		root.Records[i] = pair{i, dead}
+	}
+	root.Things = []any{map[[2]*Box]int{{dead, uobject.New[Box](heap)}: 1}, map[float64]*Box{math.NaN(): live}}
+	uobject.Destroy(dead)
+	collect(t, c, 2, 2) // the other half of a key that goes is kept by nothing
+	if root.Any != nil || len(root.ByAny) != 1 || root.ByAny[live] != 2 || len(root.Records) != 100 || root.Records[42] != (pair{42, nil}) {
+		t.Errorf("got %v, %v, %v", root.Any, root.ByAny, root.Records[42])
+	}
+}
+
+type guarded struct {
+	mu  sync.Mutex
+	Box *Box
+}
+
+type Vault struct {
+	uobject.Object
+	Saved   *guarded
+	service *guarded
+	inline  guarded
+	plain   atomic.Pointer[pair]
+}
+
+var _ = uclass.Register[Vault]("test.Vault", uobject.ObjectClass)
+
+func TestWhatHoldsNothing(t *testing.T) {
+	for name, put := range map[string]func(h, b *Box){
+		"untraced":         func(h, b *Box) { h.Untraced = b },
+		"weak":             func(h, b *Box) { h.Weak = uobject.MakeWeak(b) },
+		"event":            func(h, b *Box) { _ = h.Fired.Bind(b, func(int) { b.Label = "" }) },
+		"closure":          func(h, b *Box) { h.captured = func() *Box { return b } },
+		"channel":          func(h, b *Box) { ch := make(chan *Box, 1); ch <- b; h.dynamic = ch },
+		"behind a mutex":   func(h, b *Box) { h.dynamic = &guarded{Box: b} },
+		"standard library": func(h, b *Box) { l := list.New(); l.PushBack(b); h.dynamic = l },
+		"a literal":        func(h, b *Box) { h.Direct = &Box{Direct: b} },
+		"past the length":  func(h, b *Box) { h.List = []*Box{nil, b}[:1] },
+		"an outer":         func(h, b *Box) { _ = uobject.Move(b, h, "") },
+		"another heap": func(h, b *Box) {
+			h.Direct = uobject.New[Box](uobject.NewHeap())
+			h.Direct.Direct = b
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			heap, c := newWorld(t)
+			root, b := rooted[Box](heap, "A"), uobject.New[Box](heap)
+			put(root, b)
+			wantText(t, gc.WhyAlive(b), "unreachable")
+			if stats := collect(t, c, 1, 1); stats.Cleared != 0 || root.Weak.Get() != nil {
+				t.Error(stats)
+			}
+		})
+	}
+}
+
+func TestWhatIsSavedIsTraced(t *testing.T) {
+	heap, c := newWorld(t)
+	v := rooted[Vault](heap, "V")
+	v.Saved, v.service = &guarded{Box: uobject.New[Box](heap)}, &guarded{Box: uobject.New[Box](heap)}
+	v.inline.Box = uobject.New[Box](heap)
+	v.plain.Store(&pair{Box: uobject.New[Box](heap)})
+	v.service.mu.Lock()
+	defer v.service.mu.Unlock()
+	if collect(t, c, 4, 1); uobject.IsValid(v.service.Box) {
+		t.Error("the service was entered")
+	}
+}
+
+func TestWhatIsNoObjectIsLeftAlone(t *testing.T) {
+	heap, c := newWorld(t)
+	root := rooted[Box](heap, "A")
+	root.List = []*Box{{}, uobject.DefaultObject(boxClass).(*Box), uobject.New[Box](uobject.NewHeap())}
+	root.Any, root.Things = (*Box)(nil), []any{c, heap, boxClass, &Box{}}
+	if stats := collect(t, c, 1, 0); stats.Cleared != 0 {
+		t.Error(stats)
+	}
+}
+
+func TestCyclesDieAndOutersLive(t *testing.T) {
+	heap, c := newWorld(t)
+	a, b := uobject.New[Box](heap), uobject.New[Box](heap)
+	a.Direct, b.Direct = b, a
+	inner := uobject.New[Box](uobject.New[Box](heap))
+	heap.AddRoot(inner)
+	heap.AddRoot(inner)
+	collect(t, c, 2, 2)
+	heap.RemoveRoot(inner)
+	collect(t, c, 2, 0)
+	heap.RemoveRoot(inner)
+	collect(t, c, 0, 2)
+}
+
+func TestDepthCostsNoStack(t *testing.T) {
+	defer debug.SetMaxStack(debug.SetMaxStack(1 << 20))
+	const depth = 30_000
+	for name, wrap := range map[string]func(any) any{
+		"pointers": func(v any) any { return &v },
+		"boxes":    func(v any) any { return [2]any{v} },
+		"slices":   func(v any) any { return []any{v} },
+		"maps":     func(v any) any { return map[int]any{0: v} },
+	} {
+		t.Run(name, func(t *testing.T) {
+			heap, c := newWorld(t)
+			root, end := rooted[Box](heap, "A"), uobject.New[Box](heap)
+			ring := []any{end, nil}
+			root.dynamic = ring
+			for range depth {
+				root.dynamic = wrap(root.dynamic)
+			}
+			ring[1] = root.dynamic
+			if collect(t, c, 2, 0); len(gc.WhyAlive(end)) != 2 {
+				t.Error("the far end has no chain")
+			}
+		})
+	}
+	heap, c := newWorld(t)
+	inner := uobject.New[Node](heap)
+	for range depth {
+		inner = uobject.New[Node](inner)
+	}
+	heap.AddRoot(inner)
+	collect(t, c, depth+1, 0)
+	heap.RemoveRoot(inner)
+	collect(t, c, 0, depth+1)
+}
+
+func TestContainersThatHoldThemselves(t *testing.T) {
+	heap, c := newWorld(t)
+	root := rooted[Box](heap, "A")
+	slice, entries, pointer := []any{nil, uobject.New[Box](heap)}, map[int]any{1: uobject.New[Box](heap)}, new(any)
+	slice[0], entries[0], *pointer = slice, entries, pointer
+	root.Things = []any{slice, entries, pointer}
+	collect(t, c, 3, 0)
+}
+
+// Without remembering the slice, this would follow ten thousand million edges.
+func TestASharedSliceIsTracedOnce(t *testing.T) {
+	heap, c := newWorld(t)
+	all := make([]*Node, 100_000)
+	for i := range all {
+		all[i] = uobject.New[Node](heap)
+		all[i].Links = all
+	}
+	heap.AddRoot(all[0])
+	collect(t, c, len(all), 0)
+	wantText(t, len(gc.Referrers(all[7])), "1")
+}
+
+func TestAddReferences(t *testing.T) {
+	heap, c := newWorld(t)
+	root, kept, dead := rooted[Hooked](heap, "A"), uobject.New[Box](heap), uobject.New[Box](heap)
+	kept.Direct = uobject.New[Box](heap)
+	uobject.Destroy(dead)
+	root.references = func(add func(uobject.Any)) {
+		for _, obj := range []uobject.Any{nil, (*Box)(nil), &Box{}, dead, kept} {
+			add(obj)
+		}
+	}
+	collect(t, c, 3, 1)
+	wantText(t, gc.WhyAlive(kept.Direct), "root A → AddReferences → Direct")
+
+	for want, hook := range map[string]func(func(uobject.Any)){
+		"AddReferences of A panicked: oops":    func(func(uobject.Any)) { panic("oops") },
+		"an AddReferences hook made an object": func(func(uobject.Any)) { root.Direct = uobject.New[Box](heap) },
+	} {
+		root.references = hook
+		uobject.Destroy(uobject.New[Box](heap))
+		stats := c.Collect()
+		wantText(t, stats.Err, want+", so only destroyed objects were freed")
+		if stats.Freed != 1 || !uobject.IsValid(kept) {
+			t.Error(stats)
+		}
+	}
+	root.references = nil
+}
+
+func TestASteadyStateAllocatesNothing(t *testing.T) {
+	heap, c := newWorld(t, gc.History(4))
+	root := rooted[Hooked](heap, "A")
+	for _, way := range containers {
+		holder := uobject.New[Box](heap)
+		way.put(holder, uobject.New[Box](heap))
+		root.List = append(root.List, holder)
+	}
+	garbage := make([]*Box, 30)
+	for i := range garbage {
+		garbage[i] = uobject.New[Box](heap)
+	}
+	root.Grid = [][]*Box{garbage}
+	cycle := func() {
+		root.Grid[0] = root.Grid[0][1:]
+		if c.Collect().Freed != 1 {
+			t.Error("nothing was freed")
+		}
+	}
+	for range 5 {
+		cycle()
+	}
+	if n := testing.AllocsPerRun(20, cycle); n != 0 {
+		t.Errorf("%v allocations", n)
+	}
+}
+
+// The heap is wide enough for several rounds of helpers.
+func TestHelpersAgreeWithAnOracle(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
+	for _, opt := range []gc.Option{{}, gc.Serial()} {
+		heap, c := newWorld(t, opt)
+		random, nodes := rand.New(rand.NewPCG(5, 6)), make([]*Node, 80_000)
+		for i := range nodes {
+			nodes[i] = uobject.New[Node](heap)
+		}
+		shared, hookCalls := nodes[100:200:200], 0
+		for i, n := range nodes {
+			n.Next, n.Links = nodes[random.IntN(len(nodes))], []*Node{nil, nodes[random.IntN(len(nodes))]}
+			if i%1000 == 0 {
+				n.Links = append(shared, n.Links...)
+			}
+		}
+		root := rooted[Box](heap, "A")
+		root.dynamic = nodes[0]
+		for range 300 {
+			h := uobject.New[Hooked](heap)
+			h.references = func(func(uobject.Any)) { hookCalls++ } // a race, if hooks ran on helpers
+			root.List = append(root.List, &h.Box)
+			uobject.Destroy(nodes[1+random.IntN(len(nodes)-1)])
+		}
+		reached := map[*Node]bool{}
+		for queue := []*Node{nodes[0]}; len(queue) > 0; queue = queue[1:] {
+			if n := queue[0]; uobject.IsValid(n) && !reached[n] {
+				reached[n], queue = true, append(append(queue, n.Next), n.Links...)
+			}
+		}
+		collect(t, c, len(reached)+301, len(nodes)-len(reached))
+		for n := range reached {
+			if !uobject.IsValid(n) || n.Next != nil && !reached[n.Next] {
+				t.Fatal("a reachable node died, or kept a dead one")
+			}
+		}
+		if hookCalls != 300 || len(reached) < len(nodes)/2 {
+			t.Errorf("%d hook calls, %d reached", hookCalls, len(reached))
+		}
+	}
+}
+
+func TestAnotherHeapMayBeRunning(t *testing.T) {
+	heap, c := newWorld(t)
+	other := uobject.NewHeap()
+	root := rooted[Box](heap, "A")
+	root.Set = map[*Box]int{}
+	var visitors []*Box
+	for range 500 {
+		b := uobject.New[Box](other)
+		visitors, root.List, root.Set[b] = append(visitors, b), append(root.List, b), 1
+	}
+	var running sync.WaitGroup
+	running.Go(func() {
+		for _, b := range visitors {
+			b.Direct = b
+			uobject.Destroy(b)
+		}
+		gc.New(other).Collect()
+	})
+	for range 20 {
+		collect(t, c, 1, 0)
+		gc.References(root)
+	}
+	running.Wait()
+	if collect(t, c, 1, 0); len(root.Set) != 0 || root.List[0] != nil {
+		t.Error("references to the other heap's freed objects stayed")
+	}
+}
+
+type Latecomer struct{ uobject.Object }
+
+func TestAClassRegisteredLater(t *testing.T) {
+	heap, c := newWorld(t)
+	root := rooted[Box](heap, "A")
+	root.Plain = &pair{Box: uobject.New[Box](heap)}
+	collect(t, c, 2, 0)
+	if uclass.Of[Latecomer]() == nil {
+		uclass.Register[Latecomer]("test.Latecomer", uobject.ObjectClass)
+	}
+	root.Any = uobject.New[Latecomer](heap)
+	collect(t, c, 3, 0)
+}
