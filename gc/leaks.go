@@ -12,7 +12,7 @@ import (
 // empty if obj is not valid, or if the next collection would free it.
 func WhyAlive(obj uobject.Any) Chain {
 	target := core.HeaderOf(obj)
-	if !target.IsValid() {
+	if !target.Exists() {
 		return nil
 	}
 	s := search{walker: walker{heap: target.Heap}, parents: make([]uint32, target.Heap.Used), known: map[uint32]Reference{}}
@@ -115,7 +115,7 @@ func Referrers(obj uobject.Any) (list []Reference) {
 // References lists the strong references from obj to valid objects of its heap, in the order of its fields.
 func References(obj uobject.Any) (list []Reference) {
 	h := core.HeaderOf(obj)
-	if !h.IsValid() {
+	if !h.Exists() {
 		return nil
 	}
 	w := lister(h.Heap, &list)

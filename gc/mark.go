@@ -73,7 +73,7 @@ func (m *marker) shade(a core.Addr) (keep bool) {
 // objects of other heaps, which may be running on other goroutines.
 func (m *marker) hasDied(a core.Addr) bool {
 	h := core.Sealed(a)
-	return h != nil && (h.Owner() == m.heap && !h.IsValid() || isFreed(h))
+	return h != nil && (h.Owner() == m.heap && !h.Exists() || isFreed(h))
 }
 
 // isFreed tells a freed object from a default object, which has no serial.

@@ -245,4 +245,4 @@ func (w *walker) here(to *core.Header) Reference {
 }
 
 // lives reports whether h is a valid object of the walker's heap. Another heap may be running.
-func (w *walker) lives(h *core.Header) bool { return h.Owner() == w.heap && h.IsValid() }
+func (w *walker) lives(h *core.Header) bool { return h.Owner() == w.heap && h.Exists() }

@@ -9,6 +9,8 @@
 //
 // To decide its life: [Heap.AddRoot], [Move], [Destroy], [IsValid], [Heap.Close].
 //
+// To take a change back, as an editor does: [Suspend] and [Resume], [StateOf].
+//
 // To reach it by name: [Get], [Set], [Call].
 //
 // Objects are ordinary Go allocations, so a stale pointer is always safe to

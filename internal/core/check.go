@@ -30,7 +30,7 @@ func (heap *Heap) Check() error {
 		count.objects++
 		count.linked += linked
 		count.inner += one(h.Outer != nil)
-		count.dead += one(!h.IsValid())
+		count.dead += one(!h.Exists())
 		count.rooted += one(h.Flags&Rooted != 0)
 		count.named += one(h.IsValid() && h.Extra != nil && h.Extra.Name != "")
 	}
@@ -61,9 +61,9 @@ func (heap *Heap) Check() error {
 // checkObject counts the objects directly inside h, or says what is wrong with it.
 func (heap *Heap) checkObject(h *Header, slot *Slot) (inner int, problem string) {
 	switch {
-	case slot.IsLive() != h.IsValid():
+	case slot.IsLive() != h.Exists():
 		return 0, "disagrees with its slot on whether it lives"
-	case h.Outer != nil && (h.Outer.Heap != heap || h.IsValid() && !h.Outer.IsValid()):
+	case h.Outer != nil && (h.Outer.Heap != heap || h.IsValid() && !h.Outer.IsValid() || h.Exists() && !h.Outer.Exists()):
 		return 0, "has outlived its outer"
 	case (h.Flags&Rooted != 0) != (heap.Roots[h] > 0):
 		return 0, "disagrees with the heap on whether it is a root"

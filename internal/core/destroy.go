@@ -3,7 +3,7 @@ package core
 // Destroy makes h and all inside it invalid, and queues them for the next
 // sweep, inner before outer. It accepts nil and the dead.
 func (h *Header) Destroy() {
-	if !h.IsValid() {
+	if !h.Exists() {
 		return
 	}
 	heap := h.Heap
@@ -34,12 +34,15 @@ func (heap *Heap) deepestFirst(index uint32) uint32 {
 
 func (heap *Heap) invalidate(slot *Slot) {
 	h := slot.Object
+	if h.Flags&Suspended != 0 {
+		slot.generation -= suspendedShift
+	}
 	slot.generation++
 	h.unlist()
 	if h.Flags&Rooted != 0 {
 		delete(heap.Roots, h)
 	}
-	h.Flags &^= Alive | Rooted
+	h.Flags &^= Alive | Rooted | Suspended | suspendedTop
 	heap.Doomed = append(heap.Doomed, h)
 	heap.doomedHooks |= h.Class.Hooks
 }

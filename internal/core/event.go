@@ -28,6 +28,9 @@ type Handler interface {
 // IsLive reports whether b is still to be called.
 func (b *Binding) IsLive() bool { return !b.Removed && b.Listener.Get() != nil }
 
+// isSpent reports whether b can never be called again. One of a suspended listener may be.
+func (b *Binding) isSpent() bool { return b.Removed || b.Listener.Peek() == nil }
+
 // Add appends a binding. Before the list grows it sheds the dead, so an event
 // that never fires stays small.
 func (e *Event) Add(b *Binding) {
@@ -37,9 +40,9 @@ func (e *Event) Add(b *Binding) {
 	e.Bindings = append(e.Bindings, b)
 }
 
-// Prune drops the bindings that are not live.
+// Prune drops the bindings that are spent.
 func (e *Event) Prune() {
-	live := slices.DeleteFunc(slices.Clone(e.Bindings), func(b *Binding) bool { return !b.IsLive() })
+	live := slices.DeleteFunc(slices.Clone(e.Bindings), (*Binding).isSpent)
 	if e.Bindings = nil; len(live) > 0 {
 		e.Bindings = append(make([]*Binding, 0, 2*len(live)), live...)
 	}
@@ -88,7 +91,7 @@ func (e *Event) Broadcast(deliver func(*Binding) error) error {
 	stale := false
 	for _, b := range e.Bindings {
 		if !b.IsLive() {
-			stale = true
+			stale = stale || b.isSpent()
 		} else if err := deliver(b); err != nil {
 			errs = append(errs, err)
 		}
@@ -129,11 +132,11 @@ type NamedBinding struct {
 	Function string
 }
 
-// Named lists the bindings by function name whose listeners live.
+// Named lists the bindings by function name whose listeners are valid or suspended.
 func (e *Event) Named() (named []NamedBinding) {
 	for _, b := range e.Bindings {
-		if b.Function != "" && b.IsLive() {
-			named = append(named, NamedBinding{b.Listener.Get(), b.Function})
+		if b.Function != "" && !b.isSpent() {
+			named = append(named, NamedBinding{b.Listener.Peek(), b.Function})
 		}
 	}
 	return named

@@ -157,13 +157,19 @@ func (f Function) Overridden(by Override) *Function {
 	return &f
 }
 
+// HasGoMethod reports whether the class's struct has the method, listed or not.
+func (c *Class) HasGoMethod(name string) bool {
+	_, found := reflect.PointerTo(c.Type.Go).MethodByName(name)
+	return found
+}
+
 // Function returns the function of that name, own or inherited.
 func (c *Class) Function(name string) (*Function, error) {
 	if f := c.Functions[name]; f != nil {
 		return f, nil
 	}
 	hint := text.Suggest(name, slices.Collect(maps.Keys(c.Functions)))
-	if _, found := reflect.PointerTo(c.Type.Go).MethodByName(name); found {
+	if c.HasGoMethod(name) {
 		hint = "; list the method in uclass.Functions"
 	}
 	return nil, fmt.Errorf("%s has no function %s%s", c.Name, text.Safe(name), hint)

@@ -20,12 +20,14 @@ type Flags uint32
 
 // The flags of an object.
 const (
-	Alive    Flags = 1 << iota
-	Rooted         // it is in Heap.Roots
-	Named          // its name was chosen, so it is saved
-	Asset          // the root of a package; its name is the package's path
-	Scripted       // the collector asks Heap.Scripts about it
-	blocked        // an inner object is not ready to be freed
+	Alive        Flags = 1 << iota
+	Rooted             // it is in Heap.Roots
+	Named              // its name was chosen, so it is saved
+	Asset              // the root of a package; its name is the package's path
+	Scripted           // the collector asks Heap.Scripts about it
+	Suspended          // not Alive, though its slot is live: see suspend.go
+	suspendedTop       // it was suspended itself, and not only with its outer
+	blocked            // an inner object is not ready to be freed
 )
 
 // Extra is what only some objects need.

@@ -47,7 +47,7 @@ type Slot struct {
 	first, next, prev uint32
 }
 
-// IsLive reports whether the slot holds a valid object.
+// IsLive reports whether the slot holds an object that is valid or suspended.
 func (s *Slot) IsLive() bool { return s.generation&1 != 0 }
 
 // Scripts is the heap's VM, as the collector and the sweep see it.
@@ -197,10 +197,15 @@ func (h *Header) AppendInner(list []*Header) []*Header {
 	if !h.IsValid() {
 		return list
 	}
+	return h.appendInner(list, Alive, Alive)
+}
+
+// appendInner appends the objects directly inside h whose flags under mask are want.
+func (h *Header) appendInner(list []*Header, mask, want Flags) []*Header {
 	first := h.Heap.Slot(h.Index).first
 	for index := first; index != 0; {
 		slot := h.Heap.Slot(index)
-		if slot.IsLive() {
+		if slot.Object.Flags&mask == want {
 			list = append(list, slot.Object)
 		}
 		if index = slot.next; index == first {
@@ -224,7 +229,7 @@ func (heap *Heap) Objects() iter.Seq[*Header] {
 	return func(yield func(*Header) bool) {
 		newest := heap.Serial
 		for index := uint32(1); index < heap.Used; index++ {
-			if slot := heap.Slot(index); slot.IsLive() && slot.Object.Serial <= newest && !yield(slot.Object) {
+			if slot := heap.Slot(index); slot.Object.IsValid() && slot.Object.Serial <= newest && !yield(slot.Object) {
 				return
 			}
 		}

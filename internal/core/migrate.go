@@ -96,7 +96,7 @@ func (c cellValue) as(t *Type, heap *Heap) Addr {
 			return Addr{}
 		}
 	}
-	if !t.admitsAll(value) {
+	if !t.AdmitsAll(value) {
 		return Addr{}
 	}
 	return value
@@ -108,23 +108,23 @@ func (t *Type) IsNarrowed() bool {
 	return t != nil && (t.Narrowed != nil || (t.Kind == Slice || t.Kind == Map) && t.Go.Name() == "" && (t.Elem.IsNarrowed() || t.Key.IsNarrowed()))
 }
 
-// admitsAll reports whether each object in the script property at a is of the class that t demands.
-func (t *Type) admitsAll(a Addr) bool {
+// AdmitsAll reports whether each object in the script property at a is of the class that t demands.
+func (t *Type) AdmitsAll(a Addr) bool {
 	switch {
 	case !t.IsNarrowed():
 	case t.Kind == Object:
-		return !t.Held(a).IsValid() || t.Admits(t.Held(a).Class)
+		return !t.Held(a).Exists() || t.Admits(t.Held(a).Class)
 	case t.Kind == WeakRef:
 		return At[Weak](a).Get() == nil || t.Admits(At[Weak](a).Get().Class)
 	case t.Kind == Slice:
 		for i := range a.Slice().Len {
-			if !t.Elem.admitsAll(t.Elem.Index(a.Slice().Data, i)) {
+			if !t.Elem.AdmitsAll(t.Elem.Index(a.Slice().Data, i)) {
 				return false
 			}
 		}
 	case t.Kind == Map:
 		for key, value := range t.Value(a).Seq2() {
-			if !t.Key.admitsAll(t.Key.Box(key)) || !t.Elem.admitsAll(t.Elem.Box(value)) {
+			if !t.Key.AdmitsAll(t.Key.Box(key)) || !t.Elem.AdmitsAll(t.Elem.Box(value)) {
 				return false
 			}
 		}

@@ -79,7 +79,7 @@ func (h *Header) list(name string) {
 }
 
 func (h *Header) unlist() {
-	if h.Extra != nil && h.Extra.Name != "" {
+	if h.Extra != nil && h.Extra.Name != "" && h.Flags&Suspended == 0 {
 		delete(h.Heap.names, nameKey{h.Outer, h.Extra.Name})
 	}
 }

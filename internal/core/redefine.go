@@ -5,10 +5,10 @@ import (
 	"slices"
 )
 
-// ForwardClass returns a class of the heap that has only a name, so that
+// ForwardClass returns an abstract class of the heap that has only a name, so that
 // properties can refer to it before [Heap.Redefine] gives it the rest.
 func (heap *Heap) ForwardClass(name string) *Class {
-	return &Class{Name: name, Heap: heap, Want: 1} // with a Mask of 0, nothing is one
+	return &Class{Name: name, Heap: heap, Abstract: true, Want: 1} // with a Mask of 0, nothing is one
 }
 
 // Definition is all that [Heap.NewDynamicClass] takes, for a class that exists.
@@ -117,8 +117,8 @@ func (heap *Heap) dependents(defs []Definition) (more []Definition) {
 	return more
 }
 
-// unfreed yields the dead objects too, since their hooks have yet to run.
-func (heap *Heap) unfreed(yield func(*Header) bool) {
+// Unfreed yields the dead objects too, since their hooks have yet to run.
+func (heap *Heap) Unfreed(yield func(*Header) bool) {
 	for index := uint32(1); index < heap.Used; index++ {
 		if h := heap.Slot(index).Object; h != nil && !yield(h) {
 			return
@@ -141,7 +141,7 @@ func (r *redefinition) migrate(reparented bool, dropped Dropped) *DefinitionErro
 	if len(plans) == 0 {
 		return nil
 	}
-	for h := range r.heap.unfreed {
+	for h := range r.heap.Unfreed {
 		if plan, changed := plans[h.Class]; changed {
 			r.moved = append(r.moved, movedCells{h, h.cells()})
 			if err := plan.apply(h, dropped); err != nil && h.IsValid() {
@@ -163,7 +163,7 @@ func (r *redefinition) undo() {
 	for _, m := range r.moved {
 		m.object.NeedExtra().Cells = m.old
 	}
-	for h := range r.heap.unfreed {
+	for h := range r.heap.Unfreed {
 		if plan, ok := back[h.Class]; ok && h.Serial > r.newest {
 			_ = plan.apply(h, nil) // a value that no longer fits gets its default
 		} else if !ok && r.before[h.Class] != nil {

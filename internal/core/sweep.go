@@ -108,7 +108,7 @@ func (heap *Heap) finish(entry **Header, force bool) {
 	ready := h.Flags&blocked == 0 && heap.runHook(h, ReadyForFinishDestroy)
 	h.Flags &^= blocked
 	if !ready && !force {
-		if h.Outer != nil && !h.Outer.IsValid() {
+		if h.Outer != nil && !h.Outer.Exists() {
 			h.Outer.Flags |= blocked
 		}
 		heap.waiting, *entry = append(heap.waiting, h), nil
@@ -165,7 +165,7 @@ func (heap *Heap) Close() error {
 	heap.Sweep(never) // those that are not ready get another chance below
 	for round := 0; heap.Len > 0; round++ {
 		heap.Closed = round >= 100 // hooks may make objects, but not for ever
-		for h := range heap.Objects() {
+		for h := range heap.Unfreed {
 			h.Destroy()
 		}
 		heap.BeginSweep(true)

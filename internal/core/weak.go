@@ -12,7 +12,8 @@ func MakeWeak(h *Header) Weak {
 	if h == nil || h.Heap == nil {
 		return Weak{}
 	}
-	return Weak{h.Heap, h.Index, (h.Heap.Chunks[h.Index/ChunkSize][h.Index%ChunkSize].generation - 1) | 1}
+	generation := (h.Heap.Chunks[h.Index/ChunkSize][h.Index%ChunkSize].generation - 1) | 1
+	return Weak{h.Heap, h.Index, generation - uint32(h.Flags&Suspended/Suspended)*suspendedShift}
 }
 
 // Get returns the object if it is valid.

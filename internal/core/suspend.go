@@ -1,0 +1,55 @@
+package core
+
+import "fmt"
+
+// suspendedShift moves a suspended object's generation. It stays odd, so the
+// collector sees an object like any other, but weak references no longer match.
+const suspendedShift = 2
+
+// Exists reports whether h is valid or suspended. It accepts nil.
+func (h *Header) Exists() bool { return h != nil && h.Flags&(Alive|Suspended) != 0 }
+
+// Peek is [Weak.Get] that finds a suspended object too.
+func (w Weak) Peek() *Header {
+	if h := w.Get(); h != nil {
+		return h
+	}
+	w.generation += suspendedShift
+	if h := w.Get(); h != nil && h.Flags&Suspended != 0 {
+		return h
+	}
+	return nil
+}
+
+// Suspend makes the valid object h, and those inside it, invalid until [Header.Resume].
+func (h *Header) Suspend() {
+	for _, member := range h.Tree() {
+		member.unlist()
+		member.Heap.Slot(member.Index).generation += suspendedShift
+		member.Flags ^= Alive | Suspended
+	}
+	h.Flags |= suspendedTop
+}
+
+// Resume undoes the Suspend of h. Inner objects that were suspended before it stay so.
+func (h *Header) Resume() error {
+	if h.Flags&suspendedTop == 0 {
+		return fmt.Errorf("%s was not suspended, or has died since", h.Path())
+	}
+	if err := h.Heap.CanHold(h.Outer); err != nil {
+		return err
+	}
+	if h.Extra != nil && h.Heap.Child(h.Outer, h.Extra.Name) != nil {
+		return fmt.Errorf("another object has taken the path %s", h.Path())
+	}
+	h.Flags &^= suspendedTop
+	for tree := []*Header{h}; len(tree) > 0; {
+		member := tree[len(tree)-1]
+		member.Heap.Slot(member.Index).generation -= suspendedShift
+		if member.Flags ^= Alive | Suspended; member.Extra != nil && member.Extra.Name != "" {
+			member.list(member.Extra.Name)
+		}
+		tree = member.appendInner(tree[:len(tree)-1], Suspended|suspendedTop, Suspended)
+	}
+	return nil
+}

@@ -1,0 +1,107 @@
+package uobject
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/marrow/marrow/internal/core"
+)
+
+// State is a deep copy of an object's properties, all but the untraced ones.
+// Held in a field, it is traced: it keeps its object alive, and those that the
+// values refer to.
+type State struct {
+	object *Object
+	values []stateValue
+}
+
+type stateValue struct {
+	name string
+	// box is a slice of one, which the collector enters just as it does a field.
+	box any
+}
+
+// StateOf copies the properties of a valid object.
+func StateOf(obj Any) (*State, error) {
+	h := core.HeaderOf(obj)
+	if err := h.CheckAlive(); err != nil {
+		return nil, fmt.Errorf("uobject: StateOf: %w", err)
+	}
+	s := &State{object: core.At[Object](h.Addr())}
+	for _, f := range h.Class.Props {
+		if f.Flags&core.Untraced != 0 {
+			continue
+		}
+		// A transient property need not be one that can be copied.
+		if value, err := copyOut(f, h); err == nil {
+			s.values = append(s.values, value)
+		} else if f.Loads() {
+			return nil, fmt.Errorf("uobject: StateOf %s: %s: %w", h.Path(), f.Name, err)
+		}
+	}
+	return s, nil
+}
+
+func copyOut(f *core.Field, h *core.Header) (stateValue, error) {
+	v := stateValue{f.Name, reflect.MakeSlice(reflect.SliceOf(f.Type.Go), 1, 1).Interface()}
+	return v, new(core.Copier).CopyField(f, f.Type, v.addr(), f.Of(h))
+}
+
+func (v stateValue) addr() core.Addr { return core.Words(v.box).Data.Slice().Data }
+
+// fieldIn returns the property that v is for, unless a script's reload has removed or retyped it.
+func (v stateValue) fieldIn(h *core.Header) *core.Field {
+	if f := h.Class.Prop(v.name); f != nil && f.Type.Go == core.TypeOfValue(v.box).Elem.Go {
+		return f
+	}
+	return nil
+}
+
+// KeepChanged forgets the properties whose values the object still has, and
+// reports whether any is left. A swap then leaves later changes to the others alone.
+func (s *State) KeepChanged() bool {
+	h := core.Sealed(core.AddrOf(s.object))
+	s.values = slices.DeleteFunc(s.values, func(v stateValue) bool {
+		if !h.Exists() {
+			return true
+		}
+		f := v.fieldIn(h)
+		return f == nil || f.Type.Identical(v.addr(), f.Of(h))
+	})
+	return len(s.values) > 0
+}
+
+// Swap gives the object the values that s holds, whatever readonly, min and
+// max say, and takes the object's in their place, so that a second swap takes
+// the first back. The object may be suspended. Properties that it no longer
+// has are an error, and the others are swapped all the same.
+func (s *State) Swap() error {
+	h := core.Sealed(core.AddrOf(s.object))
+	if !h.Exists() {
+		return errors.New("uobject: Swap: the object has died")
+	}
+	var errs []error
+	for i := range s.values {
+		if err := s.values[i].swap(h); err != nil {
+			errs = append(errs, fmt.Errorf("uobject: Swap %s: %s: %w", h.Path(), s.values[i].name, err))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (v *stateValue) swap(h *core.Header) error {
+	f := v.fieldIn(h)
+	if f == nil || !f.Type.AdmitsAll(v.addr()) {
+		return errors.New("the property has been removed or retyped")
+	}
+	current, err := copyOut(f, h)
+	if err == nil {
+		err = new(core.Copier).CopyField(f, f.Type, f.Of(h), v.addr())
+	}
+	if err == nil {
+		*v = current
+	}
+	return err
+}
