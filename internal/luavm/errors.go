@@ -34,6 +34,13 @@ func plainError(message string) *Error {
 	return &Error{Message: message, value: lua.LString(message)}
 }
 
+// NewError returns an error to panic with, for a cause that names its own place.
+func NewError(cause error) *Error {
+	e := plainError(cause.Error())
+	e.Cause = cause
+	return e
+}
+
 // Errorf returns an error at the line that is running, to panic with.
 func (s *State) Errorf(format string, args ...any) *Error {
 	cause := fmt.Errorf(format, args...)
@@ -110,8 +117,11 @@ func (f *frame) place() string {
 
 // Where returns "name:line: " for a level as Lua's error counts them, or "" if
 // no script runs there. Level 0 is the nearest script.
-func (s *State) Where(level int) string {
-	f := s.current.currentFrame
+func (s *State) Where(level int) string { return s.current.Where(level) }
+
+// Where is [State.Where] for a thread that need not be running.
+func (t *Thread) Where(level int) string {
+	f := t.currentFrame
 	for i := 0; f != nil && (i < level || level == 0 && !f.scripted()); i++ {
 		f = f.Parent
 	}

@@ -183,7 +183,7 @@ func TestWalker(t *testing.T) {
 	got := map[any]string{}
 	var w Walker
 	w.AddState(s)
-	w.Run(func(ud *lua.LUserData) { got[ud.Value] = w.Path() })
+	w.Run(func(ud *lua.LUserData) { got[ud.Value] = strings.TrimPrefix(w.Path(), "global ") })
 	if diff := cmp.Diff(map[any]string{
 		"global": "plain", "item": "party.members[2]", "key": "party (a key)", "odd": `party["a b"]`,
 		"metatable": "hidden (metatable)[1]", "environment": "boxed (environment).x",

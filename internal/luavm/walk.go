@@ -37,6 +37,13 @@ const (
 	edgeRegister // label is its index
 )
 
+// Reset forgets what has been entered, and keeps the memory.
+func (w *Walker) Reset() {
+	clear(w.seen)
+	clear(w.queue)
+	w.queue, w.next = w.queue[:0], 0
+}
+
 // Add queues a root. Its name starts the paths that lead through it.
 func (w *Walker) Add(root lua.LValue, name string) {
 	if w.isNew(root) {
@@ -128,7 +135,7 @@ func (w *Walker) followAll(values []lua.LValue, e edge, first int) {
 var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
 // Path names the variable that holds the userdata being visited, such as
-// "party.members[2]" or "onHit (upvalue target)".
+// "global party.members[2]" or "global onHit (upvalue target)".
 func (w *Walker) Path() string {
 	var parts []string
 	for i := w.next; i >= 0; i = w.queue[i].parent {
@@ -137,7 +144,7 @@ func (w *Walker) Path() string {
 	slices.Reverse(parts)
 	if parts[0] == "" && len(parts) > 1 {
 		if parts[0] = "_G"; parts[1][0] == '.' {
-			parts[0], parts[1] = "", parts[1][1:]
+			parts[0], parts[1] = "global ", parts[1][1:]
 		}
 	}
 	return strings.Join(parts, "")

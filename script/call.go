@@ -1,0 +1,169 @@
+package script
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/luavm"
+	lua "github.com/yuin/gopher-lua"
+)
+
+// function returns the class's own version of a function, or nil.
+func (vm *VM) function(c *core.Class, name string) *lua.LFunction {
+	f := c.Functions[name]
+	switch {
+	case f == nil:
+		return nil
+	case f.Override != nil:
+		return f.Override.(*override).fn
+	case vm.natives[f] == nil:
+		vm.natives[f] = vm.newNative(c.Native().Name+"."+name, f.Method, f.Signature, c.Native())
+	}
+	return vm.natives[f]
+}
+
+func (vm *VM) funcValue(fn reflect.Value, name string) lua.LValue {
+	if fn.IsNil() {
+		return lua.LNil
+	}
+	return vm.newNative(name, fn, core.SignatureOf(fn.Type(), 0), nil)
+}
+
+// A native is a Go function that Lua calls.
+type native struct {
+	vm         *VM
+	name       string
+	receiver   *core.Class // nil for a plain func
+	frame      *core.Frame
+	invoke     func(*core.Header) error
+	takesClass bool
+}
+
+func (vm *VM) newNative(name string, fn reflect.Value, s *core.Signature, receiver *core.Class) *lua.LFunction {
+	n := &native{vm: vm, name: name, receiver: receiver, frame: s.NewFrame()}
+	n.invoke = n.frame.Invoker(fn, receiver != nil)
+	n.takesClass = slices.ContainsFunc(s.In, func(t *core.Type) bool {
+		return t.Reaches((*core.Field).Loads, func(t *core.Type) bool { return t.Kind == core.ClassRef })
+	})
+	return vm.state.Func(n.call)
+}
+
+func (n *native) call(L *lua.LState) int {
+	vm, frame := n.vm, n.frame
+	if vm.stale && (n.takesClass || slices.ContainsFunc(luavm.Args(L, 1), func(v lua.LValue) bool { return proxy[*class](v) != nil })) {
+		vm.check(vm.settle())
+	}
+	args := luavm.Args(L, 1)
+	var self *core.Header
+	if n.receiver != nil {
+		self, args = n.self(L), args[1:]
+	}
+	if len(args) != len(frame.In) {
+		if err := frame.CheckCount(len(args)); err != nil {
+			vm.state.Raise("%s: %w", n.name, err)
+		}
+		last := len(frame.In) - 1 // variadic, and perhaps left out
+		frame.In[last].Value(frame.Args[last]).SetZero()
+	}
+	for i, arg := range args {
+		t, a := frame.Param(i, len(args))
+		if err := vm.pass(t, a, arg); err != nil {
+			vm.state.Raise("%s: argument %d: %w", n.name, i+1, err)
+		}
+	}
+	vm.check(n.invoke(self))
+	for i, t := range frame.Out {
+		luavm.Return(L, vm.detach(t, frame.Results[i]))
+	}
+	return len(frame.Out)
+}
+
+func (n *native) self(L *lua.LState) *core.Header {
+	o := proxy[*object](L.Get(1))
+	if o == nil || !o.header.Class.IsChildOf(n.receiver) {
+		n.vm.state.Raise("%s: want a %s as self, got %s; call it with a colon", n.name, n.receiver.Name, describe(L.Get(1)))
+	}
+	if !o.header.IsValid() {
+		n.vm.state.Raise("%s: %w", n.name, o.header.CheckAlive())
+	}
+	return o.header
+}
+
+// pass overwrites an argument or a result in a frame.
+func (vm *VM) pass(t *core.Type, a core.Addr, v lua.LValue) error {
+	if n, ok := v.(lua.LNumber); ok && storePlainNumber(t, a, float64(n)) {
+		return nil
+	}
+	t.Value(a).SetZero()
+	return vm.store(t, a, v, nil)
+}
+
+// An override is a Lua function that Go calls.
+type override struct {
+	vm   *VM
+	name string
+	fn   *lua.LFunction
+}
+
+func (o *override) Report(err error) { o.vm.onError(err) }
+
+func (o *override) Call(h *core.Header, frame *core.Frame) error {
+	vm := o.vm
+	return vm.protect(func(L *lua.LState) {
+		base := L.GetTop()
+		luavm.Return(L, o.fn, vm.object(h))
+		for i, t := range frame.In {
+			if a := frame.Args[i]; frame.Variadic && i == len(frame.In)-1 {
+				for j := range a.Slice().Len {
+					luavm.Return(L, vm.detach(t.Elem, t.Elem.Index(a.Slice().Data, j)))
+				}
+			} else {
+				luavm.Return(L, vm.detach(t, a))
+			}
+		}
+		L.Call(L.GetTop()-base-1, len(frame.Out))
+		for i, t := range frame.Out {
+			o.result(i, t, frame.Results[i], L.Get(base+1+i))
+		}
+	})
+}
+
+// CallUntyped also serves for a plain function, with a nil h.
+func (o *override) CallUntyped(h *core.Header, args []any) (results []any, err error) {
+	vm := o.vm
+	err = vm.protect(func(L *lua.LState) {
+		base := L.GetTop()
+		if luavm.Return(L, o.fn); h != nil {
+			luavm.Return(L, vm.object(h))
+		}
+		for _, arg := range args {
+			luavm.Return(L, vm.fromAny(arg, "a Go function"))
+		}
+		L.Call(L.GetTop()-base-1, lua.MultRet)
+		results = make([]any, L.GetTop()-base)
+		for i := range results {
+			o.result(i, anyType, core.AddrOf(&results[i]), L.Get(base+1+i))
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return results, nil
+}
+
+func (o *override) result(i int, t *core.Type, a core.Addr, v lua.LValue) {
+	if t.Kind == core.Bool && luavm.IsNil(v) {
+		v = lua.LFalse // as from "return target and target.Alive"
+	} else if isDead(v) {
+		v = lua.LNil
+	}
+	if err := o.vm.pass(t, a, v); err != nil {
+		where := ""
+		if p := o.fn.Proto; p != nil {
+			where = fmt.Sprintf("%s:%d: ", p.SourceName, p.LineDefined)
+		}
+		panic(luavm.NewError(fmt.Errorf("%s%s: result %d: %w", where, o.name, i+1, err)))
+	}
+}

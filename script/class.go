@@ -1,0 +1,252 @@
+package script
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/luavm"
+	"github.com/marrow/marrow/internal/text"
+	lua "github.com/yuin/gopher-lua"
+)
+
+// A class is the one Lua value of a Go class or a script class.
+type class struct {
+	lua.LUserData
+	vm      *VM
+	core    *core.Class
+	members map[string]member // a cache
+
+	// Of a script class: what a script last said, and what is in force. They
+	// differ until settle, and are nil once a reload has removed the class.
+	declaration, defined *declaration
+}
+
+// A declaration is one call of class(...), with the functions added since.
+type declaration struct {
+	parent     string
+	properties *lua.LTable
+	functions  *lua.LTable
+	where      string // "name:line: "
+	load       int    // 0 outside a load
+}
+
+// A propertySpec is the result of prop(...), but for the default, which is
+// kept beside it in a table so that the collector sees it.
+type propertySpec struct{ typeName, flags, where string }
+
+func (vm *VM) class(c *core.Class) *class {
+	found := vm.classes[c]
+	if found == nil {
+		found = &class{vm: vm, core: c, members: map[string]member{}}
+		found.Value, found.Metatable = found, vm.objectMeta
+		vm.classes[c] = found
+	}
+	return found
+}
+
+func (vm *VM) classValue(c *core.Class) lua.LValue {
+	if c == nil {
+		return lua.LNil
+	}
+	if c.Heap != nil && c.Heap != vm.heap {
+		vm.state.Raise("the class %s belongs to another heap", c.Name)
+	}
+	return &vm.class(c).LUserData
+}
+
+func (c *class) String() string { return c.core.Name }
+
+// An unknownName is the error for a class that nothing has declared.
+type unknownName struct{ error }
+
+// lookUp finds a class by name, even one that is declared and not yet defined.
+func (vm *VM) lookUp(name string) (*core.Class, error) {
+	if c := vm.declared[name]; c != nil && c.declaration != nil {
+		return c.core, nil
+	}
+	if c := vm.heap.FindClass(name); c != nil {
+		return c, nil
+	}
+	return nil, unknownName{fmt.Errorf("there is no class %s%s", text.Safe(name), text.Suggest(name, vm.classNames()))}
+}
+
+func (vm *VM) classNames() (names []string) {
+	for _, c := range core.Classes() {
+		names = append(names, c.Name)
+	}
+	for name, c := range vm.declared {
+		if c.declaration != nil {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// checkClass takes a class or its name, and returns it ready for use.
+func (vm *VM) checkClass(L *lua.LState, n int) *core.Class {
+	c := proxy[*class](L.Get(n))
+	if c == nil {
+		name, ok := L.Get(n).(lua.LString)
+		if !ok {
+			vm.state.Raise("argument %d: want a class or its name, got %s", n, describe(L.Get(n)))
+		}
+		found, err := vm.await(string(name))
+		vm.check(err)
+		c = vm.class(found)
+	}
+	vm.check(vm.settleFor(c))
+	return c.core
+}
+
+// declare is class(name, parent, properties).
+func (vm *VM) declare(L *lua.LState) int {
+	name := L.CheckString(1)
+	d := &declaration{properties: L.OptTable(3, luavm.NewTable()), functions: luavm.NewTable(), where: vm.state.Where(0), load: vm.loadNumber()}
+	if parent := proxy[*class](L.Get(2)); parent != nil {
+		d.parent = parent.core.Name
+	} else {
+		d.parent = L.CheckString(2)
+	}
+	vm.check(core.CheckTypeName(name))
+	c := vm.declared[name]
+	switch {
+	case vm.chunks == 0:
+		vm.state.Raise("classes are declared while scripts load, not later")
+	case core.FindClass(name) != nil:
+		vm.state.Raise("%s is a Go class; choose another name", name)
+	case c == nil:
+		existing := vm.heap.Classes[name] // left by an earlier VM
+		if existing == nil {
+			existing = vm.heap.ForwardClass(name)
+		}
+		c = vm.class(existing)
+		vm.declared[name] = c
+	case d.load != 0 && c.declaration != nil && c.declaration.load == d.load:
+		vm.state.Raise("%s is declared twice; %sdeclares it too", name, c.declaration.where)
+	}
+	c.declaration = d
+	vm.touch()
+	return luavm.Return(L, &c.LUserData)
+}
+
+// declareProperty is prop(type, default, flags).
+func (vm *VM) declareProperty(L *lua.LState) int {
+	spec := &propertySpec{flags: L.OptString(3, ""), where: vm.state.Where(0)}
+	if c := proxy[*class](L.Get(1)); c != nil {
+		spec.typeName = c.core.Name
+	} else {
+		spec.typeName = L.CheckString(1)
+	}
+	pair := luavm.NewTable()
+	pair.RawSetString("spec", &lua.LUserData{Value: spec, Metatable: lua.LNil})
+	pair.RawSetString("default", L.Get(2))
+	return luavm.Return(L, pair)
+}
+
+// splitProperty returns a nil spec for a plain value, which is a new default.
+func splitProperty(v lua.LValue) (spec *propertySpec, value lua.LValue) {
+	if pair, ok := v.(*lua.LTable); ok {
+		if spec := proxy[*propertySpec](pair.RawGetString("spec")); spec != nil {
+			return spec, pair.RawGetString("default")
+		}
+	}
+	return nil, v
+}
+
+// Index gives Super, a function as this class has it, or a copy of a default.
+func (c *class) Index(key lua.LValue) lua.LValue {
+	vm, name := c.vm, key.String()
+	vm.check(vm.settleFor(c))
+	if name == "Super" {
+		return vm.classValue(c.core.Super)
+	}
+	m, ok := c.members[name]
+	if !ok {
+		m = c.findMember(name)
+	}
+	switch f := m.property; {
+	case m.function != nil:
+		return m.function
+	case f != nil:
+		return vm.detach(f.Type, f.Of(c.core.NewDefault()))
+	}
+	return lua.LNil
+}
+
+// SetIndex adds a function to a script class.
+func (c *class) SetIndex(key, value lua.LValue) {
+	vm, d := c.vm, c.declaration
+	name, isName := key.(lua.LString)
+	switch {
+	case d == nil:
+		vm.state.Raise("%s is no script class; derive one from it with class(...)", c)
+	case !isName || value.Type() != lua.LTFunction:
+		vm.state.Raise("only functions can be added to %s; properties and defaults go in class(...)", c)
+	case d == c.defined:
+		vm.check(checkFunction(c.core, string(name)))
+	}
+	vm.state.Set(d.functions, key, value)
+	if vm.touch(); vm.chunks == 0 {
+		vm.check(vm.settle())
+	}
+}
+
+// checkFunction refuses a name that would look like an override and be none.
+func checkFunction(c *core.Class, name string) error {
+	switch {
+	case core.IsHook(name):
+		return fmt.Errorf("%s is a hook, which only Go can have; let that call a function of another name", name)
+	case c.Prop(name) != nil || name == "Super":
+		return fmt.Errorf("%s is a property of %s; give the function another name", name, c.Name)
+	case c.Native().Functions[name] == nil && c.HasGoMethod(name):
+		return fmt.Errorf("the Go method %s can't be overridden; list it in uclass.Functions, or choose another name", name)
+	}
+	return nil
+}
+
+// touch notes that a declaration has changed.
+func (vm *VM) touch() {
+	if !vm.stale {
+		vm.stale = true
+		vm.forgetMembers()
+	}
+}
+
+func (vm *VM) forgetMembers() {
+	for c, found := range vm.classes {
+		if c.Heap != nil {
+			clear(found.members)
+		}
+	}
+}
+
+// linkFunctions gives each class of the heap its parent's functions and its own.
+func (vm *VM) linkFunctions() {
+	for _, c := range vm.heap.DynamicClasses() {
+		c.Functions = maps.Clone(c.Super.Functions)
+		found := vm.classes[c]
+		if found == nil || found.defined == nil {
+			continue
+		}
+		for key, fn := range luavm.Pairs(found.defined.functions) {
+			name := key.String()
+			base := c.Functions[name]
+			if base == nil {
+				base = &core.Function{Name: name, Owner: c}
+			}
+			c.Functions[name] = base.Overridden(&override{vm, c.Name + "." + name, fn.(*lua.LFunction)})
+		}
+	}
+	vm.forgetMembers()
+	vm.stale = false
+}
+
+// scriptClasses lists vm.declared by name.
+func (vm *VM) scriptClasses() (classes []*class) {
+	for _, name := range slices.Sorted(maps.Keys(vm.declared)) {
+		classes = append(classes, vm.declared[name])
+	}
+	return classes
+}

@@ -1,0 +1,104 @@
+package script
+
+import (
+	"slices"
+
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/luavm"
+	"github.com/marrow/marrow/internal/text"
+	lua "github.com/yuin/gopher-lua"
+)
+
+type eventView struct{ *view }
+
+func (v eventView) Index(key lua.LValue) lua.LValue {
+	method := luavm.Get(v.vm.eventMethods, key)
+	if luavm.IsNil(method) {
+		v.fail("an event has Bind, Unbind and Broadcast, and no %s", text.Safe(key.String()))
+	}
+	return method
+}
+
+func (v eventView) SetIndex(_, _ lua.LValue) { v.fail("an event has no fields; use its Bind") }
+
+func (vm *VM) checkEvent(L *lua.LState) eventView {
+	v := proxy[eventView](L.Get(1))
+	if v.view == nil {
+		vm.state.Raise("want an event, got %s; call its functions with a colon", describe(L.Get(1)))
+	}
+	return v
+}
+
+// change lets do change the event's bindings.
+func (v eventView) change(do func(*core.Event)) {
+	a := v.resolve()
+	v.vm.remember(v.t, a)
+	do(core.At[core.Event](a))
+	v.commit()
+}
+
+// listen binds the job to the event.
+func (v eventView) listen(j *job) {
+	v.change(func(e *core.Event) {
+		j.binding, j.source = &core.Binding{Listener: core.MakeWeak(j.owner.header), Handler: j}, v.owner
+		e.Add(j.binding)
+	})
+}
+
+// bind is event:Bind(listener, closure or name).
+func (vm *VM) bind(L *lua.LState) int {
+	v, listener := vm.checkEvent(L), vm.checkLive(L, 2)
+	if name, ok := L.Get(3).(lua.LString); ok {
+		vm.check(vm.settleFor(listener.class))
+		v.change(func(e *core.Event) { v.check(e.BindFunction(listener.header, string(name), v.t.Elem)) })
+		return 0
+	}
+	event := core.At[core.Event](v.resolve())
+	j := listener.addJob(L.CheckFunction(3))
+	j.supersede(func(old *job) bool {
+		return old.thread == nil && old.source == v.owner && slices.Contains(event.Bindings, old.binding)
+	})
+	v.listen(j)
+	return 0
+}
+
+func (vm *VM) unbind(L *lua.LState) int {
+	v, listener := vm.checkEvent(L), core.MakeWeak(vm.checkObject(L, 2).header)
+	for _, b := range core.At[core.Event](v.resolve()).Bindings {
+		if b.Listener == listener && !b.Removed {
+			b.Removed = true
+			vm.state.OnRollback(func() { b.Removed = false })
+		}
+	}
+	return 0
+}
+
+func (vm *VM) broadcast(L *lua.LState) int {
+	v := vm.checkEvent(L)
+	t := v.t.Elem
+	arg := t.New()
+	if t.Size > 0 || L.GetTop() > 1 {
+		v.check(vm.store(t, arg, L.Get(2), nil))
+	}
+	vm.check(core.At[core.Event](v.resolve()).Broadcast(func(b *core.Binding) error {
+		vm.state.Charge(1)
+		return b.Deliver(t, arg)
+	}))
+	return 0
+}
+
+// Handle calls the closure, or wakes the task, with an event's argument.
+func (j *job) Handle(t *core.Type, arg core.Addr) error {
+	vm := j.owner.class.vm
+	return vm.protect(func(*lua.LState) {
+		args := make([]lua.LValue, 0, 1)
+		if t.Size > 0 {
+			args = append(args, vm.detach(t, arg))
+		}
+		if j.thread == nil {
+			vm.state.Call(j.value, args...)
+		} else {
+			vm.check(j.resume(args...))
+		}
+	})
+}

@@ -1,0 +1,112 @@
+---@meta
+
+---@class marrow.Class
+---@field Super marrow.Class?
+
+---@class marrow.Event<T>
+---@field Bind fun(self, listener: marrow.Object, handler: string|fun(value: T))
+---@field Unbind fun(self, listener: marrow.Object)
+---@field Broadcast fun(self, value: T?)
+
+---Declares a class. A property is a prop(...), or a new default for an inherited one.
+---@generic T
+---@param name `T`
+---@param parent string|marrow.Object|marrow.Class
+---@param properties? table<string, any>
+---@return T|marrow.Class
+function class(name, parent, properties) end
+
+---Describes a new property of a class.
+---@param type string|marrow.Object|marrow.Class
+---@param default? any
+---@param flags? string as in a uprop tag
+function prop(type, default, flags) end
+
+---Makes an object.
+---@generic T
+---@param class `T`|T
+---@param outer? marrow.Object
+---@param name? string
+---@return T
+function spawn(class, outer, name) end
+
+---Copies an object and those inside it, beside it or into outer.
+---@generic T
+---@param object T
+---@param outer? marrow.Object
+---@return T
+function duplicate(object, outer) end
+
+---Gives an object another outer and name.
+---@param object marrow.Object
+---@param outer? marrow.Object
+---@param name? string
+function move(object, outer, name) end
+
+---Ends the life of an object and those inside it.
+---@param object marrow.Object?
+function destroy(object) end
+
+---Returns the object at a path, or nil.
+---@param path string
+---@param outer? marrow.Object
+---@return any
+function find(path, outer) end
+
+---Lists the objects of a class, oldest first.
+---@generic T
+---@param class `T`|T
+---@param outer? marrow.Object
+---@return T[]
+function findall(class, outer) end
+
+---@param name string
+---@return marrow.Class?
+function findclass(name) end
+
+---@param value any
+---@return boolean
+function isvalid(value) end
+
+---@param value any an object or a class
+---@param class string|marrow.Object|marrow.Class
+---@return boolean
+function isa(value, class) end
+
+---Reports whether an object has a property or a function.
+---@param object marrow.Object
+---@param name string
+---@return boolean
+function has(object, name) end
+
+---@param object marrow.Object
+---@return marrow.Class
+function classof(object) end
+
+---@param object marrow.Object
+---@return any
+function outerof(object) end
+
+---@param object marrow.Object
+---@return string
+function nameof(object) end
+
+---Returns a copy of a struct, list or map that no longer follows its object.
+---@generic T
+---@param value T
+---@return T
+function copy(value) end
+
+---Runs a function as a task, which may wait, and ends with its owner.
+---@param owner marrow.Object
+---@param body function
+---@return thread
+function start(owner, body, ...) end
+
+---Suspends the task for some seconds of game time, or until an event, whose value it returns.
+---@param what? number|marrow.Event<any>
+---@return any
+function wait(what) end
+
+---@param task thread
+function stop(task) end

@@ -1,0 +1,92 @@
+package script
+
+import (
+	"encoding"
+	"reflect"
+
+	"github.com/marrow/marrow/internal/core"
+	lua "github.com/yuin/gopher-lua"
+)
+
+// maxExact is the largest integer that no other rounds to in a Lua number.
+const maxExact = 1<<53 - 1
+
+// isText reports whether Lua sees a t as the string that it marshals to.
+func isText(t *core.Type) bool {
+	if !t.Marshaled() || len(t.Props) > 0 {
+		return false
+	}
+	_, ok := t.Pointer(core.Addr{}).(encoding.TextMarshaler)
+	return ok
+}
+
+// scalar returns the t at a as a Lua value, or Go's nil if that takes a view.
+func (vm *VM) scalar(t *core.Type, a core.Addr) lua.LValue {
+	if t.Marshaling != core.NoMarshaler && isText(t) {
+		text, err := t.Pointer(a).(encoding.TextMarshaler).MarshalText()
+		vm.check(err)
+		return lua.LString(text)
+	}
+	switch t.Kind {
+	case core.Float:
+		return vm.state.Number(t.Float(a))
+	case core.Int, core.Uint:
+		if e := t.Enum(); e != nil {
+			if i, found := e.IndexOf(t.Bits(a)); found {
+				return lua.LString(e.Members[i].Name)
+			}
+		}
+		n := t.Number(a)
+		if n > maxExact || n < -maxExact {
+			vm.state.Raise("the %s %d is too large for a Lua number to hold exactly", t, t.Value(a).Interface())
+		}
+		return vm.state.Number(n)
+	case core.Bool:
+		return lua.LBool(*core.At[bool](a))
+	case core.String:
+		return lua.LString(*core.At[string](a))
+	case core.Object:
+		return vm.object(t.Held(a))
+	case core.WeakRef:
+		return vm.object(core.At[core.Weak](a).Get())
+	case core.SoftRef:
+		if path := core.At[core.Soft](a).Path; path != "" {
+			return lua.LString(path)
+		}
+		return lua.LNil
+	case core.ClassRef:
+		return vm.classValue(*core.At[*core.Class](a))
+	case core.Pointer, core.Interface:
+		if a.Deref().IsNil() {
+			return lua.LNil
+		}
+	case core.Opaque:
+		if t.Go.Kind() == reflect.Func {
+			return vm.funcValue(t.Value(t.Box(t.Value(a))), "a Go function")
+		}
+	}
+	return nil
+}
+
+// detach returns the t at a as a Lua value that no longer depends on a. As in
+// Go's assignment, its slices, maps and pointers are shared.
+func (vm *VM) detach(t *core.Type, a core.Addr) lua.LValue {
+	if value := vm.scalar(t, a); value != nil {
+		return value
+	}
+	box := t.New()
+	t.Set(box, a)
+	return (&view{vm: vm, step: boxed, t: t, box: box}).value(box)
+}
+
+// fromAny converts any Go value. Errors call a func by name.
+func (vm *VM) fromAny(value any, name string) lua.LValue {
+	if value == nil {
+		return lua.LNil
+	}
+	t, v := core.TypeOfValue(value), reflect.ValueOf(value)
+	if v.Kind() == reflect.Func {
+		return vm.funcValue(v, name)
+	}
+	return vm.detach(t, t.Box(v))
+}

@@ -1,0 +1,263 @@
+package script
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/luavm"
+	lua "github.com/yuin/gopher-lua"
+)
+
+// maxNesting bounds the tables that become one Go value, and so ends cycles.
+const maxNesting = 200
+
+var (
+	errTooDeep = fmt.Errorf("the table contains itself, or nests deeper than %d levels", maxNesting)
+
+	anyType  = core.TypeFor[any]()
+	listType = core.TypeFor[[]any]()
+	dictType = core.TypeFor[map[string]any]()
+)
+
+// describe names a value's type for an error.
+func describe(v lua.LValue) string {
+	switch p := proxy[any](v).(type) {
+	case *object:
+		return "the " + p.class.String() + " " + p.String()
+	case *class:
+		return "the class " + p.String()
+	case viewer:
+		return p.base().t.String()
+	}
+	return v.Type().String()
+}
+
+func mismatch(t *core.Type, v lua.LValue) error { return fmt.Errorf("want %s, got %s", t, describe(v)) }
+
+// storePlainNumber stores n if t is a number, not an enum, that holds it exactly.
+func storePlainNumber(t *core.Type, a core.Addr, n float64) bool {
+	return (t.Kind == core.Float || t.IsNumber() && t.Enum() == nil && math.Abs(n) <= maxExact) && t.StoreFloat(a, n)
+}
+
+// store converts v into the zero t at a. For a property f, or a part of one,
+// the result shares no container with v. With no f it is an argument or a
+// result, which shares as it would in Go. No Lua code runs meanwhile.
+func (vm *VM) store(t *core.Type, a core.Addr, v lua.LValue, f *core.Field) error {
+	return converter{vm, f, maxNesting}.store(t, a, v)
+}
+
+type converter struct {
+	vm       *VM
+	property *core.Field
+	room     int
+}
+
+func (c converter) store(t *core.Type, a core.Addr, v lua.LValue) error {
+	if c.room--; c.room < 0 {
+		return errTooDeep
+	}
+	c.vm.state.Charge(1)
+	source := proxy[viewer](v)
+	switch {
+	case t.Kind == core.EventList:
+		return errors.New("an event can't be assigned; use its Bind and Unbind")
+	case luavm.IsNil(v):
+		if t.Kind != core.Opaque && t.Kind < core.Slice || t.Kind == core.Struct {
+			return mismatch(t, v)
+		}
+		return nil
+	case t.Kind == core.Interface:
+		return c.storeDynamic(t, a, v)
+	case source != nil:
+		return c.storeView(t, a, source.base(), v)
+	case t.Kind == core.Pointer:
+		a.SetPointer(t.Elem.New())
+		return c.store(t.Elem, a.Deref(), v)
+	}
+	switch v := v.(type) {
+	case lua.LNumber:
+		return storeNumber(t, a, v)
+	case lua.LString:
+		return c.storeString(t, a, v)
+	case lua.LBool:
+		if t.Kind == core.Bool {
+			*core.At[bool](a) = bool(v)
+			return nil
+		}
+	case *lua.LTable:
+		return c.storeEntries(t, a, v, v.Len(), luavm.Pairs(v))
+	case *lua.LUserData:
+		if o, ok := v.Value.(*object); ok && (t.Kind == core.Object || t.Kind == core.WeakRef) {
+			return c.vm.heap.StoreReference(t, a, o.header)
+		}
+		if class, ok := v.Value.(*class); ok && t.Kind == core.ClassRef {
+			*core.At[*core.Class](a) = class.core
+			return class.checkDeclared()
+		}
+	}
+	return mismatch(t, v)
+}
+
+func storeNumber(t *core.Type, a core.Addr, v lua.LNumber) error {
+	switch n := float64(v); {
+	case storePlainNumber(t, a, n):
+		return nil
+	case !t.IsNumber():
+		return mismatch(t, v)
+	case t.Enum() != nil:
+		if t.StoreFloat(a, n) {
+			if _, found := t.Enum().IndexOf(t.Bits(a)); found {
+				return nil
+			}
+		}
+		return fmt.Errorf("%s has no member of value %v", t, v)
+	case t.Kind != core.Float && math.Abs(n) > maxExact:
+		return fmt.Errorf("%v is too large for a Lua number to hold exactly", v)
+	}
+	return fmt.Errorf("%v does not fit %s exactly", v, t)
+}
+
+func (c converter) storeString(t *core.Type, a core.Addr, v lua.LString) error {
+	switch s := string(v); {
+	case t.Enum() != nil:
+		return t.StoreMember(a, s)
+	case t.Marshaled() && t.CanUnmarshal(core.TextMarshaler):
+		return t.Unmarshal(a, core.TextMarshaler, []byte(s))
+	case t.Kind == core.String || t.Kind == core.SoftRef:
+		*core.At[string](a) = s
+	case t.Kind == core.Slice && t.Elem.Go == reflect.TypeFor[byte]():
+		*core.At[[]byte](a) = []byte(s)
+	case t.Kind == core.ClassRef:
+		class, err := c.vm.lookUp(s)
+		*core.At[*core.Class](a) = class
+		return err
+	default:
+		return mismatch(t, v)
+	}
+	return nil
+}
+
+// storeDynamic gives v the Go type that suits it, and puts that in an interface.
+func (c converter) storeDynamic(t *core.Type, a core.Addr, v lua.LValue) error {
+	var held *core.Type
+	switch v := v.(type) {
+	case lua.LNumber:
+		held = core.TypeFor[float64]()
+	case lua.LString:
+		held = core.TypeFor[string]()
+	case lua.LBool:
+		held = core.TypeFor[bool]()
+	case *lua.LTable:
+		if held = listType; len(luavm.StringKeys(v)) > 0 {
+			held = dictType
+		}
+	}
+	switch p := proxy[any](v).(type) {
+	case *object:
+		return c.vm.heap.StoreReference(t, a, p.header)
+	case *class:
+		held = classType
+	case viewer:
+		if held = p.base().t; p.base().step == pointedTo {
+			held = p.base().parent.t
+		}
+	}
+	if held == nil || !held.Go.AssignableTo(t.Go) {
+		return mismatch(t, v)
+	}
+	if c.property != nil && c.property.Loads() && held.Named() == nil && (held.Kind != core.Pointer || held.Elem.Named() == nil) {
+		return fmt.Errorf("want an object or a registered struct, which a save can hold, got %s", describe(v))
+	}
+	value := held.New()
+	err := c.store(held, value, v)
+	t.Value(a).Set(held.Value(value))
+	return err
+}
+
+func (c converter) storeView(t *core.Type, a core.Addr, source *view, v lua.LValue) error {
+	from := source.resolve()
+	switch {
+	case t.Kind == core.Pointer && t.Elem.Go == source.t.Go:
+		if c.property == nil && source.readOnly != nil {
+			from = source.t.Box(source.t.Value(from))
+		}
+		target := from
+		from = core.AddrOf(&target)
+	case t.Go == source.t.Go && (!t.IsNarrowed() || t.Same(source.t)):
+	case t.Kind == core.Pointer:
+		a.SetPointer(t.Elem.New())
+		return c.store(t.Elem, a.Deref(), v)
+	case source.t.Kind == core.Struct && t.Kind != core.Struct || source.t.Kind == core.EventList || len(source.t.Props) == 0 && source.t.Elem == nil:
+		return mismatch(t, v)
+	default:
+		next := proxy[luavm.Iterable](v).Iterate()
+		return c.storeEntries(t, a, v, source.length(), func(yield func(key, value lua.LValue) bool) {
+			for key, value := next(); !luavm.IsNil(key) && yield(key, value); key, value = next() {
+			}
+		})
+	}
+	if c.property == nil {
+		t.Set(a, from)
+		return nil
+	}
+	var copier core.Copier
+	err := copier.CopyField(c.property, t, a, from)
+	c.vm.state.Charge(copier.Bytes / bytesPerInstruction)
+	return err
+}
+
+// bytesPerInstruction is how much copying in Go costs one instruction of the budget.
+const bytesPerInstruction = 256
+
+// storeEntries fills a list, a map or a struct from v, which has n items in a row.
+func (c converter) storeEntries(t *core.Type, a core.Addr, v lua.LValue, n int, entries func(func(key, value lua.LValue) bool)) error {
+	switch {
+	case t.Kind == core.Array && n != t.Len:
+		return fmt.Errorf("want %d elements, got %d", t.Len, n)
+	case t.Kind == core.Slice:
+		t.MakeSlice(a, n)
+	case t.Kind == core.Map:
+		t.Value(a).Set(reflect.MakeMap(t.Go))
+	case t.Kind != core.Array && t.Kind != core.Struct:
+		return mismatch(t, v)
+	}
+	for key, value := range entries {
+		if err := c.storeEntry(t, a, key, value); err == errTooDeep {
+			return err
+		} else if err != nil {
+			return fmt.Errorf("%s: %w", keyName(key), err)
+		}
+	}
+	return nil
+}
+
+func (c converter) storeEntry(t *core.Type, a core.Addr, key, value lua.LValue) error {
+	switch t.Kind {
+	case core.Struct:
+		f := t.Prop(key.String())
+		if f == nil {
+			return core.NoProperty(t.String(), key.String(), t.Props)
+		}
+		if c.property != nil && c.property.Loads() {
+			c.property = f
+		}
+		return c.store(f.Type, a.Add(f.Offset), value)
+	case core.Map:
+		k, element := t.Key.New(), t.Elem.New()
+		err := converter{c.vm, nil, c.room}.store(t.Key, k, key)
+		if err == nil {
+			err = c.store(t.Elem, element, value)
+			t.Value(a).SetMapIndex(t.Key.Value(k), t.Elem.Value(element))
+		}
+		return err
+	}
+	first, n := t.Elements(a)
+	i, ok := position(key, n)
+	if !ok {
+		return fmt.Errorf("want %s, whose keys count from 1 without gaps", t)
+	}
+	return c.store(t.Elem, t.Elem.Index(first, i), value)
+}

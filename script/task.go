@@ -1,0 +1,120 @@
+package script
+
+import (
+	"container/heap"
+	"errors"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/marrow/marrow/internal/luavm"
+	lua "github.com/yuin/gopher-lua"
+)
+
+// Advance moves game time on, and wakes the tasks whose wait is over, earliest
+// first. Each wakes at most once, with a budget of its own. One that fails ends
+// and does not stop the others; the result joins their errors.
+func (vm *VM) Advance(elapsed time.Duration) error {
+	if vm.closed() {
+		return errClosed
+	}
+	if elapsed < 0 {
+		return errors.New("script: game time can't go back")
+	}
+	vm.now = vm.after(elapsed)
+	var errs []error
+	for now, last := vm.now, vm.waits; len(vm.timers) > 0 && vm.timers[0].wake <= now && vm.timers[0].order <= last; {
+		if err := vm.timers[0].resume(); err != nil {
+			errs = append(errs, err)
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (vm *VM) after(d time.Duration) time.Duration { return vm.now + min(d, math.MaxInt64-vm.now) }
+
+// start is start(owner, fn, ...). The task runs at once, until it first waits.
+func (vm *VM) start(L *lua.LState) int {
+	owner := vm.checkLive(L, 1)
+	vm.state.Charge(costOfAllocation)
+	thread := vm.state.NewThread(L.CheckFunction(2))
+	j := owner.addJob(thread.L)
+	j.thread, thread.Owner = thread, j
+	j.supersede(func(old *job) bool { return old.thread != nil })
+	vm.check(j.resume(slices.Clone(luavm.Args(L, 3))...))
+	return luavm.Return(L, thread.L)
+}
+
+func (vm *VM) stop(L *lua.LState) int {
+	j, ok := luavm.ThreadOf(L.CheckThread(1)).Owner.(*job)
+	if !ok {
+		vm.state.Raise("stop takes what start returned")
+	}
+	vm.irrevocably(j.end)
+	return 0
+}
+
+// wait is wait(seconds) and wait(event).
+func (vm *VM) wait(L *lua.LState) int {
+	j, ok := vm.state.Current().Owner.(*job)
+	if !ok {
+		vm.state.Raise("only a task can wait; wrap the code in start(self, function() ... end)")
+	}
+	event := proxy[eventView](L.Get(1))
+	seconds, isNumber := L.Get(1).(lua.LNumber)
+	if event.view != nil {
+		event.resolve() // any error comes before the yield
+	} else if L.GetTop() > 0 && !(isNumber && seconds >= 0) {
+		vm.state.Raise("wait takes an event, or seconds from 0 up")
+	}
+	results := vm.state.Yield()
+	if event.view != nil {
+		event.listen(j)
+		return results
+	}
+	const century = 100 * 365 * 24 * 3600
+	vm.waits++
+	j.wake, j.order = vm.after(time.Duration(math.Round(min(float64(seconds), century)*1e9))), vm.waits
+	heap.Push(&vm.timers, j)
+	return results
+}
+
+func (j *job) resume(args ...lua.LValue) (err error) {
+	if j.stopWaiting(); j.owner.header.IsValid() {
+		_, err = j.thread.Resume(args...)
+	}
+	waiting := j.slot > 0 || j.binding != nil
+	if !waiting && !j.thread.Dead && j.owner.header.IsValid() {
+		err = luavm.NewError(errors.New(j.thread.Where(0) + "a task can't call coroutine.yield; use wait"))
+	}
+	if !waiting || j.value == nil || !j.owner.header.IsValid() {
+		j.end()
+	}
+	return err
+}
+
+// timers is the tasks that wait for a time, as a heap.
+type timers []*job
+
+func (t timers) Len() int { return len(t) }
+
+func (t timers) Less(i, j int) bool {
+	return t[i].wake < t[j].wake || t[i].wake == t[j].wake && t[i].order < t[j].order
+}
+
+func (t timers) Swap(i, j int) {
+	t[i], t[j] = t[j], t[i]
+	t[i].slot, t[j].slot = i+1, j+1
+}
+
+func (t *timers) Push(j any) {
+	*t = append(*t, j.(*job))
+	j.(*job).slot = len(*t)
+}
+
+func (t *timers) Pop() any {
+	last := len(*t) - 1
+	j := (*t)[last]
+	j.slot, (*t)[last], *t = 0, nil, (*t)[:last]
+	return j
+}

@@ -1,0 +1,295 @@
+package script
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/luavm"
+	"github.com/marrow/marrow/internal/text"
+	lua "github.com/yuin/gopher-lua"
+)
+
+// A view is a place in Go's memory. It holds the way there, not the address,
+// so it stays right when a slice grows, and fails cleanly when its object dies.
+type view struct {
+	lua.LUserData
+	vm       *VM
+	t        *core.Type
+	step     step
+	parent   *view
+	owner    *core.Header // the object that the way starts from, if any
+	field    *core.Field  // the last property on the way, if any
+	readOnly *core.Field  // a readonly property on the way, if any
+	index    int
+	key, box core.Addr // box is the value itself, or the latest copy of one that has no address
+	traced   int
+}
+
+// A step leads to a view from its parent.
+type step uint8
+
+const (
+	boxed    step = iota // no parent: the value is in box
+	ofObject             // no parent: the property field of owner
+	ofStruct
+	ofList
+	ofMap
+	pointedTo
+	ofInterface
+)
+
+// A viewer is a view in Lua: a structView, listView, mapView or eventView.
+type viewer interface{ base() *view }
+
+func (v *view) base() *view { return v }
+
+func (v *view) child(s step, t *core.Type) *view {
+	return &view{vm: v.vm, t: t, step: s, parent: v, owner: v.owner, field: v.field, readOnly: v.readOnly}
+}
+
+func (v *view) enter(f *core.Field) {
+	if v.field = f; f.Flags&core.ReadOnly != 0 {
+		v.readOnly = f
+	}
+}
+
+func keyName(key lua.LValue) string {
+	if name, ok := key.(lua.LString); ok {
+		return text.Safe(string(name))
+	}
+	if key.Type() == lua.LTNumber {
+		return "element " + key.String()
+	}
+	return "an entry"
+}
+
+// path names the place for errors.
+func (v *view) path() string {
+	switch v.step {
+	case boxed:
+		return v.t.String()
+	case ofObject:
+		return v.owner.Path() + "." + v.field.Name
+	case ofStruct:
+		return v.parent.path() + "." + v.field.Name
+	case ofList:
+		return fmt.Sprintf("%s[%d]", v.parent.path(), v.index+1)
+	case ofMap:
+		if key := v.vm.scalar(v.parent.t.Key, v.key); key != nil && key.Type() != lua.LTUserData {
+			return v.parent.path() + "[" + text.Safe(key.String()) + "]"
+		}
+		return v.parent.path() + "[...]"
+	}
+	return v.parent.path()
+}
+
+func (v *view) String() string { return v.path() }
+
+func (v *view) fail(format string, args ...any) { v.check(fmt.Errorf(format, args...)) }
+
+func (v *view) check(err error) {
+	if err != nil {
+		v.vm.state.Raise("%s: %w", v.path(), err)
+	}
+}
+
+// resolve returns the address as it is now. A write there must end with commit.
+func (v *view) resolve() core.Addr {
+	switch v.step {
+	case boxed:
+		return v.box
+	case ofObject:
+		v.check(v.owner.CheckAlive())
+		f := v.field
+		if f.Cell > 0 {
+			if f = v.owner.Class.Prop(f.Name); f == nil || !f.Type.Same(v.t) {
+				v.fail("a reload has removed the property or changed its type")
+			}
+		}
+		return f.Of(v.owner)
+	}
+	a, outer := v.parent.resolve(), v.parent.t
+	switch v.step {
+	case ofStruct:
+		return a.Add(v.field.Offset)
+	case ofList:
+		if first, n := outer.Elements(a); v.index < n {
+			return v.t.Index(first, v.index)
+		}
+	case pointedTo:
+		if !a.Deref().IsNil() {
+			return a.Deref()
+		}
+	case ofMap:
+		if entry := outer.Value(a).MapIndex(outer.Key.Value(v.key)); entry.IsValid() {
+			v.box = v.t.Box(entry)
+			return v.box
+		}
+	case ofInterface:
+		if outer.Dynamic(a) == v.t {
+			v.box = v.t.Box(outer.Value(a).Elem())
+			return v.box
+		}
+	}
+	panic(v.vm.state.Errorf("%s is no longer there", v.path()))
+}
+
+// commit puts back the copies that resolve made of map entries and of what
+// interfaces hold.
+func (v *view) commit() {
+	for ; v.parent != nil && v.step != pointedTo; v = v.parent {
+		switch v.step {
+		case ofMap:
+			v.parent.setEntry(v.parent.resolve(), v.key, v.t.Value(v.box))
+		case ofInterface:
+			a := v.parent.resolve()
+			v.vm.remember(v.parent.t, a)
+			v.parent.t.Value(a).Set(v.t.Value(v.box))
+		}
+	}
+}
+
+// value returns what is at the place, whose address is a, as Lua sees it.
+func (v *view) value(a core.Addr) lua.LValue {
+	if value := v.vm.scalar(v.t, a); value != nil {
+		return value
+	}
+	switch v.t.Kind {
+	case core.Pointer:
+		return v.child(pointedTo, v.t.Elem).value(a.Deref())
+	case core.Interface:
+		if held := v.t.Dynamic(a); held.Kind != core.Object {
+			return v.child(ofInterface, held).value(held.Box(v.t.Value(a).Elem()))
+		}
+		return v.vm.object(v.t.Held(a))
+	case core.Array, core.Slice:
+		v.Value = listView{v}
+	case core.Map:
+		v.Value = mapView{v}
+	case core.EventList:
+		v.Value = eventView{v}
+	default:
+		v.Value = structView{v}
+	}
+	v.Metatable = v.vm.viewMeta
+	return &v.LUserData
+}
+
+func (v *view) checkWritable() {
+	if v.readOnly != nil {
+		v.fail("%s is readonly", v.readOnly.Name)
+	}
+}
+
+// plainProperty stands in where no property is on the way.
+var plainProperty = &core.Field{Flags: core.Transient}
+
+// convert returns value as a new Go value that the place may hold.
+func (v *view) convert(value lua.LValue) core.Addr {
+	v.checkWritable()
+	f, a := cmp.Or(v.field, plainProperty), v.t.New()
+	v.check(v.vm.store(v.t, a, value, f))
+	v.check(f.CheckRange(v.t, a))
+	return a
+}
+
+// replace overwrites the place, whose address is a, with what convert returned.
+func (v *view) replace(a, converted core.Addr) {
+	v.check(v.t.CheckReadOnly(a, converted))
+	v.vm.remember(v.t, a)
+	v.t.Set(a, converted)
+	v.commit()
+}
+
+// remember has a failing load put back the t that is at a now.
+func (vm *VM) remember(t *core.Type, a core.Addr) {
+	if vm.state.Journaling() {
+		old := t.Box(t.Value(a))
+		vm.onRollback(t, old, func() { t.Set(a, old) })
+	}
+}
+
+// onRollback keeps the objects in the t at old alive for undo.
+func (vm *VM) onRollback(t *core.Type, old core.Addr, undo func()) {
+	vm.state.OnRollback(undo, &lua.LUserData{Value: &view{t: t, box: old}})
+}
+
+// setEntry changes the map at a. The zero Value deletes.
+func (v *view) setEntry(a, key core.Addr, value reflect.Value) {
+	entries, k := v.t.Value(a), v.t.Key.Value(key)
+	if entries.IsNil() {
+		v.vm.remember(v.t, a)
+		entries.Set(reflect.MakeMap(v.t.Go))
+	}
+	if v.vm.state.Journaling() {
+		same, old, kept := reflect.ValueOf(entries.Interface()), entries.MapIndex(k), v.t.New()
+		v.t.Value(kept).Set(reflect.MakeMap(v.t.Go))
+		v.t.Value(kept).SetMapIndex(k, old)
+		v.vm.onRollback(v.t, kept, func() { same.SetMapIndex(k, old) })
+	}
+	entries.SetMapIndex(k, value)
+}
+
+func (v *view) length() int {
+	switch a := v.resolve(); v.t.Kind {
+	case core.Array, core.Slice, core.Map:
+		return v.t.Value(a).Len()
+	}
+	return 0
+}
+
+// A structView also serves for a value that Lua can only hand back to Go.
+type structView struct{ *view }
+
+func (v structView) property(key lua.LValue) *core.Field {
+	f := v.t.Prop(key.String())
+	if f == nil {
+		v.vm.check(core.NoProperty(v.t.String(), key.String(), v.t.Props))
+	}
+	return f
+}
+
+func (v structView) at(f *core.Field) *view {
+	inner := v.child(ofStruct, f.Type)
+	inner.enter(f)
+	return inner
+}
+
+func (v structView) Index(key lua.LValue) lua.LValue {
+	f := v.property(key)
+	a := v.resolve().Add(f.Offset)
+	if value := v.vm.scalar(f.Type, a); value != nil {
+		return value
+	}
+	return v.at(f).value(a)
+}
+
+func (v structView) SetIndex(key, value lua.LValue) {
+	f := v.property(key)
+	if v.readOnly == nil && v.vm.setNumber(f, v.resolve().Add(f.Offset), value) {
+		v.commit()
+		return
+	}
+	inner := v.at(f)
+	converted := inner.convert(value)
+	inner.replace(inner.resolve(), converted)
+}
+
+func (v structView) Iterate() func() (key, value lua.LValue) {
+	rest := v.t.Props
+	return func() (key, value lua.LValue) {
+		if len(rest) == 0 {
+			return lua.LNil, lua.LNil
+		}
+		key, rest = lua.LString(rest[0].Name), rest[1:]
+		return key, v.Index(key)
+	}
+}
+
+var (
+	_ luavm.Iterable = structView{}
+	_ luavm.Iterable = mapView{}
+	_ luavm.List     = listView{}
+)

@@ -1,0 +1,213 @@
+package script
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"math/rand/v2"
+	"os"
+	"time"
+
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/handle"
+	"github.com/marrow/marrow/internal/luavm"
+	"github.com/marrow/marrow/internal/text"
+	"github.com/marrow/marrow/uobject"
+	lua "github.com/yuin/gopher-lua"
+)
+
+// ErrBudget is wrapped by the error of a call that ran past its [Budget].
+var ErrBudget = luavm.ErrBudget
+
+var errClosed = errors.New("script: the VM or its heap is closed")
+
+// VM is a heap's Lua world. It belongs to the heap's goroutine.
+type VM struct {
+	_       core.Private
+	heap    *core.Heap
+	state   *luavm.State
+	onError func(error)
+
+	objectMeta, viewMeta, eventMethods *lua.LTable
+	natives                            map[*core.Function]*lua.LFunction
+	globalTypes                        map[string]*core.Type // of what Set was given, for annotations
+
+	classes  map[*core.Class]*class
+	declared map[string]*class // by scripts; a removed one stays, in case it comes back
+	stale    bool              // declarations have changed since settle
+	chunks   int               // calls of Run and Load in progress
+
+	files   []*file // by path
+	loading *load
+	loads   int
+
+	now    time.Duration
+	timers timers
+	waits  uint64
+
+	walker luavm.Walker
+	traces int
+}
+
+// Option is a setting for [New].
+type Option struct{ apply func(*settings) }
+
+type settings struct {
+	luavm.Config
+	onError func(error)
+}
+
+// Budget sets how many Lua instructions one call from Go may run, with all that
+// it calls. The default is ten million.
+func Budget(instructions int64) Option {
+	return Option{func(s *settings) { s.Budget = instructions }}
+}
+
+// Output sets where print writes. The default is standard output.
+func Output(w io.Writer) Option { return Option{func(s *settings) { s.Output = w }} }
+
+// Random makes math.random draw from the game's own generator, until a script
+// calls math.randomseed. The default is a generator with a fixed seed.
+func Random(source rand.Source) Option { return Option{func(s *settings) { s.Random = source }} }
+
+// OnError sets what is done with an error that no caller can return: that of a
+// Lua override, called through uobject.Virtual, of a function with no error
+// result. The default is log.Print.
+func OnError(report func(error)) Option { return Option{func(s *settings) { s.onError = report }} }
+
+// New gives the heap a VM. A heap has one at a time.
+func New(heap *uobject.Heap, opts ...Option) (*VM, error) {
+	s := settings{luavm.Config{Budget: 10_000_000, Output: os.Stdout}, func(err error) { log.Print(err) }}
+	for _, opt := range opts {
+		if opt.apply != nil {
+			opt.apply(&s)
+		}
+	}
+	vm := &VM{heap: handle.Heap(heap), onError: s.onError, natives: map[*core.Function]*lua.LFunction{},
+		globalTypes: map[string]*core.Type{}, classes: map[*core.Class]*class{}, declared: map[string]*class{}}
+	var err error
+	switch {
+	case heap == nil || vm.heap.Closed:
+		err = errors.New("the heap is nil or closed")
+	case vm.heap.Scripts != nil:
+		err = errors.New("the heap has a VM already; close that one first")
+	case s.Budget <= 0:
+		err = errors.New("the budget must be above 0")
+	case s.Output == nil || s.onError == nil:
+		err = errors.New("an option was given nil")
+	default:
+		vm.state, err = luavm.New(s.Config)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("script: %w", err)
+	}
+	vm.openLibrary()
+	vm.heap.Scripts = tracer{vm}
+	return vm, nil
+}
+
+func (vm *VM) closed() bool { return vm.state == nil || vm.heap.Closed }
+
+// protect runs body, which may raise errors, with a budget.
+func (vm *VM) protect(body func(*lua.LState)) error {
+	if vm.closed() {
+		return errClosed
+	}
+	return vm.state.Protect(body)
+}
+
+// check raises err in Lua, unless it is nil.
+func (vm *VM) check(err error) {
+	if err != nil {
+		vm.state.Rethrow(err)
+	}
+}
+
+// Run runs source as a chunk, which errors call name. As in plain Lua, what it
+// did before an error stays done; [VM.Load] is all or nothing.
+func (vm *VM) Run(name, source string) error {
+	if vm.closed() {
+		return errClosed
+	}
+	chunk, err := vm.state.Compile(text.Safe(name), source)
+	if err != nil {
+		return err
+	}
+	vm.chunks++
+	err = vm.protect(func(*lua.LState) { vm.state.Call(chunk) })
+	if vm.chunks--; vm.chunks > 0 {
+		return err
+	}
+	if err == nil {
+		err = vm.settle()
+	}
+	if err != nil {
+		vm.dropUnsettled()
+	}
+	return err
+}
+
+// Set makes value a global, and so a root of the collector. It takes whatever a
+// property can hold, and funcs. The value is copied as Go's assignment copies
+// it: pass a pointer to see what scripts write.
+func (vm *VM) Set(global string, value any) error {
+	err := vm.protect(func(*lua.LState) {
+		vm.state.Set(vm.state.Globals, lua.LString(global), vm.fromAny(value, global))
+		if delete(vm.globalTypes, global); value != nil {
+			vm.globalTypes[global] = core.TypeOfValue(value)
+		}
+	})
+	if err != nil {
+		return fmt.Errorf("script: set %s: %w", text.Safe(global), err)
+	}
+	return nil
+}
+
+// Get returns a global. A number is a float64, an object its most derived Go
+// type, a list a []any, and any other table a map[string]any.
+func (vm *VM) Get(global string) (value any, err error) {
+	err = vm.protect(func(*lua.LState) {
+		vm.check(vm.store(anyType, core.AddrOf(&value), luavm.Get(vm.state.Globals, lua.LString(global)), nil))
+	})
+	if err != nil {
+		return nil, fmt.Errorf("script: get %s: %w", text.Safe(global), err)
+	}
+	return value, nil
+}
+
+// Call calls a global function. It takes arguments as [VM.Set] takes values,
+// and gives results as [VM.Get] gives them.
+func (vm *VM) Call(function string, args ...any) ([]any, error) {
+	if vm.closed() {
+		return nil, errClosed
+	}
+	fn, ok := luavm.Get(vm.state.Globals, lua.LString(function)).(*lua.LFunction)
+	if !ok {
+		return nil, fmt.Errorf("script: there is no global function %s%s",
+			text.Safe(function), text.Suggest(function, luavm.StringKeys(vm.state.Globals)))
+	}
+	return (&override{vm, function, fn}).CallUntyped(nil, args)
+}
+
+// Close ends all coroutines and handlers, and lets go of all that Lua held.
+// Script classes keep their properties and objects, but lose their functions.
+// It fails only if a script is running.
+func (vm *VM) Close() error {
+	if vm.state == nil {
+		return nil
+	}
+	if vm.state.Running() {
+		return errors.New("script: a VM can't be closed while it runs")
+	}
+	for h := range vm.heap.Unfreed {
+		if h.Flags&core.Scripted != 0 {
+			tracer{vm}.Release(h)
+			h.Flags, h.Extra.Script = h.Flags&^core.Scripted, nil
+		}
+	}
+	*vm = VM{heap: vm.heap, onError: vm.onError}
+	vm.heap.Scripts = nil
+	vm.linkFunctions()
+	return nil
+}
