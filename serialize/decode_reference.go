@@ -20,6 +20,14 @@ func (d *decoder) follow(p *plan, ref int) *core.Header {
 	return to.object
 }
 
+// classOf reads the tables, which unlike the object are likely to be in the cache.
+func (d *decoder) classOf(ref int) *core.Class {
+	if ref < 0 {
+		return d.imports[-1-ref].object.Class
+	}
+	return d.classes[d.Table[ref].Class].class
+}
+
 // reference loads a reference into a pointer, a weak or soft reference, or an interface.
 func (d *decoder) reference(p *plan, a core.Addr) fit {
 	var h *core.Header
@@ -32,7 +40,8 @@ func (d *decoder) reference(p *plan, a core.Addr) fit {
 		}
 		return fitsIf(ref < 0)
 	default:
-		if h = d.follow(p, d.Ref()); h != nil && !p.admits(h.Class) {
+		ref := d.Ref()
+		if h = d.follow(p, ref); h != nil && !p.admits(d.classOf(ref)) {
 			d.nilled++
 			d.lose(p, func() string { return fmt.Sprintf("a saved %s does not fit %s, and is nil", h.Class.Name, p.t) })
 			h = nil
@@ -98,16 +107,18 @@ func (d *decoder) classRef() *core.Class {
 func (d *decoder) event(p *plan, event *core.Event) {
 	var bindings []core.NamedBinding
 	for pairs := d.Pairs(); pairs > 0; pairs-- {
-		listener, name := d.follow(p, d.Ref()), d.Text()
+		ref := d.Ref()
+		listener, name := d.follow(p, ref), d.Text()
 		if d.Charge(128); listener == nil {
 			continue
 		}
 		if d.redirects != nil {
-			var owners []string
-			for class := listener.Class; class != nil; class = class.Super {
-				owners = append(owners, class.Name)
+			var saved []string
+			if ref >= 0 {
+				saved = d.Classes[d.Table[ref].Class].Chain
 			}
-			name = d.redirects.Function(owners, name)
+			d.Charge(int64(32 * (len(saved) + len(listener.Class.Chain))))
+			name = d.redirects.Function(ownerNames(saved, listener.Class), name)
 		}
 		if listener.Class.Functions[name] == nil && listener.Class.Placeholder == nil {
 			d.lose(p, func() string { return fmt.Sprintf("%s has no function %s to listen with", listener.Class.Name, name) })

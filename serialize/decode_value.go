@@ -1,6 +1,7 @@
 package serialize
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 
@@ -57,6 +58,14 @@ func (d *decoder) value(p *plan, a core.Addr) fit {
 		*core.At[bool](a) = d.Bool()
 	case opInt:
 		return fitsIf(p.t.StoreInt(a, d.Int()))
+	case opInt32:
+		n := d.Int()
+		if int64(int32(n)) != n {
+			return misfit
+		}
+		*core.At[int32](a) = int32(n)
+	case opInt64:
+		*core.At[int64](a) = d.Int()
 	case opUint:
 		return fitsIf(p.t.StoreUint(a, d.Uint()))
 	case opFloat32:
@@ -127,13 +136,13 @@ func (d *decoder) marshaled(p *plan, a core.Addr) fit {
 	if p.stored.Kind == wire.Text {
 		way, data = core.TextMarshaler, []byte(d.Text())
 	} else {
-		data = d.Bytes()
+		data = bytes.Clone(d.Bytes()) // the unmarshaler might keep it
 	}
 	d.Charge(int64(len(data)) + int64(p.t.Size))
 	defer guard("an unmarshaler")
-	if err := p.t.Unmarshal(a, way, data[:len(data):len(data)]); err != nil {
-		d.Charge(256)
+	if err := p.t.Unmarshal(a, way, data); err != nil {
 		d.gone = fmt.Sprintf("the saved %s does not fit %s: %v", p.stored, p.t, err)
+		d.Charge(int64(256 + 2*len(d.gone)))
 		return gone
 	}
 	return fits

@@ -21,6 +21,8 @@ type encoder struct {
 	versions versioning.Stamp
 	dropped  []*core.Header // the holders of unresolved references
 	depth    int
+	parts    [][]byte // of the records, before the one being appended to
+	written  int64    // their total length
 	// inDefaults keeps hooks from being called on a default object.
 	inDefaults bool
 
@@ -80,11 +82,8 @@ func (e *encoder) run(root *core.Header, known []*core.Header) (s *Snapshot, err
 	var classOf []int32
 	memory := int64(0)
 	for i := 0; i < len(e.objects); i++ {
-		if cap(records)-len(records) < 1024 { // append alone grows too timidly
-			records = slices.Grow(records, len(records)+1024)
-		}
 		records = e.appendObject(records, e.objects[i])
-		classOf = append(classOf, e.class.index)
+		classOf = append(slices.Grow(classOf, len(e.objects)-i), e.class.index)
 		memory += int64(e.holder.Class.Defaults().Bytes) + objectOverhead
 	}
 	e.holder = nil
@@ -92,7 +91,7 @@ func (e *encoder) run(root *core.Header, known []*core.Header) (s *Snapshot, err
 		return nil, wire.TooCostly(e.limits.Memory)
 	}
 	s = &Snapshot{limits: e.limits, header: wire.Header{Versions: e.versions, Metadata: e.metadata, Compressed: e.compress, SaveGame: e.saveGame}}
-	s.body = e.tables.Finish(&s.header, len(e.objects), e.rows(classOf), records)
+	s.body = e.tables.Finish(&s.header, len(e.objects), e.rows(classOf), append(e.parts, records)...)
 	return s, nil
 }
 
@@ -177,9 +176,11 @@ func (e *encoder) appendObject(b []byte, h *core.Header) []byte {
 	}
 	c := e.class
 	b, at := wire.BeginRecord(b)
-	pairs := 0
+	pairs, part := 0, len(e.parts)
 	for tag, p := range c.props {
-		e.prop = tag
+		if e.prop = tag; len(b) > partSize {
+			b = e.nextPart(b)
+		}
 		before := len(b)
 		b = wire.AppendInt(b, int64(tag))
 		value := len(b)
@@ -198,8 +199,19 @@ func (e *encoder) appendObject(b []byte, h *core.Header) []byte {
 		w.object(h)
 		b, pairs = w.out, w.pairs
 	}
-	e.checkSize(b)
+	if e.checkSize(b); part < len(e.parts) {
+		e.parts[part] = wire.EndRecord(e.parts[part], at, pairs)
+		return b
+	}
 	return wire.EndRecord(b, at, pairs)
+}
+
+// partSize is where the records go on in a new buffer, since growing one would copy them again and again.
+const partSize = 62 << 10
+
+func (e *encoder) nextPart(b []byte) []byte {
+	e.parts, e.written = append(e.parts, b), e.written+int64(len(b))
+	return make([]byte, 0, partSize+2<<10)
 }
 
 func (e *encoder) dropUnresolvedOf(h *core.Header) {

@@ -77,7 +77,7 @@ func (e *encoder) enter() {
 }
 
 func (e *encoder) checkSize(b []byte) {
-	if int64(len(b)) > e.limits.Size {
+	if e.written+int64(len(b)) > e.limits.Size {
 		wire.Fail(wire.TooLarge(e.limits.Size))
 	}
 }
@@ -130,6 +130,7 @@ func (e *encoder) appendRun(b []byte, c *codec, a core.Addr) []byte {
 		b = wire.AppendLen(b, n)
 		for i := range n {
 			b = e.append(b, c.elem, elem.Index(first, i))
+			e.checkSize(b) // many strings can share their bytes
 		}
 		return b
 	}

@@ -11,11 +11,12 @@ import (
 // A plan takes values of a saved type into one of today's, at one place in a
 // class. It is compiled when its first value is met, so types cost nothing unless they have data.
 type plan struct {
-	op     op
-	t      *core.Type
-	stored *wire.Type
-	site   site
-	parent *plan
+	op      op
+	nilable bool // the file may have a nil, which is stored as one
+	t       *core.Type
+	stored  *wire.Type
+	site    site
+	parent  *plan
 
 	converted *counter // set if the type changed
 	lost      *counter // set at the first value that did not fit
@@ -54,6 +55,8 @@ const (
 	opMisfit
 	opBool
 	opInt
+	opInt32 // to an int32
+	opInt64 // to an int64
 	opUint
 	opFloat32 // to a float32
 	opFloat
@@ -85,17 +88,25 @@ func (d *decoder) newPlan(parent *plan, at site, stored *wire.Type, t *core.Type
 }
 
 func (d *decoder) compiled(p *plan) *plan {
-	if p.op != opUncompiled {
-		return p
+	if p.op == opUncompiled {
+		d.compile(p)
 	}
+	return p
+}
+
+func (d *decoder) compile(p *plan) {
+	defer func(spent int64) { d.planning += d.Spent() - spent }(d.Spent())
 	stored, now := p.stored, &d.load.codecs.of(p.t).Type
 	p.op = d.chooseOp(p)
 	sameEnum := stored.Kind != wire.Enum || d.redirects.Enum(stored.Name) == now.Name
 	fromInterface := p.op == opBox && p.parent != nil && p.parent.op == opInterface
+	switch stored.Kind {
+	case wire.Slice, wire.Map, wire.Pointer, wire.Interface:
+		p.nilable = p.op != opWrap && !fromInterface // an interface can hold a nil pointer
+	}
 	if (stored.Kind != now.Kind || stored.Bits != now.Bits || stored.Len != now.Len || !sameEnum) && p.op != opMisfit && !fromInterface {
 		p.converted = d.counter(Entry{Change: Converted, Class: p.site.class, Field: p.site.field, Detail: fmt.Sprintf("%s to %s", stored, now)})
 	}
-	return p
 }
 
 func (d *decoder) chooseOp(p *plan) op {
@@ -121,6 +132,10 @@ func (d *decoder) chooseOp(p *plan) op {
 		return opWrap
 	case k == wire.Bool && t.Kind == core.Bool:
 		return opBool
+	case k == wire.Int && t.Kind == core.Int && t.Size == 4:
+		return opInt32
+	case k == wire.Int && t.Kind == core.Int && t.Size == 8:
+		return opInt64
 	case k == wire.Int && t.IsNumber():
 		return opInt
 	case k == wire.Uint && t.IsNumber():

@@ -23,9 +23,19 @@ func AppendLen(b []byte, n int) []byte {
 
 // AppendInt appends n in the fewest bytes.
 func AppendInt(b []byte, n int64) []byte {
-	switch {
-	case n >= -32 && n < 128:
+	if uint64(n) < 128 {
 		return append(b, byte(n))
+	}
+	return appendWideInt(b, n)
+}
+
+// appendWideInt is apart so that AppendInt inlines.
+func appendWideInt(b []byte, n int64) []byte {
+	switch {
+	case uint64(n) <= math.MaxUint8:
+		return append(b, uint8Marker, byte(n))
+	case uint64(n) <= math.MaxUint16:
+		return append(b, uint16Marker, byte(n>>8), byte(n))
 	case n > 0:
 		return msgp.AppendUint64(b, uint64(n))
 	}
@@ -35,7 +45,7 @@ func AppendInt(b []byte, n int64) []byte {
 // AppendFloat32 appends f, as an integer if that is exact and shorter.
 func AppendFloat32(b []byte, f float32) []byte {
 	bits := math.Float32bits(f)
-	if f >= math.MinInt16 && f <= math.MaxUint16 && math.Float32bits(float32(int32(f))) == bits {
+	if math.Float32bits(float32(int32(f))) == bits && f >= math.MinInt16 && f <= math.MaxUint16 {
 		return AppendInt(b, int64(f))
 	}
 	return binary.BigEndian.AppendUint32(append(b, float32Marker), bits)

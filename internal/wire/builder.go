@@ -17,7 +17,8 @@ type Builder struct {
 
 	types   []*Type
 	indexOf map[*Type]int
-	similar map[string][]*Type
+	similar map[likeness][]*Type
+	effort  int // spent on comparing types
 	slots   []Field
 	tags    map[Field]int
 	imports map[string]int
@@ -26,7 +27,7 @@ type Builder struct {
 
 // NewBuilder returns a Builder with empty tables.
 func NewBuilder() *Builder {
-	return &Builder{indexOf: map[*Type]int{}, similar: map[string][]*Type{}, tags: map[Field]int{},
+	return &Builder{indexOf: map[*Type]int{}, similar: map[likeness][]*Type{}, tags: map[Field]int{},
 		imports: map[string]int{}, soft: map[string]bool{}}
 }
 
@@ -42,18 +43,24 @@ func (b *Builder) Type(t *Type) int {
 	if index, known := b.indexOf[t]; known {
 		return index
 	}
-	spelled := t.String()
-	similar := b.similar[spelled]
-	// Sharing only saves space, so a few tries will do, and the time stays linear.
-	if i := slices.IndexFunc(similar[:min(len(similar), 16)], t.Equal); i >= 0 {
-		b.indexOf[t] = b.indexOf[similar[i]]
-		return b.indexOf[t]
+	like := t.likeness()
+	// Sharing only saves space, so it gives up before the time stops being linear.
+	for _, other := range b.similar[like] {
+		if b.effort > 1<<14+32*len(b.indexOf) {
+			break
+		}
+		var c comparison
+		same := c.equal(t, other)
+		if b.effort += c.steps; same {
+			b.indexOf[t] = b.indexOf[other]
+			return b.indexOf[t]
+		}
 	}
 	index := len(b.types)
 	if index == maxTypes {
 		Fail(fmt.Errorf("%w: a file holds at most %d types", ErrLimit, maxTypes))
 	}
-	b.types, b.indexOf[t], b.similar[spelled] = append(b.types, t), index, append(similar, t)
+	b.types, b.indexOf[t], b.similar[like] = append(b.types, t), index, append(b.similar[like], t)
 	for _, inner := range [...]*Type{t.Key, t.Elem} {
 		if inner != nil {
 			b.Type(inner)
@@ -117,9 +124,9 @@ func AppendObject(out []byte, o ObjectEntry) []byte {
 
 // Finish completes h, and returns the parts of the body, given the rows and
 // the records of so many objects.
-func (b *Builder) Finish(h *Header, objects int, rows, records []byte) [][]byte {
+func (b *Builder) Finish(h *Header, objects int, rows []byte, records ...[]byte) [][]byte {
 	h.Root, h.Objects, h.Imports, h.Soft = b.Classes[0].Chain, objects, b.Imports, slices.Sorted(maps.Keys(b.soft))
-	return [][]byte{AppendLen(b.AppendSchema(AppendLen(nil, 5)), objects), rows, AppendLen(nil, objects), records}
+	return append([][]byte{AppendLen(b.AppendSchema(AppendLen(nil, 5)), objects), rows, AppendLen(nil, objects)}, records...)
 }
 
 // AppendSchema appends the tables of types, slots and classes.

@@ -66,6 +66,9 @@ func Write(w io.Writer, h Header, limits Limits, body ...[]byte) error {
 	if limit := limits.OrDefaults().Size; max(size, h.BodySize) > limit {
 		return TooLarge(limit)
 	}
+	if buffer, inMemory := w.(*bytes.Buffer); inMemory {
+		buffer.Grow(int(size))
+	}
 	for _, part := range append(parts, appendWord(nil, sum)) {
 		if n, err := w.Write(part); err != nil {
 			return err
@@ -115,10 +118,11 @@ func ReadHeader(r io.Reader) (Header, error) {
 	if head.Len() < size {
 		return Header{}, corrupt("it is cut off or damaged: it ends inside its header")
 	}
-	return parseHead(head.Bytes())
+	header := newReader("header", nil, Limits{})
+	return header.parseHead(head.Bytes())
 }
 
-func parseHead(head []byte) (Header, error) {
+func (r *Reader) parseHead(head []byte) (Header, error) {
 	if !isSummed(head) {
 		return Header{}, corrupt("it is damaged: the header's checksum is wrong")
 	}
@@ -127,21 +131,29 @@ func parseHead(head []byte) (Header, error) {
 	} else if format == 0 {
 		return Header{}, corrupt("there is no format 0")
 	}
-	return decodeHeader(head[prefixSize : len(head)-wordSize])
+	r.data = head[prefixSize : len(head)-wordSize]
+	return r.header()
 }
 
 // ReadAll reads a whole file, unless it is over the limit. size is what r is expected to hold, or 0.
+// The result may be the caller's own memory, so nothing may change or keep it.
 func ReadAll(r io.Reader, size int64, limits Limits) ([]byte, error) {
 	limit := limits.OrDefaults().Size
+	if inMemory, ok := r.(*bytes.Reader); ok && size <= limit {
+		var whole borrower
+		_, err := inMemory.WriteTo(&whole)
+		return whole, err
+	}
 	var data bytes.Buffer
+	// What is not ours is said to be so, whatever its size.
+	if _, err := data.ReadFrom(io.LimitReader(r, int64(prefixSize))); err != nil {
+		return nil, err
+	}
+	if _, err := headSize(data.Bytes()); err != nil {
+		return nil, err
+	}
 	if size <= limit {
-		data.Grow(int(size) + bytes.MinRead)
-		if _, err := data.ReadFrom(io.LimitReader(r, int64(prefixSize))); err != nil {
-			return nil, err
-		}
-		if _, err := headSize(data.Bytes()); err != nil {
-			return nil, err
-		}
+		data.Grow(int(max(size, 0)) + bytes.MinRead)
 		if _, err := data.ReadFrom(io.LimitReader(r, limit+1-int64(prefixSize))); err != nil {
 			return nil, err
 		}
@@ -150,6 +162,14 @@ func ReadAll(r io.Reader, size int64, limits Limits) ([]byte, error) {
 		return nil, TooLarge(limit)
 	}
 	return data.Bytes(), nil
+}
+
+// A borrower takes the slice behind a bytes.Reader, which writes it in one call.
+type borrower []byte
+
+func (b *borrower) Write(data []byte) (int, error) {
+	*b = data
+	return len(data), nil
 }
 
 // Open checks a whole file against its checksums, and reads its header. The File shares data.
@@ -161,10 +181,11 @@ func Open(data []byte, limits Limits) (*File, error) {
 	if len(data) < size+wordSize || !isSummed(data) {
 		return nil, corrupt("it is cut off or damaged: the checksum of its %d bytes is wrong", len(data))
 	}
-	f := &File{Reader: newReader("body", nil, limits), packed: data[size : len(data)-wordSize]}
-	if f.Header, err = parseHead(data[:size]); err != nil {
+	f := &File{Reader: newReader("header", nil, limits), packed: data[size : len(data)-wordSize]}
+	if f.Header, err = f.parseHead(data[:size]); err != nil {
 		return nil, err
 	}
+	f.section, f.Cursor, f.data = "body", Cursor{}, nil
 	if max(int64(len(data)), f.BodySize) > f.Limits.Size {
 		return nil, TooLarge(f.Limits.Size)
 	}

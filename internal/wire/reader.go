@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"strings"
 
 	"github.com/tinylib/msgp/msgp"
 )
@@ -14,6 +15,8 @@ const (
 	nilMarker     = 0xc0
 	float32Marker = 0xca
 	float64Marker = 0xcb
+	uint8Marker   = 0xcc
+	uint16Marker  = 0xcd
 	array16Marker = 0xdc
 )
 
@@ -25,6 +28,7 @@ type Reader struct {
 	data    []byte
 	section string
 	spent   int64
+	texts   strings.Builder
 }
 
 // Cursor is a reader's place. To come back to an item, keep it and assign it later.
@@ -54,6 +58,7 @@ func (r *Reader) Charge(bytes int64) {
 // Spent returns what has been charged so far.
 func (r *Reader) Spent() int64 { return r.spent }
 
+//go:noinline
 func (r *Reader) overBudget() { Fail(TooCostly(r.Limits.Memory)) }
 
 // Enter goes one level into a value. The caller lowers Depth when it leaves.
@@ -63,6 +68,7 @@ func (r *Reader) Enter() {
 	}
 }
 
+//go:noinline
 func (r *Reader) tooDeep() { Fail(TooDeep(r.Limits.Nesting)) }
 
 // End checks that all has been read.
@@ -119,6 +125,10 @@ func (r *Reader) Int() int64 {
 		r.Pos++
 		return int64(c)
 	}
+	if rest := r.data[r.Pos:]; len(rest) >= 3 && rest[0] == uint16Marker { // most references
+		r.Pos += 3
+		return int64(binary.BigEndian.Uint16(rest[1:]))
+	}
 	n, rest, err := msgp.ReadInt64Bytes(r.data[r.Pos:])
 	r.advance(rest, err)
 	return n
@@ -164,6 +174,11 @@ func (r *Reader) Float64() float64 {
 }
 
 func (r *Reader) textBytes() []byte {
+	if c := r.peek(); c&0xe0 == 0xa0 && int(c&0x1f) < len(r.data)-r.Pos {
+		start := r.Pos + 1
+		r.Pos = start + int(c&0x1f)
+		return r.data[start:r.Pos]
+	}
 	text, rest, err := msgp.ReadStringZC(r.data[r.Pos:])
 	r.advance(rest, err)
 	return text
@@ -172,9 +187,19 @@ func (r *Reader) textBytes() []byte {
 // Text reads a str.
 func (r *Reader) Text() string {
 	text := r.textBytes()
-	r.Charge(int64(len(text)))
-	return string(text)
+	if r.Charge(int64(len(text))); len(text) > textBlock/16 || len(text) == 0 {
+		return string(text)
+	}
+	if r.texts.Cap()-r.texts.Len() < len(text) {
+		r.texts.Reset()
+		r.texts.Grow(textBlock)
+	}
+	r.texts.Write(text)
+	return r.texts.String()[r.texts.Len()-len(text):]
 }
+
+// textBlock is the size of the allocations that short strings share, and so the most that one keeps alive.
+const textBlock = 512
 
 // Bytes reads a bin. The result is part of the file, so copy what is kept.
 func (r *Reader) Bytes() []byte {

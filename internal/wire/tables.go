@@ -195,7 +195,7 @@ func (f *File) checkOuters() {
 	walk := allocate[int32](&f.Reader, len(f.Table)) // 1 + the first object whose chain of outers came here
 	for i, o := range f.Table {
 		if o.Name != "" {
-			f.Charge(64)
+			f.Charge(384) // here, and in the heap that it is loaded into
 			if o.Class = 0; named[o] {
 				f.Corrupt("two objects in one outer are named %q", o.Name)
 			}
@@ -223,6 +223,10 @@ func (f *File) Ref() int {
 // Tag reads the tag of a named value, or of one of so many properties. Those
 // of properties must rise, so after is the last one read, or -1.
 func (f *File) Tag(after, props int) int {
+	if tag := int(f.peek()); tag > after && tag < min(props, 128) {
+		f.Pos++
+		return tag
+	}
 	tag := f.Int()
 	if tag >= int64(props) || tag < -int64(len(f.Slots)) || tag >= 0 && tag <= int64(after) {
 		f.Corrupt("%d is no tag here", tag)
