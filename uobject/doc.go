@@ -13,6 +13,8 @@
 //
 // To reach it by name: [Get], [Set], [Call].
 //
+// To show a large heap in a tool: [Scan], [InnerPage], [Object.AppendName], [Peek].
+//
 // Objects are ordinary Go allocations, so a stale pointer is always safe to
 // read. A nil, a struct literal, a copy by value and a struct that wraps a
 // pointer to an object are all "no object" to every function here.

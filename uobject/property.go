@@ -10,7 +10,8 @@ import (
 
 // Get returns a deep copy of what a property path leads to, as its own Go
 // type. A path goes through structs, references, indices from 0 and keys:
-// Stats.Rolls[2], Target.Bag["rope"].
+// Stats.Rolls[2], Target.Bag["rope"]. A key that is a struct or an array of
+// numbers is written as JSON: Tiles[{"X":1,"Y":2}], Cells["[1,2]"].
 func Get(obj Any, path string) (value any, err error) {
 	err = visit("get", obj, path, false, func(p core.Place) (err error) {
 		value, err = p.Load()

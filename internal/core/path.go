@@ -1,6 +1,7 @@
 package core
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -206,8 +207,14 @@ func (w pathWalk) entry(p Place, keyText, path string) error {
 	})
 }
 
-// parseKey reads a map's key: text, a number, a bool, an enum's member or an object's path.
+// parseKey reads a map's key: text, a number, a bool, an enum's member, an
+// object's path, or a struct or array of numbers as JSON.
 func (heap *Heap) parseKey(t *Type, key string) (Addr, error) {
+	if t.Flat && (t.Kind == Struct || t.Kind == Array) && !t.Marshaled() {
+		a, decoder := t.New(), json.NewDecoder(strings.NewReader(key))
+		decoder.DisallowUnknownFields()
+		return a, decoder.Decode(t.Pointer(a))
+	}
 	var value any = key
 	if t.Kind == Object || t.Kind == WeakRef || t.Kind == Interface {
 		if heap == nil || heap.Find(nil, key) == nil {
