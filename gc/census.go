@@ -13,7 +13,7 @@ import (
 	"github.com/marrow/marrow/uobject"
 )
 
-// Census is a heap's valid objects by exact class, the most bytes first.
+// Census is a heap's living objects by exact class, the most bytes first.
 type Census []Usage
 
 // Usage is what the objects of one class take.
@@ -25,12 +25,12 @@ type Usage struct {
 	Bytes int64
 }
 
-// TakeCensus counts the valid objects of a heap, reachable or not.
+// TakeCensus counts the objects that have not died, unreachable and suspended ones too.
 func TakeCensus(heap *uobject.Heap) Census {
 	var census Census
 	var class *core.Class
 	rows, row := map[*core.Class]int{}, 0
-	for h := range handle.Heap(heap).Objects() {
+	for h := range living(handle.Heap(heap)) {
 		if h.Class != class {
 			var listed bool
 			if row, listed = rows[h.Class]; !listed {

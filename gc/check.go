@@ -29,7 +29,7 @@ func Check(heap *uobject.Heap) error {
 				w.here(to), text.Safe(to.Class.Name)))
 		}
 	}
-	for h := range w.heap.Objects() {
+	for h := range living(w.heap) {
 		if w.fields(h); len(w.errors) >= maxProblems {
 			break
 		}

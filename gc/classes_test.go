@@ -15,6 +15,7 @@ type Node struct {
 	uobject.Object
 	Next  *Node
 	Links []*Node
+	_     [512]byte // so that few fill enough pages for helpers
 }
 
 // A Box can hold a reference in every kind of container.

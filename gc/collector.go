@@ -42,7 +42,7 @@ func New(heap *uobject.Heap, opts ...Option) *Collector {
 	if heap == nil {
 		panic(errors.New("gc: New: the heap is nil; make one with uobject.NewHeap"))
 	}
-	c := &Collector{heap: handle.Heap(heap), growth: 0.5, floor: 1024, history: 64}
+	c := &Collector{heap: handle.Heap(heap), growth: 0.5, floor: 1024, history: 32}
 	c.marker.heap, c.marker.scanner.table = c.heap, &c.marker.table
 	c.marker.report = func(obj uobject.Any) { c.marker.shade(core.HeaderOf(obj).Addr()) }
 	for _, opt := range opts {

@@ -12,7 +12,7 @@ import (
 	"github.com/marrow/marrow/uobject"
 )
 
-// WriteDOT writes a heap's valid objects and strong references as a Graphviz
+// WriteDOT writes a heap's living objects and strong references as a Graphviz
 // graph. Roots hang from one node named "roots", and edges to outers are dashed.
 // A container that objects share may be drawn only from the first of them.
 func WriteDOT(w io.Writer, heap *uobject.Heap) error {
@@ -36,7 +36,7 @@ func WriteDOT(w io.Writer, heap *uobject.Heap) error {
 	fmt.Fprint(out, "digraph heap {\n\tnode [shape=box];\n\troots [shape=ellipse];\n")
 	walk.roots()
 	writeEdges("roots")
-	for h := range walk.heap.Objects() {
+	for h := range living(walk.heap) {
 		label := dotText(h.Class.Name)
 		if name := h.ChosenName(); name != "" {
 			label = dotText(name) + `\n` + label

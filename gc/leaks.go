@@ -9,7 +9,7 @@ import (
 )
 
 // WhyAlive returns a shortest chain of references from a root to obj. It is
-// empty if obj is not valid, or if the next collection would free it.
+// empty if obj has died, or if the next collection would free it.
 func WhyAlive(obj uobject.Any) Chain {
 	target := core.HeaderOf(obj)
 	if !target.Exists() {
@@ -102,7 +102,7 @@ func Referrers(obj uobject.Any) (list []Reference) {
 		}
 	}
 	w.roots()
-	for h := range w.heap.Objects() {
+	for h := range living(w.heap) {
 		start := len(list)
 		w.sawMap = false
 		if w.object(h); w.sawMap {
@@ -112,7 +112,7 @@ func Referrers(obj uobject.Any) (list []Reference) {
 	return list
 }
 
-// References lists the strong references from obj to valid objects of its heap, in the order of its fields.
+// References lists the strong references from obj to living objects of its heap, in the order of its fields.
 func References(obj uobject.Any) (list []Reference) {
 	h := core.HeaderOf(obj)
 	if !h.Exists() {
@@ -134,7 +134,7 @@ func Roots(heap *uobject.Heap) (list []Reference) {
 	return list
 }
 
-// lister returns a walker that appends each reference to a valid object to list.
+// lister returns a walker that appends each reference to a living object to list.
 func lister(heap *core.Heap, list *[]Reference) *walker {
 	w := &walker{heap: heap, sorted: true}
 	w.found = func(to *core.Header) {

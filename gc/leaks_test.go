@@ -6,10 +6,12 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/marrow/marrow/gc"
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
+	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
 )
 
@@ -35,6 +37,31 @@ func TestPathsAreThoseOfGet(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+type Keyed struct {
+	uobject.Object
+	Small  map[uint8]*Box
+	Ratio  map[float32]*Box
+	Truth  map[bool]*Box
+	Seen   map[uobject.Weak[Keyed]]*Box
+	Timing map[time.Duration]*Box
+}
+
+var _ = uclass.Register[Keyed]("test.Keyed", uobject.ObjectClass)
+
+func TestKeysAreThoseOfGet(t *testing.T) {
+	heap, _ := newWorld(t)
+	k, b := rooted[Keyed](heap, "K"), uobject.New[Box](heap)
+	k.Small, k.Ratio, k.Truth = map[uint8]*Box{200: b}, map[float32]*Box{0.1: b}, map[bool]*Box{true: b}
+	k.Seen, k.Timing = map[uobject.Weak[Keyed]]*Box{uobject.MakeWeak(k): b}, map[time.Duration]*Box{time.Second: b}
+	references := gc.References(k)
+	wantText(t, len(references), "5")
+	for _, r := range references {
+		if got, err := uobject.Get(k, r.Path); err != nil || got != any(b) {
+			t.Errorf("%s gives %v, %v", r.Path, got, err)
+		}
 	}
 }
 
@@ -140,7 +167,7 @@ func TestCensus(t *testing.T) {
 	uobject.New[Box](heap)
 	spawn(heap, 1, true)
 	census := gc.TakeCensus(heap)
-	if len(census) != 2 || census[0].Class != boxClass || census[1].Objects != 3 || census[1].Bytes != 3*int64(reflect.TypeFor[Node]().Size()) {
+	if len(census) != 2 || census[1].Class != boxClass || census[0].Objects != 3 || census[0].Bytes != 3*int64(reflect.TypeFor[Node]().Size()) {
 		t.Errorf("got\n%v", census)
 	}
 	wantText(t, strings.Fields(last(strings.Split(strings.TrimSpace(census.String()), "\n")))[0], "4")

@@ -3,6 +3,7 @@ package gc
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
@@ -69,8 +70,8 @@ func (m *marker) shade(a core.Addr) (keep bool) {
 	return a.IsNil() || m.table.reach(a.Number()) || !m.hasDied(a)
 }
 
-// hasDied looks at what the table lacks: the dead, what is no object, and the
-// objects of other heaps, which may be running on other goroutines.
+// hasDied touches a, which may be nil, no object, or an object of another heap
+// that is running on another goroutine.
 func (m *marker) hasDied(a core.Addr) bool {
 	h := core.Sealed(a)
 	return h != nil && (h.Owner() == m.heap && !h.Exists() || isFreed(h))
@@ -82,13 +83,12 @@ func isFreed(h *core.Header) bool { return h.Owner() == nil && h.Serial != 0 }
 // scan goes on until nothing is gray.
 func (m *marker) scan() {
 	var objects, elements batch
-	table, helpers := &m.table, -1
+	table, helpers := &m.table, 0
+	if table.used >= minCrewPages && !m.serial {
+		helpers = min(runtime.GOMAXPROCS(0)-1, maxHelpers)
+	}
 	for m.scanContainers(); table.waiting() > 0; m.scanContainers() {
-		wide := table.waiting() >= minRoundPages && !m.serial
-		if wide && helpers < 0 {
-			helpers = spareThreads()
-		}
-		if wide && helpers > 0 {
+		if helpers > 0 && table.waiting() >= minRoundPages {
 			for _, h := range m.crew.round(&m.scanner, helpers) {
 				m.takeEdges(&h.scanner)
 				m.scanner.long, h.long = append(m.scanner.long, h.long...), h.long[:0]

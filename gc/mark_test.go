@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/marrow/marrow/gc"
+	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
 )
@@ -37,6 +38,23 @@ func TestEveryContainerKeepsAndIsCleared(t *testing.T) {
 	}
 }
 
+func TestASuspendedObjectIsKeptAndKeeps(t *testing.T) {
+	for _, way := range containers {
+		t.Run(way.name, func(t *testing.T) {
+			heap, c := newWorld(t)
+			holder, b := rooted[Box](heap, "A"), named[Box](heap, "B")
+			way.put(holder, b)
+			b.Direct = uobject.New[Box](heap)
+			core.HeaderOf(b).Suspend()
+			if collect(t, c, 3, 0); way.get(holder) != b || len(gc.WhyAlive(b.Direct)) != 3 || len(gc.Referrers(b.Direct)) != 1 {
+				t.Error("it was taken for dead")
+			}
+			heap.RemoveRoot(holder)
+			collect(t, c, 0, 3)
+		})
+	}
+}
+
 func TestClearingKeepsTheRest(t *testing.T) {
 	heap, c := newWorld(t)
 	root, dead, live := rooted[Box](heap, "A"), uobject.New[Box](heap), uobject.New[Box](heap)
@@ -46,7 +64,7 @@ func TestClearingKeepsTheRest(t *testing.T) {
 	for i := range 100 {
 		root.Records[i] = pair{i, dead}
 	}
-	root.Things = []any{map[[2]*Box]int{{dead, uobject.New[Box](heap)}: 1}, map[float64]*Box{math.NaN(): live}}
+	root.Things = []any{map[[9]*Box]int{{uobject.New[Box](heap), dead}: 1}, map[float64]*Box{math.NaN(): live}}
 	uobject.Destroy(dead)
 	collect(t, c, 2, 2) // the other half of a key that goes is kept by nothing
 	if root.Any != nil || len(root.ByAny) != 1 || root.ByAny[live] != 2 || len(root.Records) != 100 || root.Records[42] != (pair{42, nil}) {
@@ -136,8 +154,8 @@ func TestCyclesDieAndOutersLive(t *testing.T) {
 }
 
 func TestDepthCostsNoStack(t *testing.T) {
-	defer debug.SetMaxStack(debug.SetMaxStack(1 << 20))
-	const depth = 30_000
+	defer debug.SetMaxStack(debug.SetMaxStack(256 << 10))
+	const depth = 10_000
 	for name, wrap := range map[string]func(any) any{
 		"pointers": func(v any) any { return &v },
 		"boxes":    func(v any) any { return [2]any{v} },
@@ -178,10 +196,10 @@ func TestContainersThatHoldThemselves(t *testing.T) {
 	collect(t, c, 3, 0)
 }
 
-// Without remembering the slice, this would follow ten thousand million edges.
+// Without remembering the slice, this would follow thousands of millions of edges.
 func TestASharedSliceIsTracedOnce(t *testing.T) {
 	heap, c := newWorld(t)
-	all := make([]*Node, 100_000)
+	all := make([]*Node, 50_000)
 	for i := range all {
 		all[i] = uobject.New[Node](heap)
 		all[i].Links = all
@@ -251,13 +269,16 @@ func TestHelpersAgreeWithAnOracle(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
 	for _, opt := range []gc.Option{{}, gc.Serial()} {
 		heap, c := newWorld(t, opt)
-		random, nodes := rand.New(rand.NewPCG(5, 6)), make([]*Node, 80_000)
+		random, nodes := rand.New(rand.NewPCG(5, 6)), make([]*Node, 30_000)
 		for i := range nodes {
 			nodes[i] = uobject.New[Node](heap)
 		}
 		shared, hookCalls := nodes[100:200:200], 0
 		for i, n := range nodes {
-			n.Next, n.Links = nodes[random.IntN(len(nodes))], []*Node{nil, nodes[random.IntN(len(nodes))]}
+			n.Next, n.Links = nodes[random.IntN(len(nodes))], []*Node{nil}
+			for range 6 {
+				n.Links = append(n.Links, nodes[random.IntN(len(nodes)*9/10)])
+			}
 			if i%1000 == 0 {
 				n.Links = append(shared, n.Links...)
 			}

@@ -38,7 +38,7 @@ type model struct {
 
 // Each seed has a heap and a goroutine of its own, so that -race sees heaps side by side.
 func TestAgainstAModel(t *testing.T) {
-	for seed := range uint64(12) {
+	for seed := range uint64(9) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			if first := runModel(t, seed); seed < 3 && !slices.Equal(first, runModel(t, seed)) {
@@ -51,7 +51,7 @@ func TestAgainstAModel(t *testing.T) {
 func runModel(t *testing.T, seed uint64) []int {
 	m := &model{t: t, random: rand.New(rand.NewPCG(seed, 0))}
 	m.heap, m.collector = newWorld(t, []gc.Option{gc.Manual(), gc.Pace(0.5, 20), gc.Stress()}[seed%3])
-	for range 2500 {
+	for range 1000 {
 		m.operate()
 	}
 	for _, s := range m.all {

@@ -29,7 +29,7 @@ func Serial() Option { return Option{func(c *Collector) { c.marker.serial = true
 // dies in the first frame, and not once in a while. It is for tests.
 func Stress() Option { return Option{func(c *Collector) { c.stress = true }} }
 
-// History sets how many collections [Collector.Recent] remembers: 64 by default, and at least 1.
+// History sets how many collections [Collector.Recent] remembers: 32 by default, and at least 1.
 func History(collections int) Option {
 	return Option{func(c *Collector) { c.history = max(collections, 1) }}
 }

@@ -1,15 +1,15 @@
 package gc
 
 import (
-	"runtime"
 	"sync"
 	"sync/atomic"
 )
 
 const (
-	maxHelpers    = 3   // beyond that, the marker's own part is all that is left
-	minRoundPages = 256 // fewer are not worth waking a thread for
-	maxRoundPages = 1024
+	maxHelpers    = 3     // beyond that, the marker's own part is all that is left
+	minCrewPages  = 2048  // a smaller heap fits in cache, and is marked faster alone
+	minRoundPages = 256   // fewer are not worth waking a thread for
+	maxRoundEdges = 16384 // for each scanner, so that they stay in its cache
 	pagesPerClaim = 8
 )
 
@@ -19,6 +19,7 @@ const (
 type crew struct {
 	helpers  []*helper
 	claimed  atomic.Uint32 // pages of the round
+	full     atomic.Bool   // a scanner has enough for the marker, which ends the round for all
 	from, to uint          // the round's places in the queue
 	running  sync.WaitGroup
 }
@@ -39,21 +40,22 @@ func (c *crew) round(own *scanner, helpers int) []*helper {
 		c.helpers = append(c.helpers, h)
 	}
 	table := own.table
-	c.from, c.to = table.head, table.head+min(table.waiting(), maxRoundPages)
-	table.head = c.to
+	c.from, c.to = table.head, table.tail
 	c.claimed.Store(0)
+	c.full.Store(false)
 	c.running.Add(helpers)
 	for _, h := range c.helpers[:helpers] {
 		go h.run()
 	}
 	c.work(own)
 	c.running.Wait()
+	table.head = min(c.from+uint(c.claimed.Load()), c.to)
 	return c.helpers[:helpers]
 }
 
 func (c *crew) work(s *scanner) {
 	var objects, elements batch
-	for {
+	for !c.full.Load() {
 		from := c.from + uint(c.claimed.Add(pagesPerClaim)) - pagesPerClaim
 		if from >= c.to {
 			return
@@ -61,8 +63,8 @@ func (c *crew) work(s *scanner) {
 		for to := min(from+pagesPerClaim, c.to); from < to; {
 			from = s.scanPages(from, to, &objects, &elements)
 		}
+		if len(s.edges)+len(s.unusual) >= maxRoundEdges {
+			c.full.Store(true)
+		}
 	}
 }
-
-// spareThreads counts the helpers that a mark may use.
-func spareThreads() int { return min(runtime.GOMAXPROCS(0)-1, maxHelpers) }

@@ -6,7 +6,7 @@ import (
 	"github.com/marrow/marrow/internal/core"
 )
 
-// A markTable holds a few bits for each valid object, found by its address
+// A markTable holds a few bits for each living object, found by its address
 // alone, so that following an edge never touches its target. It is a hash
 // table of pages, filled afresh for each mark because Go reuses addresses.
 //
@@ -105,8 +105,8 @@ func (t *markTable) takeGray(place uint, objects *batch, n uint) uint {
 	return n
 }
 
-// fill enters every valid object of the heap as white, and counts them.
-func (t *markTable) fill(heap *core.Heap) (valid int) {
+// fill enters every living object of the heap as white, and counts them.
+func (t *markTable) fill(heap *core.Heap) (count int) {
 	if t.pages == nil || len(t.pages) > 16*t.used+16 {
 		t.allocate(16)
 	}
@@ -128,10 +128,10 @@ func (t *markTable) fill(heap *core.Heap) (valid int) {
 			*details.unscanned.word(address) |= b
 			*details.plus8.word(address) |= b & -uint64(address>>3&1)
 			*details.plus16.word(address) |= b & -uint64(address>>4&1)
-			valid++
+			count++
 		}
 	}
-	return valid
+	return count
 }
 
 func (t *markTable) allocate(size int) {

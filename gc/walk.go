@@ -2,6 +2,7 @@ package gc
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -244,5 +245,16 @@ func (w *walker) here(to *core.Header) Reference {
 	return Reference{handle.PublicObject(w.from), handle.PublicObject(to), kind, strings.TrimPrefix(path.String(), ".")}
 }
 
-// lives reports whether h is a valid object of the walker's heap. Another heap may be running.
+// lives reports whether h is of the walker's heap, and has not died. Another heap may be running.
 func (w *walker) lives(h *core.Header) bool { return h.Owner() == w.heap && h.Exists() }
+
+// living yields the objects that have not died, suspended ones among them.
+func living(heap *core.Heap) iter.Seq[*core.Header] {
+	return func(yield func(*core.Header) bool) {
+		for h := range heap.Unfreed {
+			if h.Exists() && !yield(h) {
+				return
+			}
+		}
+	}
+}
