@@ -1,0 +1,37 @@
+package asset
+
+import (
+	"slices"
+
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/handle"
+	"github.com/marrow/marrow/internal/redirect"
+	"github.com/marrow/marrow/internal/wire"
+	"github.com/marrow/marrow/serialize"
+	"github.com/marrow/marrow/versioning"
+)
+
+// rulesOf and tableOf return the only field of their argument, as package handle does for other types.
+
+func rulesOf(r *serialize.Redirect) *[]redirect.Rule { return core.At[[]redirect.Rule](core.AddrOf(r)) }
+
+func tableOf(r *serialize.Redirects) *redirect.Table {
+	return *core.At[*redirect.Table](core.AddrOf(r))
+}
+
+// source is a store as its heap's loads see it.
+type source struct{ *Store }
+
+func (s source) ReadPackage(path string) ([]byte, string, error) { return s.read(path) }
+
+func (s source) LoadPackage(path string) (*core.Header, error) {
+	root, _, err := loadAny(s.Store, path)
+	return core.HeaderOf(root), err
+}
+
+func (s source) LoadOptions() any { return s.options }
+
+// settings returns the limits and the versions that the store's options, and then more, come to.
+func (s *Store) settings(more ...serialize.Option) (wire.Limits, versioning.Stamp) {
+	return handle.Settings(slices.Concat(s.options, more))
+}

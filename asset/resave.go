@@ -1,0 +1,225 @@
+package asset
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/marrow/marrow/internal/atomicfile"
+	"github.com/marrow/marrow/internal/text"
+	"github.com/marrow/marrow/internal/wire"
+	"github.com/marrow/marrow/serialize"
+	"github.com/marrow/marrow/uobject"
+)
+
+// ResaveOptions changes what [Store.Resave] does.
+type ResaveOptions struct {
+	// Folder, such as "/Items", limits the work to the assets in it and below it.
+	Folder string
+	// DryRun does everything but write.
+	DryRun bool
+	// AllowLoss also saves the assets that have values with no place in today's classes.
+	AllowLoss bool
+	// DropUnresolved also saves the assets with references that lead nowhere, as nil.
+	DropUnresolved bool
+	// Progress, if set, is called as the work goes on. Each asset counts twice: read, and written.
+	Progress func(done, total int)
+}
+
+// Resaved is what became of one asset.
+type Resaved struct {
+	Path string
+	// Report is for this asset's file alone. Its Losses are what a save drops.
+	Report *serialize.Report
+	// Changed says that the file was rewritten, or in a dry run that it would be.
+	Changed bool
+	// Err is the reason that the file was, or would be, left as it is.
+	Err error
+}
+
+// Resave loads each asset of the store's last folder, through the program's
+// migrations and the redirects, and saves it if that changes its bytes. A file
+// keeps its metadata and compression. One that would lose something is left
+// alone, with [serialize.ErrWouldLoseData], unless opts allow it.
+//
+// The results are sorted by path, and the error joins theirs. The work is done
+// in a heap of its own, so loaded objects are neither read nor changed, and a
+// script's classes are placeholders, which save back whole.
+func (s *Store) Resave(ctx context.Context, opts ResaveOptions) ([]Resaved, error) {
+	if err := s.checkOpen(); err != nil {
+		return nil, about("resave", "", err)
+	}
+	at, err := s.writable()
+	if err != nil {
+		return nil, about("resave", "", err)
+	}
+	// Later mounts are left out, so that no mod leaves its mark on the folder.
+	scratch, err := open(uobject.NewHeap(), func(scratch *Store) error { return scratch.use(s.mounts[:at+1], s.given) })
+	if err != nil {
+		return nil, err
+	}
+	scratch.failed = map[string]error{}
+	r := &resave{store: scratch, mount: s.mounts[at], opts: opts}
+	results, err := r.run(ctx)
+	return results, about("resave", "", errors.Join(err, scratch.heap.Close()))
+}
+
+type resave struct {
+	store       *Store
+	mount       *mount
+	opts        ResaveOptions
+	done, total int
+}
+
+// A rewrite is one asset on its way through a re-save.
+type rewrite struct {
+	Resaved
+	header wire.Header
+	needs  []string // the assets that it imports, and that have yet to be put before it
+	queued bool
+	data   []byte
+}
+
+func (r *resave) run(ctx context.Context) ([]Resaved, error) {
+	all := r.list()
+	if len(all) == 0 && folderPrefix(r.opts.Folder) != "/" {
+		return nil, fmt.Errorf("%s has no assets", text.Safe(r.opts.Folder))
+	}
+	r.total = 2 * len(all)
+	// Nothing is written until all is read, so that every migration sees the old files.
+	for _, w := range importsFirst(all) {
+		if err := r.step(ctx, w, r.encode); err != nil {
+			return nil, err
+		}
+	}
+	var results []Resaved
+	var faults []error
+	for _, w := range all {
+		if err := r.step(ctx, w, r.write); err != nil {
+			return results, err
+		}
+		if results = append(results, w.Resaved); w.Err != nil {
+			faults = append(faults, fmt.Errorf("%s: %w", text.Safe(w.Path), w.Err))
+		}
+	}
+	return results, errors.Join(faults...)
+}
+
+func (r *resave) step(ctx context.Context, w *rewrite, do func(*rewrite) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if w.Err == nil {
+		w.Err = do(w)
+	}
+	if r.done++; r.opts.Progress != nil {
+		r.opts.Progress(r.done, r.total)
+	}
+	return nil
+}
+
+func (r *resave) list() (all []*rewrite) {
+	prefix := folderPrefix(r.opts.Folder)
+	for _, f := range walk([]*mount{r.mount}) {
+		if !strings.HasPrefix(f.path, prefix) {
+			continue
+		}
+		w := &rewrite{Resaved: Resaved{Path: f.path, Err: cmp.Or(f.err, r.store.checkNotRedirected(f.path))}}
+		if w.Err == nil {
+			w.header, w.Err = r.mount.header(fileOf(f.path), r.store.buffer)
+			w.needs = r.store.assetsOf(w.header.Imports, f.path)
+		}
+		all = append(all, w)
+	}
+	return all
+}
+
+// importsFirst orders assets so that, cycles aside, each load reads one file,
+// and each asset is encoded before a referrer's hooks can change it.
+func importsFirst(all []*rewrite) (order []*rewrite) {
+	byPath := make(map[string]*rewrite, len(all))
+	for _, w := range all {
+		byPath[w.Path] = w
+	}
+	var stack []*rewrite
+	push := func(w *rewrite) {
+		if w != nil && !w.queued {
+			w.queued, stack = true, append(stack, w)
+		}
+	}
+	for _, first := range all {
+		for push(first); len(stack) > 0; {
+			if w := stack[len(stack)-1]; len(w.needs) == 0 {
+				order, stack = append(order, w), stack[:len(stack)-1]
+			} else {
+				push(byPath[w.needs[0]])
+				w.needs = w.needs[1:]
+			}
+		}
+	}
+	return order
+}
+
+func (r *resave) encode(w *rewrite) error {
+	s, before := r.store, r.store.reads
+	root, report, err := load[uobject.Object](s, w.Path)
+	if err != nil {
+		s.failed[w.Path] = err
+		return err
+	}
+	s.heap.AddRoot(root)
+	if read := s.reads - before; read == 1 || read > 1 && len(report.Entries) == 0 {
+		w.Report = report // otherwise it tells of other files too, or went to an earlier load
+	}
+	var out bytes.Buffer
+	// Whether references may be dropped is settled by the report.
+	err = serialize.Save(&out, root, slices.Concat(keep(w.header), s.options, []serialize.Option{serialize.DropUnresolved()})...)
+	w.data = out.Bytes()
+	return err
+}
+
+func (r *resave) write(w *rewrite) error {
+	if w.Report == nil {
+		// With its imports loaded, a second copy has the report of this file alone.
+		again, report, err := decode[uobject.Object](r.store, w.Path, r.store.heap)
+		if err != nil {
+			return err
+		}
+		uobject.Destroy(again)
+		w.Report = report
+	}
+	if err := r.checkLosses(w.Report); err != nil {
+		return err
+	}
+	file := fileOf(w.Path)
+	old, err := r.mount.read(file, r.store.limits)
+	if err != nil || bytes.Equal(old, w.data) {
+		return err
+	}
+	if !r.opts.DryRun {
+		err = atomicfile.Write(r.mount.onDisk(file), func(out io.Writer) error {
+			_, err := out.Write(w.data)
+			return err
+		})
+	}
+	w.Changed = err == nil
+	return err
+}
+
+func (r *resave) checkLosses(report *serialize.Report) error {
+	refused := slices.DeleteFunc(report.Losses(), func(e serialize.Entry) bool {
+		if e.Change == serialize.Unresolved {
+			return r.opts.DropUnresolved
+		}
+		return r.opts.AllowLoss
+	})
+	if len(refused) == 0 {
+		return nil
+	}
+	return fmt.Errorf("%w:\n%s", serialize.ErrWouldLoseData, &serialize.Report{Entries: refused})
+}
