@@ -62,7 +62,7 @@ func (m *mount) about(file string, err error) error {
 	return fmt.Errorf("%s: %w", text.Safe(m.shown(file)), err)
 }
 
-// directory lists a folder, unless it is as it was the last time or stale is false.
+// directory lists a folder anew if it has been modified, or is known to be stale.
 func (m *mount) directory(folder string, stale bool) (*directory, error) {
 	info, err := fs.Stat(m.fsys, folder)
 	if err != nil {

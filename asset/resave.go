@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -63,8 +64,8 @@ func (s *Store) Resave(ctx context.Context, opts ResaveOptions) ([]Resaved, erro
 	if err != nil {
 		return nil, err
 	}
-	scratch.failed = map[string]error{}
-	r := &resave{store: scratch, mount: s.mounts[at], opts: opts}
+	r := &resave{store: scratch, mount: s.mounts[at], opts: opts, sums: map[string][sha256.Size]byte{}, failed: map[string]bool{}}
+	scratch.sift = r.sift
 	results, err := r.run(ctx)
 	return results, about("resave", "", errors.Join(err, scratch.heap.Close()))
 }
@@ -74,6 +75,25 @@ type resave struct {
 	mount       *mount
 	opts        ResaveOptions
 	done, total int
+
+	reads  int
+	sums   map[string][sha256.Size]byte // of each file, as it was first read
+	failed map[string]bool
+}
+
+// sift keeps an asset that failed from failing the loads of its referrers,
+// and a file that someone has saved meanwhile from being overwritten.
+func (r *resave) sift(path string, data []byte) error {
+	r.reads++
+	sum := sha256.Sum256(data)
+	switch first, known := r.sums[path]; {
+	case r.failed[path]:
+		return errors.New("it failed to load")
+	case known && first != sum:
+		return errors.New("its file changed during the re-save")
+	}
+	r.sums[path] = sum
+	return nil
 }
 
 // A rewrite is one asset on its way through a re-save.
@@ -166,14 +186,14 @@ func importsFirst(all []*rewrite) (order []*rewrite) {
 }
 
 func (r *resave) encode(w *rewrite) error {
-	s, before := r.store, r.store.reads
+	s, before := r.store, r.reads
 	root, report, err := load[uobject.Object](s, w.Path)
 	if err != nil {
-		s.failed[w.Path] = err
+		r.failed[w.Path] = true
 		return err
 	}
 	s.heap.AddRoot(root)
-	if read := s.reads - before; read == 1 || read > 1 && len(report.Entries) == 0 {
+	if read := r.reads - before; read == 1 || read > 1 && len(report.Entries) == 0 {
 		w.Report = report // otherwise it tells of other files too, or went to an earlier load
 	}
 	var out bytes.Buffer
@@ -196,13 +216,12 @@ func (r *resave) write(w *rewrite) error {
 	if err := r.checkLosses(w.Report); err != nil {
 		return err
 	}
-	file := fileOf(w.Path)
-	old, err := r.mount.read(file, r.store.limits)
+	old, _, err := r.store.read(w.Path)
 	if err != nil || bytes.Equal(old, w.data) {
 		return err
 	}
 	if !r.opts.DryRun {
-		err = atomicfile.Write(r.mount.onDisk(file), func(out io.Writer) error {
+		err = atomicfile.Write(r.mount.onDisk(fileOf(w.Path)), func(out io.Writer) error {
 			_, err := out.Write(w.data)
 			return err
 		})

@@ -29,9 +29,8 @@ type Store struct {
 	redirects *redirect.Table
 	buffer    *bufio.Reader
 
-	// A re-save uses these to tell one asset's troubles from another's.
-	reads  int
-	failed map[string]error
+	// sift, if set, sees each file that is read, and may refuse it.
+	sift func(path string, data []byte) error
 }
 
 // OpenDir opens the assets in a folder, which must exist. Every load in the
@@ -184,14 +183,13 @@ func (missingError) Unwrap() error { return fs.ErrNotExist }
 
 // read returns the file of the asset at path, and its name for messages.
 func (s *Store) read(path string) (data []byte, name string, err error) {
-	if s.reads++; s.failed[path] != nil {
-		return nil, "", errors.New("it failed to load")
-	}
 	m, err := s.locate(path)
 	if err != nil {
 		return nil, "", err
 	}
-	data, err = m.read(fileOf(path), s.limits)
+	if data, err = m.read(fileOf(path), s.limits); err == nil && s.sift != nil {
+		err = s.sift(path, data)
+	}
 	return data, m.shown(fileOf(path)), err
 }
 
