@@ -51,8 +51,6 @@ func (v listView) SetIndex(key, value lua.LValue) {
 	switch i, ok := position(key, n+1); {
 	case !ok || i == n && v.t.Kind == core.Array:
 		v.fail("index %s is out of range: there are %d elements, from 1", key, n)
-	case i == n-1 && luavm.IsNil(value) && v.t.Kind == core.Slice: // Lua's way to pop
-		v.Remove(n)
 	case i < n:
 		element := v.at(i)
 		converted := element.convert(value)

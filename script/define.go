@@ -65,9 +65,10 @@ func (vm *VM) await(name string) (*core.Class, error) {
 // dropUnsettled forgets the declarations that are not in force.
 func (vm *VM) dropUnsettled() {
 	for name, c := range vm.declared {
-		if c.declaration = c.defined; c.defined == nil {
+		if c.declaration != nil && c.defined == nil {
 			delete(vm.declared, name) // the next try may give it another Go struct
 		}
+		c.declaration = c.defined
 	}
 	vm.linkFunctions()
 }

@@ -1,7 +1,7 @@
 ---@meta
 
 ---@class marrow.Class
----@field Super marrow.Class?
+---@field Super any
 
 ---@class marrow.Event<T>
 ---@field Bind fun(self, listener: marrow.Object, handler: string|fun(value: T))
@@ -24,10 +24,11 @@ function prop(type, default, flags) end
 
 ---Makes an object.
 ---@generic T
----@param class `T`|T
+---@param class `T`
 ---@param outer? marrow.Object
 ---@param name? string
 ---@return T
+---@overload fun(class: marrow.Class, outer?: marrow.Object, name?: string): any
 function spawn(class, outer, name) end
 
 ---Copies an object and those inside it, beside it or into outer.
@@ -55,9 +56,10 @@ function find(path, outer) end
 
 ---Lists the objects of a class, oldest first.
 ---@generic T
----@param class `T`|T
+---@param class `T`
 ---@param outer? marrow.Object
 ---@return T[]
+---@overload fun(class: marrow.Class, outer?: marrow.Object): any[]
 function findall(class, outer) end
 
 ---@param name string

@@ -185,9 +185,10 @@ func (vm *VM) copy(L *lua.LState) int {
 	return luavm.Return(L, vm.detach(t, copied))
 }
 
-// equal compares two views by value.
+// equal compares two views by value, or by address if Lua can't see the value.
 func equal(L *lua.LState) int {
 	a, b := proxy[viewer](L.Get(1)).base(), proxy[viewer](L.Get(2)).base()
 	first, second := a.resolve(), b.resolve()
-	return luavm.Return(L, lua.LBool(a.t.Go == b.t.Go && (first == second || !a.t.IsService() && a.t.Equal(first, second))))
+	isHandle := a.t.HoldsMutex() || a.t.Kind == core.Struct && len(a.t.Props) == 0 && !a.t.Marshaled()
+	return luavm.Return(L, lua.LBool(a.t.Go == b.t.Go && (first == second || !isHandle && a.t.Equal(first, second))))
 }

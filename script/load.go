@@ -18,6 +18,7 @@ import (
 // A file is a script of the latest load.
 type file struct {
 	path, source string
+	module       string         // the name that require takes
 	chunk        *lua.LFunction // nil once it has started
 	result       lua.LValue     // nil until it has finished
 	err          error
@@ -107,7 +108,7 @@ func readFiles(sources []fs.FS) ([]*file, error) {
 			case !entry.IsDir() && isScript(entry.Name()):
 				var data []byte
 				data, err = fs.ReadFile(source, name)
-				byPath[name] = &file{path: name, source: string(data)}
+				byPath[name] = &file{path: name, source: string(data), module: moduleName(name)}
 			}
 			return err
 		})
@@ -173,9 +174,9 @@ func (vm *VM) removeUndeclared() error {
 	if err := vm.settle(); err != nil {
 		return err
 	}
-	for h := range vm.heap.Objects() {
+	for h := range vm.heap.Unfreed {
 		for _, base := range h.Class.Chain {
-			if d := removed[base]; d != nil {
+			if d := removed[base]; d != nil && h.Exists() {
 				return fmt.Errorf("%sclass %s is no longer declared, but %s is one; destroy its objects first", d.where, base.Name, h.Path())
 			}
 		}
@@ -197,32 +198,33 @@ func (vm *VM) runFile(f *file) error {
 	chunk := f.chunk
 	f.chunk = nil
 	f.err = vm.protect(func(*lua.LState) {
-		if f.result = vm.state.Call(chunk, lua.LString(f.module())); luavm.IsNil(f.result) {
+		if f.result = vm.state.Call(chunk, lua.LString(f.module)); luavm.IsNil(f.result) {
 			f.result = lua.LTrue
 		}
 	})
 	return f.err
 }
 
-// module returns the name that require takes.
-func (f *file) module() string {
-	return strings.ReplaceAll(strings.TrimSuffix(f.path[:len(f.path)-len(".lua")], "/init"), "/", ".")
+func moduleName(file string) string {
+	return strings.ReplaceAll(strings.TrimSuffix(file[:len(file)-len(".lua")], "/init"), "/", ".")
 }
 
 func (vm *VM) require(L *lua.LState) int {
 	name := strings.ReplaceAll(L.CheckString(1), "/", ".")
-	var names []string
-	for _, f := range vm.files {
-		if names = append(names, f.module()); f.module() != name {
-			continue
+	at := slices.IndexFunc(vm.files, func(f *file) bool { return f.module == name })
+	if at < 0 {
+		var names []string
+		for _, f := range vm.files {
+			names = append(names, f.module)
 		}
-		if f.chunk != nil {
-			_ = vm.runFile(f) // f keeps the error
-		}
-		if vm.check(f.err); f.result == nil {
-			vm.state.Raise("%s is still running, so it can't be required; move what both files need to a third", text.Safe(f.path))
-		}
-		return luavm.Return(L, f.result)
+		vm.state.Raise("there is no module %s%s", text.Safe(name), text.Suggest(name, names))
 	}
-	panic(vm.state.Errorf("there is no module %s%s", text.Safe(name), text.Suggest(name, names)))
+	f := vm.files[at]
+	if f.chunk != nil {
+		_ = vm.runFile(f) // f keeps the error
+	}
+	if vm.check(f.err); f.result == nil {
+		vm.state.Raise("%s is still running, so it can't be required; move what both files need to a third", text.Safe(f.path))
+	}
+	return luavm.Return(L, f.result)
 }

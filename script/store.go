@@ -177,6 +177,8 @@ func (c converter) storeDynamic(t *core.Type, a core.Addr, v lua.LValue) error {
 	return err
 }
 
+func isList(t *core.Type) bool { return t.Kind == core.Array || t.Kind == core.Slice }
+
 func (c converter) storeView(t *core.Type, a core.Addr, source *view, v lua.LValue) error {
 	from := source.resolve()
 	switch {
@@ -190,7 +192,7 @@ func (c converter) storeView(t *core.Type, a core.Addr, source *view, v lua.LVal
 	case t.Kind == core.Pointer:
 		a.SetPointer(t.Elem.New())
 		return c.store(t.Elem, a.Deref(), v)
-	case source.t.Kind == core.Struct && t.Kind != core.Struct || source.t.Kind == core.EventList || len(source.t.Props) == 0 && source.t.Elem == nil:
+	case !(isList(t) && isList(source.t) || t.Kind == core.Map && source.t.Kind == core.Map):
 		return mismatch(t, v)
 	default:
 		next := proxy[luavm.Iterable](v).Iterate()

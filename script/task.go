@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/luavm"
 	lua "github.com/yuin/gopher-lua"
 )
@@ -24,7 +25,10 @@ func (vm *VM) Advance(elapsed time.Duration) error {
 	vm.now = vm.after(elapsed)
 	var errs []error
 	for now, last := vm.now, vm.waits; len(vm.timers) > 0 && vm.timers[0].wake <= now && vm.timers[0].order <= last; {
-		if err := vm.timers[0].resume(); err != nil {
+		if j := vm.timers[0]; j.owner.header.Flags&core.Suspended != 0 {
+			j.stopWaiting()
+			j.sleep(0) // an undo may bring its owner back
+		} else if err := j.resume(); err != nil {
 			errs = append(errs, err)
 		}
 	}
@@ -73,10 +77,15 @@ func (vm *VM) wait(L *lua.LState) int {
 		return results
 	}
 	const century = 100 * 365 * 24 * 3600
-	vm.waits++
-	j.wake, j.order = vm.after(time.Duration(math.Round(min(float64(seconds), century)*1e9))), vm.waits
-	heap.Push(&vm.timers, j)
+	j.sleep(time.Duration(math.Round(min(float64(seconds), century) * 1e9)))
 	return results
+}
+
+func (j *job) sleep(d time.Duration) {
+	vm := j.owner.class.vm
+	vm.waits++
+	j.wake, j.order = vm.after(d), vm.waits
+	heap.Push(&vm.timers, j)
 }
 
 func (j *job) resume(args ...lua.LValue) (err error) {
@@ -84,10 +93,10 @@ func (j *job) resume(args ...lua.LValue) (err error) {
 		_, err = j.thread.Resume(args...)
 	}
 	waiting := j.slot > 0 || j.binding != nil
-	if !waiting && !j.thread.Dead && j.owner.header.IsValid() {
+	if !waiting && !j.thread.Dead && j.owner.header.Exists() {
 		err = luavm.NewError(errors.New(j.thread.Where(0) + "a task can't call coroutine.yield; use wait"))
 	}
-	if !waiting || j.value == nil || !j.owner.header.IsValid() {
+	if !waiting || j.value == nil || !j.owner.header.Exists() {
 		j.end()
 	}
 	return err

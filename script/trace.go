@@ -23,7 +23,7 @@ func (t tracer) TraceRoots(visitor core.Visitor) {
 // eachRoot lists the Lua values that the loaded scripts consist of.
 func (vm *VM) eachRoot(add func(root lua.LValue, name string)) {
 	for _, f := range vm.files {
-		add(f.result, "module "+f.module())
+		add(f.result, "module "+f.module)
 	}
 	for _, c := range vm.scriptClasses() {
 		for _, d := range []*declaration{c.defined, c.declaration} {

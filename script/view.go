@@ -233,11 +233,10 @@ func (v *view) setEntry(a, key core.Addr, value reflect.Value) {
 }
 
 func (v *view) length() int {
-	switch a := v.resolve(); v.t.Kind {
-	case core.Array, core.Slice, core.Map:
-		return v.t.Value(a).Len()
+	if !isList(v.t) && v.t.Kind != core.Map {
+		v.fail("a %s has no length", v.t)
 	}
-	return 0
+	return v.t.Value(v.resolve()).Len()
 }
 
 // A structView also serves for a value that Lua can only hand back to Go.

@@ -13,6 +13,8 @@
 //
 // To reach it by name: [Get], [Set], [Call].
 //
+// To call overrides in a loop: [NewVirtual]. To tell listeners: [Event].
+//
 // To show a large heap in a tool: [Scan], [InnerPage], [Object.AppendName], [Peek].
 //
 // Objects are ordinary Go allocations, so a stale pointer is always safe to

@@ -43,7 +43,6 @@ type Class struct {
 
 	Heap        *Heap // set for a dynamic class: a script class or a placeholder
 	Placeholder any   // what the archive keeps of an unknown class
-	Script      any   // what the VM keeps of a script class
 
 	id       uint64
 	byName   map[string]*Field

@@ -5,7 +5,9 @@
 // boundary.go says which types belong to the game.
 //
 // Classes: class.go, registry.go, defaults.go, and dynamic.go for the classes
-// that belong to one heap.
+// that belong to one heap; redefine.go and migrate.go change those in place.
+//
+// Calls: function.go, dispatch.go and event.go.
 //
 // Objects: header.go, heap.go, names.go and weak.go; destroy.go ends a life,
 // and sweep.go runs the hooks and frees.

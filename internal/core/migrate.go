@@ -115,7 +115,7 @@ func (t *Type) AdmitsAll(a Addr) bool {
 	case t.Kind == Object:
 		return !t.Held(a).Exists() || t.Admits(t.Held(a).Class)
 	case t.Kind == WeakRef:
-		return At[Weak](a).Get() == nil || t.Admits(At[Weak](a).Get().Class)
+		return At[Weak](a).Peek() == nil || t.Admits(At[Weak](a).Peek().Class)
 	case t.Kind == Slice:
 		for i := range a.Slice().Len {
 			if !t.Elem.AdmitsAll(t.Elem.Index(a.Slice().Data, i)) {

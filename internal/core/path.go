@@ -121,6 +121,9 @@ func (w pathWalk) object(h *Header, path string) error {
 	if f == nil {
 		return NoProperty(h.Class.Name, name, h.Class.Props)
 	}
+	if h.Serial == 0 && f.Cell > 0 { // a copy of a default object keeps its cells through a reload
+		h = h.Class.NewDefault()
+	}
 	return w.field(Place{Holder: h}, f, f.Of(h), rest)
 }
 

@@ -108,13 +108,26 @@ func (heap *Heap) dependents(defs []Definition) (more []Definition) {
 		if listed[c] || !slices.ContainsFunc(c.Chain, func(base *Class) bool { return listed[base] }) {
 			continue
 		}
-		own, old := c.Cells[len(c.Super.Cells):], c.Defaults().Object.cells()
-		more = append(more, Definition{c, c.Super, own, func(h *Header) error {
-			copy(h.cells()[len(c.Cells)-len(own):], old[len(old)-len(own):])
+		old := c.shape()
+		more = append(more, Definition{c, c.Super, c.Cells[len(c.Super.Cells):], func(h *Header) error {
+			old.lendDefaults(h)
 			return nil
 		}})
 	}
 	return more
+}
+
+// lendDefaults gives the new default object h each old default that still fits.
+// A placeholder's are its file's, and it must save them back as they came.
+func (s *classShape) lendDefaults(h *Header) {
+	for _, f := range h.Class.Type.Fields {
+		f.Type.Set(f.Of(h), f.Of(s.defaults.Object))
+	}
+	for i, source := range planCells(s, h.Class.Cells).sources {
+		if f := h.Class.Cells[i]; source >= 0 && s.cells[source].Type.Same(f.Type) {
+			f.Type.Set(f.Of(h), s.defaults.Object.cells()[source])
+		}
+	}
 }
 
 // Unfreed yields the dead objects too, since their hooks have yet to run.
@@ -144,7 +157,7 @@ func (r *redefinition) migrate(reparented bool, dropped Dropped) *DefinitionErro
 	for h := range r.heap.Unfreed {
 		if plan, changed := plans[h.Class]; changed {
 			r.moved = append(r.moved, movedCells{h, h.cells()})
-			if err := plan.apply(h, dropped); err != nil && h.IsValid() {
+			if err := plan.apply(h, dropped); err != nil && h.Exists() {
 				return &DefinitionError{h.Class, err}
 			}
 		}

@@ -59,12 +59,12 @@ type invoker = func(*Header) error
 
 // directInvoker returns nil for a signature that has no direct way.
 func (frame *Frame) directInvoker(fn reflect.Value, method bool) invoker {
-	if !method || frame.Fails || len(frame.In) > 2 || len(frame.Out) > 1 {
+	if !method || frame.Fails || len(frame.In) > 4 || len(frame.Out) > 1 {
 		return nil
 	}
 	switch first, a := slot(frame.In, frame.Args, 0); first {
 	case noShape:
-		return withArguments(frame, fn, At[none](a), At[none](a))
+		return withTwo(frame, fn, At[none](a), At[none](a))
 	case float32Shape:
 		return withFirst(frame, fn, At[float32](a))
 	case float64Shape:
@@ -78,43 +78,65 @@ func (frame *Frame) directInvoker(fn reflect.Value, method bool) invoker {
 }
 
 func withFirst[A any](frame *Frame, fn reflect.Value, a *A) invoker {
+	if len(frame.In) > 2 {
+		return withAlike(frame, fn, a)
+	}
 	switch second, b := slot(frame.In, frame.Args, 1); second {
 	case noShape:
-		return withArguments(frame, fn, a, At[none](b))
+		return withTwo(frame, fn, a, At[none](b))
 	case float32Shape:
-		return withArguments(frame, fn, a, At[float32](b))
+		return withTwo(frame, fn, a, At[float32](b))
 	case float64Shape:
-		return withArguments(frame, fn, a, At[float64](b))
+		return withTwo(frame, fn, a, At[float64](b))
 	case intShape:
-		return withArguments(frame, fn, a, At[int](b))
+		return withTwo(frame, fn, a, At[int](b))
 	case pointerShape:
-		return withArguments(frame, fn, a, At[Addr](b))
+		return withTwo(frame, fn, a, At[Addr](b))
 	}
 	return nil
 }
 
-func withArguments[A, B any](frame *Frame, fn reflect.Value, a *A, b *B) invoker {
+func withTwo[A, B any](frame *Frame, fn reflect.Value, a *A, b *B) invoker {
+	return withArguments(frame, fn, a, b, new(none), new(none))
+}
+
+// withAlike serves three or four parameters of one shape, such as x, y and z.
+func withAlike[A any](frame *Frame, fn reflect.Value, a *A) invoker {
+	first, _ := slot(frame.In, frame.Args, 0)
+	for i := range frame.In {
+		if next, _ := slot(frame.In, frame.Args, i); next != first {
+			return nil
+		}
+	}
+	b, c := At[A](frame.Args[1]), At[A](frame.Args[2])
+	if len(frame.In) == 3 {
+		return withArguments(frame, fn, a, b, c, new(none))
+	}
+	return withArguments(frame, fn, a, b, c, At[A](frame.Args[3]))
+}
+
+func withArguments[A, B, C, D any](frame *Frame, fn reflect.Value, a *A, b *B, c *C, d *D) invoker {
 	switch result, r := slot(frame.Out, frame.Results, 0); result {
 	case noShape:
-		return direct(codeOf(fn), a, b, At[none](r))
+		return direct(codeOf(fn), a, b, c, d, At[none](r))
 	case float32Shape:
-		return direct(codeOf(fn), a, b, At[float32](r))
+		return direct(codeOf(fn), a, b, c, d, At[float32](r))
 	case float64Shape:
-		return direct(codeOf(fn), a, b, At[float64](r))
+		return direct(codeOf(fn), a, b, c, d, At[float64](r))
 	case intShape:
-		return direct(codeOf(fn), a, b, At[int](r))
+		return direct(codeOf(fn), a, b, c, d, At[int](r))
 	case pointerShape:
-		return direct(codeOf(fn), a, b, At[Addr](r))
+		return direct(codeOf(fn), a, b, c, d, At[Addr](r))
 	case boolShape:
-		return direct(codeOf(fn), a, b, At[bool](r))
+		return direct(codeOf(fn), a, b, c, d, At[bool](r))
 	}
 	return nil
 }
 
-func direct[A, B, R any](code Addr, a *A, b *B, result *R) invoker {
-	fn := AsFunc[func(*Header, A, B) R](code)
+func direct[A, B, C, D, R any](code Addr, a *A, b *B, c *C, d *D, result *R) invoker {
+	fn := AsFunc[func(*Header, A, B, C, D) R](code)
 	return func(h *Header) error {
-		*result = fn(h, *a, *b)
+		*result = fn(h, *a, *b, *c, *d)
 		return nil
 	}
 }

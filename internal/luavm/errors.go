@@ -41,10 +41,17 @@ func NewError(cause error) *Error {
 	return e
 }
 
+// maxMessage stops errors that quote each other from growing without bound.
+const maxMessage = 4096
+
 // Errorf returns an error at the line that is running, to panic with.
 func (s *State) Errorf(format string, args ...any) *Error {
 	cause := fmt.Errorf(format, args...)
-	e := plainError(s.Where(0) + cause.Error())
+	message := cause.Error()
+	if len(message) > maxMessage {
+		message = strings.ToValidUTF8(message[:maxMessage], "") + "..."
+	}
+	e := plainError(s.Where(0) + message)
 	e.Cause = errors.Unwrap(cause)
 	return e
 }
@@ -131,11 +138,14 @@ func (t *Thread) Where(level int) string {
 	return f.place() + ": "
 }
 
+const tracebackLineCost = 20
+
 func (t *Thread) traceback() string {
 	var lines []string
 	for ; t != nil; t = t.resumer {
 		for f := t.currentFrame; f != nil; f = f.Parent {
 			if f.scripted() {
+				t.state.fuel -= tracebackLineCost // or failing would be the cheapest way to take time
 				lines = append(lines, "\t"+f.place()+": in "+f.title())
 			}
 		}

@@ -179,7 +179,7 @@ func TestWalker(t *testing.T) {
 		coroutine.resume(finished, mark "dead")
 		party.removed = mark "removed"; party.removed = nil
 		local k = mark "removed key"; party[k] = 1; party[k] = nil
-		for i = 1, 100000 do chain = {chain} end`)
+		chain = mark "deep"; for i = 1, 100000 do chain = {chain} end`)
 	got := map[any]string{}
 	var w Walker
 	w.AddState(s)
@@ -188,6 +188,7 @@ func TestWalker(t *testing.T) {
 		"global": "plain", "item": "party.members[2]", "key": "party (a key)", "odd": `party["a b"]`,
 		"metatable": "hidden (metatable)[1]", "environment": "boxed (environment).x",
 		"upvalue": "onHit (upvalue target)", "unstarted": "fresh (body) (upvalue v)",
+		"deep":  "chain" + strings.Repeat("[1]", 7) + " ... " + strings.Repeat("[1]", 8),
 		"local": "paused (local held at test:10)", "vararg": "paused (... at test:10)",
 	}, got); diff != "" {
 		t.Error(diff)

@@ -70,6 +70,9 @@ func machineOf(L *lua.LState) *machine { return (*machine)(unsafe.Pointer(L)) }
 func tableOf(t *lua.LTable) *table     { return (*table)(unsafe.Pointer(t)) }
 func (u *upvalue) close()              { (*lua.Upvalue)(unsafe.Pointer(u)).Close() }
 
+// addressOf returns the address of a table, a function or a coroutine.
+func addressOf(v lua.LValue) uintptr { return (*[2]uintptr)(unsafe.Pointer(&v))[1] }
+
 // dropFrames leaves the lowest n frames.
 func (m *machine) dropFrames(n int) {
 	stack := any(m.stack).(interface {

@@ -12,7 +12,9 @@ import (
 // A Walker finds the userdata that some Lua values reach. It goes breadth
 // first, without recursion, and enters each value once however often it is run.
 type Walker struct {
-	seen  map[lua.LValue]struct{}
+	// seen has a bit for each 16 bytes of memory, so neighbours share an entry
+	// and the map stays in the cache. The queue keeps addresses from reuse.
+	seen  map[uintptr]uint64
 	queue []step
 	next  int // the first step not yet taken
 }
@@ -21,6 +23,8 @@ type Walker struct {
 type step struct {
 	value  lua.LValue
 	parent int // in the queue; -1 for a root
+	anchor int // the step on its way that is pathEnds from the root; 0 if it is no further itself
+	depth  int32
 	edge   edge
 	label  lua.LValue
 }
@@ -47,7 +51,7 @@ func (w *Walker) Reset() {
 // Add queues a root. Its name starts the paths that lead through it.
 func (w *Walker) Add(root lua.LValue, name string) {
 	if w.isNew(root) {
-		w.queue = append(w.queue, step{root, -1, edgeRoot, lua.LString(name)})
+		w.queue = append(w.queue, step{value: root, parent: -1, edge: edgeRoot, label: lua.LString(name)})
 	}
 }
 
@@ -73,11 +77,14 @@ func (w *Walker) isNew(v lua.LValue) bool {
 		return true
 	case *lua.LTable, *lua.LFunction, *lua.LState:
 		if w.seen == nil {
-			w.seen = map[lua.LValue]struct{}{}
+			w.seen = map[uintptr]uint64{}
 		}
-		before := len(w.seen)
-		w.seen[v] = struct{}{}
-		return len(w.seen) > before
+		unit := addressOf(v) / 16
+		word, bit := w.seen[unit/64], uint64(1)<<(unit%64)
+		if word&bit == 0 {
+			w.seen[unit/64] = word | bit
+			return true
+		}
 	}
 	return false
 }
@@ -114,15 +121,27 @@ func (w *Walker) Run(visit func(*lua.LUserData)) {
 	}
 }
 
+// pathEnds is how many steps a long path shows at each end.
+const pathEnds = 8
+
+func (w *Walker) push(v lua.LValue, e edge, label lua.LValue) {
+	from := &w.queue[w.next]
+	s := step{v, w.next, from.anchor, from.depth + 1, e, label}
+	if from.depth == pathEnds {
+		s.anchor = w.next
+	}
+	w.queue = append(w.queue, s)
+}
+
 func (w *Walker) follow(v lua.LValue, e edge, label lua.LValue) {
 	if w.isNew(v) {
-		w.queue = append(w.queue, step{v, w.next, e, label})
+		w.push(v, e, label)
 	}
 }
 
 func (w *Walker) followNumbered(v lua.LValue, e edge, n int) {
 	if w.isNew(v) {
-		w.queue = append(w.queue, step{v, w.next, e, lua.LNumber(n)})
+		w.push(v, e, lua.LNumber(n))
 	}
 }
 
@@ -139,6 +158,9 @@ var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 func (w *Walker) Path() string {
 	var parts []string
 	for i := w.next; i >= 0; i = w.queue[i].parent {
+		if len(parts) == pathEnds && w.queue[i].anchor > 0 {
+			parts, i = append(parts, " ... "), w.queue[i].anchor
+		}
 		parts = append(parts, w.describe(w.queue[i]))
 	}
 	slices.Reverse(parts)

@@ -1,0 +1,90 @@
+package script_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/marrow/marrow/gc"
+	"github.com/marrow/marrow/uobject"
+)
+
+func TestWhatLuaHoldsLives(t *testing.T) {
+	for hold, why := range map[string]string{
+		"boss = it":                                   "global boss",
+		"party = {members = {it}}":                    "global party.members[1]",
+		"seen = {[it] = true}":                        "global seen (a key)",
+		"function onHit() return it end":              "global onHit (upvalue it)",
+		"pos = it.Pos":                                "global pos",
+		"return {it}":                                 "module a[1]",
+		"function G:Aim() return it end":              "class mod.G.Aim (upvalue it)",
+		"owner.Pet = it":                              "Pet",
+		"owner.pal = it":                              "self.pal",
+		"owner.Hit:Bind(owner, hug)":                  "handler (upvalue it)",
+		"start(owner, function(pet) wait(9) end, it)": "task (local pet at a.lua:1)",
+		"owner.Members = {it}; list = copy(owner.Members); owner.Members = nil": "global list",
+		"co = coroutine.wrap(function(pet) coroutine.yield() end); co(it)":      "global co (local pet at a.lua:1)",
+	} {
+		w := newWorld(t)
+		w.load(`local G = class("mod.G", "game.Actor", {Pet = prop("game.Actor")}); owner = spawn(G); ` +
+			`local it = spawn("game.Actor", nil, "It"); spawn(G); local function hug() return it end; ` + hold)
+		it := uobject.Find[Actor](w.heap, "It")
+		if freed := w.collect(); freed != 1 || !uobject.IsValid(it) {
+			t.Errorf("%s: %d were freed", hold, freed)
+		} else if got := gc.WhyAlive(it).String(); !strings.Contains(got, why) {
+			t.Errorf("%s: alive by %s, want %s", hold, got, why)
+		}
+	}
+}
+
+func TestCycleThroughLuaDies(t *testing.T) {
+	w := newWorld(t)
+	level := uobject.New[Actor](w.heap)
+	level.Target = uobject.New[Actor](level)
+	w.heap.AddRoot(level)
+	w.run(`function setUp(self)
+		self.think = function() return self end
+		self.Hit:Bind(self, self.think)
+		start(self, function() wait(1000); return self end)
+	end`)
+	_, err := w.vm.Call("setUp", level.Target)
+	w.must(err)
+	if freed := w.collect(); freed != 0 {
+		t.Fatalf("%d were freed while rooted", freed)
+	}
+	if w.heap.RemoveRoot(level); w.collect() != 2 {
+		t.Error("the cycle lives")
+	}
+}
+
+func TestClosureLivesWithItsListener(t *testing.T) {
+	w := newWorld(t)
+	door, listener := uobject.New[Actor](w.heap), uobject.New[Actor](w.heap)
+	w.heap.AddRoot(door)
+	w.heap.AddRoot(listener)
+	w.run(`function bind(door, listener)
+		local key = spawn("game.Actor")
+		door.Hit:Bind(listener, function() print(key.Health) end)
+	end`)
+	bind := func() { _, err := w.vm.Call("bind", door, listener); w.must(err); w.collect() }
+	bind()
+	w.must(door.Hit.Broadcast(1))
+	if door.Hit.Unbind(listener); w.collect() != 1 {
+		t.Error("an unbound closure keeps what it captured")
+	}
+	bind()
+	uobject.Destroy(listener)
+	w.must(door.Hit.Broadcast(1))
+	if freed := w.collect(); w.out.String() != "100\n" || freed != 2 {
+		t.Errorf("printed %q, freed %d", &w.out, freed)
+	}
+}
+
+func TestClosureEndsWithItsEvent(t *testing.T) {
+	w := newWorld(t)
+	w.run(`hero = spawn("game.Actor")
+		local door, key = spawn("game.Actor"), spawn("game.Actor")
+		door.Hit:Bind(hero, function() return key end)`)
+	if first, second := w.collect(), w.collect(); first != 1 || second != 1 {
+		t.Errorf("freed %d, then %d", first, second)
+	}
+}
