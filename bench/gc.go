@@ -18,6 +18,7 @@ func benchGC(t *table) {
 			benchCollect(t, shape.name, size, shape.build)
 		}
 	}
+	benchHardShapes(t)
 	benchHelpers(t)
 	benchSteps(t)
 	benchWeak(t)
@@ -56,6 +57,36 @@ func benchCollect(t *table, shape string, size int, build func(*uobject.Heap, in
 		times := turns(9, ours, contender{run: runtime.GC})
 		runtime.GOMAXPROCS(before)
 		t.add(row{fmt.Sprintf("Collect, %s of %d, %s", shape, size, c.name), "runtime.GC", c.target}, times[0], times[1], nanoseconds)
+	}
+}
+
+// benchHardShapes shows what the mark is worst at. Go's collector reaches each
+// object through the heap's table, so it never has to follow a list.
+func benchHardShapes(t *table) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	n := scaled(1_000_000)
+	for _, c := range []struct {
+		name  string
+		build func(*uobject.Heap)
+	}{
+		{"random of 1000000 in four classes of one size", func(heap *uobject.Heap) { newTangle(heap, n, 3, graphNodeKinds...) }},
+		{"one linked list of 1000000 in random order", func(heap *uobject.Heap) { newTangle(heap, n, 0, graphNodeClass) }},
+		{"1000000 held in maps of 1000", func(heap *uobject.Heap) {
+			for range n / 1000 {
+				index := uobject.New[sceneIndex](heap)
+				heap.AddRoot(index)
+				index.ByID = map[int]*sceneMesh{}
+				for id := range 1000 {
+					index.ByID[id] = uobject.New[sceneMesh](heap)
+				}
+			}
+		}},
+	} {
+		runtime.GC()
+		heap := uobject.NewHeap()
+		c.build(heap)
+		collector := gc.New(heap)
+		t.race(row{"Collect, " + c.name + ", one thread", "runtime.GC", 0}, 5, 1, func() { collector.Collect() }, runtime.GC)
 	}
 }
 

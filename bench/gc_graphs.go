@@ -3,6 +3,7 @@ package main
 import (
 	"math/rand/v2"
 
+	"github.com/marrow/marrow/cast"
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
 )
@@ -32,6 +33,11 @@ type sceneMesh struct {
 	File string
 }
 
+type sceneIndex struct {
+	uobject.Object
+	ByID map[int]*sceneMesh
+}
+
 // A sceneEffect has destroy hooks.
 type sceneEffect struct {
 	uobject.Object
@@ -48,13 +54,28 @@ type graphNode struct {
 	Edges   [3]*graphNode
 }
 
+type (
+	redNode   struct{ graphNode }
+	greenNode struct{ graphNode }
+	blueNode  struct{ graphNode }
+)
+
 var (
 	_ = uclass.Register[sceneLevel]("bench.sceneLevel", uobject.ObjectClass)
 	_ = uclass.Register[sceneActor]("bench.sceneActor", uobject.ObjectClass)
 	_ = uclass.Register[scenePart]("bench.scenePart", uobject.ObjectClass)
 	_ = uclass.Register[sceneMesh]("bench.sceneMesh", uobject.ObjectClass)
+	_ = uclass.Register[sceneIndex]("bench.sceneIndex", uobject.ObjectClass)
 	_ = uclass.Register[sceneEffect]("bench.sceneEffect", uobject.ObjectClass)
-	_ = uclass.Register[graphNode]("bench.graphNode", uobject.ObjectClass)
+
+	graphNodeClass = uclass.Register[graphNode]("bench.graphNode", uobject.ObjectClass)
+	// Classes of one size share pages, which breaks up the runs that a mark likes.
+	graphNodeKinds = []*uclass.Class{
+		graphNodeClass,
+		uclass.Register[redNode]("bench.redNode", graphNodeClass),
+		uclass.Register[greenNode]("bench.greenNode", graphNodeClass),
+		uclass.Register[blueNode]("bench.blueNode", graphNodeClass),
+	}
 )
 
 // A graph is a heap in which every object is reachable.
@@ -68,7 +89,7 @@ var shapes = []struct {
 	build func(heap *uobject.Heap, objects int) graph
 }{
 	{"scene", func(heap *uobject.Heap, n int) graph { return newScene(heap, n) }},
-	{"random", func(heap *uobject.Heap, n int) graph { return newTangle(heap, n) }},
+	{"random", func(heap *uobject.Heap, n int) graph { return newTangle(heap, n, 3, graphNodeClass) }},
 }
 
 // A scene is levels of actors. Each actor has three parts, which share meshes,
@@ -123,24 +144,25 @@ func (s *scene) replace(n int) {
 	}
 }
 
-// A tangle is nodes with three edges each to random nodes, and a fourth that
+// A tangle is nodes with up to three edges each to random nodes, and one more that
 // runs through all of them in a random order.
 type tangle struct {
 	random *rand.Rand
 	heap   *uobject.Heap
 	root   *graphNode
+	fresh  []*graphNode // made by the last replace
 }
 
-func newTangle(heap *uobject.Heap, objects int) *tangle {
+func newTangle(heap *uobject.Heap, objects, edges int, classes ...*uclass.Class) *tangle {
 	g := &tangle{random: rand.New(rand.NewPCG(3, 4)), heap: heap}
 	nodes := make([]*graphNode, objects)
 	for i := range nodes {
-		nodes[i] = uobject.New[graphNode](heap)
+		nodes[i] = cast.To[graphNode](must(uobject.NewOf(classes[g.random.IntN(len(classes))], heap)))
 	}
 	g.random.Shuffle(objects, func(i, j int) { nodes[i], nodes[j] = nodes[j], nodes[i] })
 	for i, node := range nodes {
 		node.Next = nodes[(i+1)%objects]
-		for e := range node.Edges {
+		for e := range edges {
 			node.Edges[e] = nodes[g.random.IntN(objects)]
 		}
 	}
@@ -150,13 +172,22 @@ func newTangle(heap *uobject.Heap, objects int) *tangle {
 }
 
 // replace takes the next n nodes of the ring, which lie anywhere in memory.
+// First it points the cleared edges at the last newcomers, so that the graph stays random.
 func (g *tangle) replace(n int) {
+	for node := range uobject.All[graphNode](g.heap) {
+		for e, target := range node.Edges {
+			if target == nil {
+				node.Edges[e] = g.fresh[g.random.IntN(len(g.fresh))]
+			}
+		}
+	}
+	g.fresh = g.fresh[:0]
 	last := g.root
 	for range n {
 		old, fresh := last.Next, uobject.New[graphNode](g.heap)
 		fresh.Next, fresh.Edges, last.Next = old.Next, old.Edges, fresh
 		uobject.Destroy(old)
-		last = fresh
+		last, g.fresh = fresh, append(g.fresh, fresh)
 	}
 	g.heap.RemoveRoot(g.root)
 	g.root = last

@@ -18,6 +18,9 @@ type Node struct {
 	_     [512]byte // so that few fill enough pages for helpers
 }
 
+// A Twin shares pages with nodes.
+type Twin struct{ Node }
+
 // A Box can hold a reference in every kind of container.
 type Box struct {
 	uobject.Object
@@ -99,10 +102,11 @@ func (e *Eager) PostInit() {
 }
 
 var (
-	_        = uclass.Register[Node]("test.Node", uobject.ObjectClass)
-	boxClass = uclass.Register[Box]("test.Box", uobject.ObjectClass)
-	_        = uclass.Register[Hooked]("test.Hooked", boxClass)
-	_        = uclass.Register[Eager]("test.Eager", uobject.ObjectClass)
+	nodeClass = uclass.Register[Node]("test.Node", uobject.ObjectClass)
+	_         = uclass.Register[Twin]("test.Twin", nodeClass)
+	boxClass  = uclass.Register[Box]("test.Box", uobject.ObjectClass)
+	_         = uclass.Register[Hooked]("test.Hooked", boxClass)
+	_         = uclass.Register[Eager]("test.Eager", uobject.ObjectClass)
 )
 
 // A container is one way for a Box to hold another.

@@ -82,7 +82,9 @@ func isFreed(h *core.Header) bool { return h.Owner() == nil && h.Serial != 0 }
 
 // scan goes on until nothing is gray.
 func (m *marker) scan() {
-	var objects, elements batch
+	var objects batch
+	var loose looseEdges
+	m.scanner.reset()
 	table, helpers := &m.table, 0
 	if table.used >= minCrewPages && !m.serial {
 		helpers = min(runtime.GOMAXPROCS(0)-1, maxHelpers)
@@ -95,10 +97,10 @@ func (m *marker) scan() {
 				m.scanner.unusual, h.unusual = append(m.scanner.unusual, h.unusual...), h.unusual[:0]
 			}
 		} else {
-			table.head = m.scanner.scanPages(table.head, table.tail, &objects, &elements)
+			table.head = m.scanner.scanPages(table.head, table.tail, &objects, &loose)
 		}
 		m.takeEdges(&m.scanner)
-		m.scanLeftovers(&elements)
+		m.scanLeftovers(&loose)
 	}
 }
 
@@ -115,20 +117,18 @@ func (m *marker) takeEdges(s *scanner) {
 }
 
 // scanLeftovers does what scanners can't. Hooks come last, since they might move what was found by address.
-func (m *marker) scanLeftovers(elements *batch) {
+func (m *marker) scanLeftovers(loose *looseEdges) {
 	s := &m.scanner
 	for _, at := range s.long {
 		list := *core.AddrAt(at).Slice()
 		if !m.firstVisit(list.Data, list.Len, nil) {
 			continue
 		}
-		for done := 0; done < list.Len; done += maxBatch {
-			some := elements[:min(list.Len-done, maxBatch)]
-			for i := range some {
-				some[i] = list.Data.Number() + uintptr(done+i)*pointerSize
+		for i := range uintptr(list.Len) {
+			if loose.add(list.Data.Number() + i*pointerSize); loose.n == maxBatch || int(i) == list.Len-1 {
+				s.flush(loose)
+				m.takeEdges(s)
 			}
-			s.sift(some, 0)
-			m.takeEdges(s)
 		}
 	}
 	unusual := s.unusual

@@ -2,6 +2,7 @@ package gc_test
 
 import (
 	"container/list"
+	"database/sql"
 	"math"
 	"math/rand/v2"
 	"runtime"
@@ -83,6 +84,9 @@ type Vault struct {
 	service *guarded
 	inline  guarded
 	plain   atomic.Pointer[pair]
+	generic *sql.Null[*Box]
+	vague   sql.Null[any]
+	Stored  sql.Null[any]
 }
 
 var _ = uclass.Register[Vault]("test.Vault", uobject.ObjectClass)
@@ -116,16 +120,18 @@ func TestWhatHoldsNothing(t *testing.T) {
 	}
 }
 
-func TestWhatIsSavedIsTraced(t *testing.T) {
+func TestServicesAndForeignTypes(t *testing.T) {
 	heap, c := newWorld(t)
 	v := rooted[Vault](heap, "V")
 	v.Saved, v.service = &guarded{Box: uobject.New[Box](heap)}, &guarded{Box: uobject.New[Box](heap)}
 	v.inline.Box = uobject.New[Box](heap)
 	v.plain.Store(&pair{Box: uobject.New[Box](heap)})
+	v.generic = &sql.Null[*Box]{V: uobject.New[Box](heap)}
+	v.vague.V, v.Stored.V = uobject.New[Box](heap), uobject.New[Box](heap)
 	v.service.mu.Lock()
 	defer v.service.mu.Unlock()
-	if collect(t, c, 4, 1); uobject.IsValid(v.service.Box) {
-		t.Error("the service was entered")
+	if collect(t, c, 6, 2); uobject.IsValid(v.service.Box) || uobject.IsValid(v.vague.V.(*Box)) {
+		t.Error("a service or a foreign type was entered")
 	}
 }
 
@@ -271,7 +277,11 @@ func TestHelpersAgreeWithAnOracle(t *testing.T) {
 		heap, c := newWorld(t, opt)
 		random, nodes := rand.New(rand.NewPCG(5, 6)), make([]*Node, 30_000)
 		for i := range nodes {
-			nodes[i] = uobject.New[Node](heap)
+			if i < 5000 && random.IntN(2) == 0 {
+				nodes[i] = &uobject.New[Twin](heap).Node
+			} else {
+				nodes[i] = uobject.New[Node](heap)
+			}
 		}
 		shared, hookCalls := nodes[100:200:200], 0
 		for i, n := range nodes {

@@ -54,14 +54,16 @@ func (c *crew) round(own *scanner, helpers int) []*helper {
 }
 
 func (c *crew) work(s *scanner) {
-	var objects, elements batch
+	s.reset()
+	var objects batch
+	var loose looseEdges
 	for !c.full.Load() {
 		from := c.from + uint(c.claimed.Add(pagesPerClaim)) - pagesPerClaim
 		if from >= c.to {
 			return
 		}
 		for to := min(from+pagesPerClaim, c.to); from < to; {
-			from = s.scanPages(from, to, &objects, &elements)
+			from = s.scanPages(from, to, &objects, &loose)
 		}
 		if len(s.edges)+len(s.unusual) >= maxRoundEdges {
 			c.full.Store(true)

@@ -10,6 +10,7 @@ import (
 const (
 	minBatch    = 128 // objects whose cache misses overlap
 	maxBatch    = 2 * objectsPerPage
+	minRun      = 8 // objects of one class that are worth a pass for each field
 	pointerSize = bits.UintSize / 8
 )
 
@@ -24,6 +25,8 @@ func objectAt(address uintptr) *core.Header { return core.At[core.Header](core.A
 // it leaves, the marker takes from it.
 type scanner struct {
 	table   *markTable
+	class   *core.Class // the last one met, and its plan
+	plan    *classPlan
 	scanned int
 	edges   []edge    // that may lead to an object not yet reached
 	long    []uintptr // the addresses of long slices, which may be shared
@@ -35,8 +38,13 @@ type scanner struct {
 // An edge is the address of a pointer, and the pointer.
 type edge struct{ at, target uintptr }
 
-// scanPages scans the gray objects of the pages at these places in the queue.
-func (s *scanner) scanPages(from, to uint, objects, elements *batch) (next uint) {
+// reset forgets a plan that may be stale, and addresses that a panic has left behind.
+func (s *scanner) reset() {
+	*s = scanner{table: s.table, edges: s.edges[:0], long: s.long[:0], unusual: s.unusual[:0]}
+}
+
+// scanPages scans one batch from the pages at these places in the queue, and returns where it stopped.
+func (s *scanner) scanPages(from, to uint, objects *batch, loose *looseEdges) (next uint) {
 	n := uint(0)
 	for next = from; next != to && n < minBatch; next++ {
 		n = s.table.takeGray(next, objects, n)
@@ -51,25 +59,74 @@ func (s *scanner) scanPages(from, to uint, objects, elements *batch) (next uint)
 		classes |= core.AddrOf(objectAt(address).Class).Number()
 	}
 	s.touched = classes
-	// The objects of a page are of one size, so they come in runs of one class.
+	// The objects of a page are of one size, so they often come in runs of one class.
 	for len(gray) > 0 {
 		class, n := objectAt(gray[0]).Class, 1
 		for n < len(gray) && objectAt(gray[n]).Class == class {
 			n++
 		}
-		run, p := gray[:n], classPlanOf(class)
-		for _, offset := range p.pointers {
-			s.sift(run, offset)
+		if class != s.class || class == nil {
+			s.class, s.plan = class, classPlanOf(class)
 		}
-		for _, offset := range p.slices {
-			s.siftSlices(run, offset, elements)
-		}
-		if p.unusual || flags&core.Scripted != 0 {
-			s.unusual = append(s.unusual, run...)
+		s.scanRun(gray[:n], s.plan, loose)
+		if s.plan.unusual || flags&core.Scripted != 0 {
+			s.unusual = append(s.unusual, gray[:n]...)
 		}
 		gray = gray[n:]
 	}
+	s.flush(loose)
 	return next
+}
+
+// scanRun sifts a long run one field at a time. The pointers of a short run,
+// and the elements of slices, are gathered to be sifted together.
+func (s *scanner) scanRun(run []uintptr, p *classPlan, loose *looseEdges) {
+	for _, offset := range p.pointers {
+		if len(run) >= minRun {
+			s.sift(run, offset)
+			continue
+		}
+		s.makeRoom(loose)
+		for _, address := range run {
+			loose.add(address + offset)
+		}
+	}
+	for _, offset := range p.slices {
+		for _, address := range run {
+			list := *core.AddrAt(address + offset).Slice()
+			if list.Len > few {
+				s.long = append(s.long, address+offset)
+				continue
+			}
+			s.makeRoom(loose)
+			for i := range uintptr(list.Len) {
+				loose.add(list.Data.Number() + i*pointerSize)
+			}
+		}
+	}
+}
+
+// looseEdges holds the addresses of pointers.
+type looseEdges struct {
+	at batch
+	n  uint
+}
+
+func (l *looseEdges) add(at uintptr) {
+	l.at[l.n%maxBatch] = at
+	l.n++
+}
+
+// makeRoom makes room for a few more.
+func (s *scanner) makeRoom(loose *looseEdges) {
+	if loose.n > maxBatch-few {
+		s.flush(loose)
+	}
+}
+
+func (s *scanner) flush(loose *looseEdges) {
+	s.sift(loose.at[:loose.n], 0)
+	loose.n = 0
 }
 
 // sift looks at the pointer at an offset from each base, and keeps the edges
@@ -91,25 +148,4 @@ func (s *scanner) sift(bases []uintptr, offset uintptr) {
 		n += int(^*p.reached.word(target) >> (target >> granuleShift % 64) & 1)
 	}
 	s.edges = s.edges[:n]
-}
-
-// siftSlices is sift for a slice of pointers at an offset from each base.
-func (s *scanner) siftSlices(bases []uintptr, offset uintptr, elements *batch) {
-	n := uint(0)
-	for _, base := range bases {
-		list := *core.AddrAt(base + offset).Slice()
-		if list.Len > few {
-			s.long = append(s.long, base+offset)
-			continue
-		}
-		if n > maxBatch-few {
-			s.sift(elements[:n], 0)
-			n = 0
-		}
-		for i := range uintptr(list.Len) {
-			elements[n%maxBatch] = list.Data.Number() + i*pointerSize
-			n++
-		}
-	}
-	s.sift(elements[:n], 0)
 }

@@ -10,7 +10,7 @@
 // Calls: function.go, dispatch.go and event.go.
 //
 // Objects: header.go, heap.go, names.go and weak.go; destroy.go ends a life,
-// and sweep.go runs the hooks and frees.
+// sweep.go runs the hooks, and release.go frees; check.go verifies a heap.
 //
 // Values: copy.go, equal.go, assign.go, constraint.go and path.go.
 //
