@@ -13,8 +13,11 @@ import (
 //	func (v *Vehicle) Serialize(ar *serialize.Archive)
 //
 // The hook runs after the properties are saved or loaded, once for each object
-// or struct. It may not keep the Archive.
+// or struct. A save starts over, hooks and all, if it finds that a weak
+// reference leads to an object that only a hook or a placeholder writes. A hook
+// may not keep the Archive.
 type Archive struct {
+	_        core.Private
 	versions *versioning.Stamp
 	codecs   codecs
 	writer   *hookWriter // one of the two is set, until the hook returns

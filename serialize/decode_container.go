@@ -8,7 +8,7 @@ import (
 )
 
 func (d *decoder) container(p *plan, a core.Addr) (result fit) {
-	if p.op != opStruct && p.op != opWrap && p.op != opBox && p.stored.Kind != wire.Array && d.Nil() {
+	if p.nilable && d.Nil() {
 		return storeNil(p.t, a)
 	}
 	hooks, depth := len(d.structHooks), d.Depth
@@ -94,7 +94,7 @@ func (d *decoder) fields(p *plan, a core.Addr) {
 func (d *decoder) run(p *plan, a core.Addr) fit {
 	n, packed := d.Run(p.stored)
 	elem, t := d.compiled(p.elem), p.t
-	if n > 0 && (elem.op == opMisfit || t.Kind == core.Array && n > t.Len || packed != nil && !t.Elem.IsNumber()) {
+	if n > 0 && (elem.op == opMisfit || t.Kind == core.Array && n > t.Len) {
 		for i := 0; i < n && packed == nil; i++ {
 			d.Skip()
 		}
@@ -168,17 +168,27 @@ func (d *decoder) elements(elem *plan, first core.Addr, n int, packed []byte) (r
 		return fits
 	}
 	for i := range n {
-		if !storeNumber(t, t.Index(first, i), elem.stored, elem.stored.Unpack(packed, i)) {
+		if !d.unpacked(t, t.Index(first, i), elem.stored, elem.stored.Unpack(packed, i)) {
 			return misfit
 		}
 	}
 	return fits
 }
 
+// unpacked stores one number of a packed run, which converts as it would in a short one.
+func (d *decoder) unpacked(t *core.Type, a core.Addr, stored *wire.Type, n uint64) bool {
+	if t.Kind == core.Pointer && t.Elem.IsNumber() {
+		a.SetPointer(d.fresh(t.Elem))
+		t, a = t.Elem, a.Deref()
+	}
+	return t.IsNumber() && storeNumber(t, a, stored, n)
+}
+
 // entries loads a map: whole or not at all, but for entries that name what is gone.
 func (d *decoder) entries(p *plan, a core.Addr) (result fit) {
 	pairs, t := d.Pairs(), p.t
-	d.Charge(core.MapOverhead + 2*int64(pairs)*int64(t.Key.Size+t.Elem.Size+1))
+	// Go's maps grow by doubling, from eight slots.
+	d.Charge(core.MapOverhead + int64(max(2*pairs, 8*min(pairs, 1)))*int64(t.Key.Size+t.Elem.Size+8))
 	m := reflect.MakeMapWithSize(t.Go, pairs)
 	spare := p.spare
 	p.spare = [2]core.Addr{}

@@ -35,6 +35,8 @@ type decoder struct {
 	losses int    // those of them that lose something
 	nilled int    // references so far that had to become nil
 	gone   string // why the last value was gone
+
+	planning int64 // what of the budget went on plans, which are made once
 }
 
 // objectOverhead is what an object costs a load beyond its struct: its slot, and its place in the tables.
@@ -54,6 +56,7 @@ func (d *decoder) allocate(outer *core.Header) {
 		d.Table[0].Outer = wire.NoOuter
 		d.objects[0] = heap.Spawn(d.classes[d.Table[0].Class].class, nil, d.assetPath)
 		outer = d.objects[0]
+		d.yieldNames()
 	}
 	var waiting []int32
 	for i := range d.Table {
@@ -71,6 +74,21 @@ func (d *decoder) allocate(outer *core.Header) {
 		}
 	}
 	d.countClasses()
+}
+
+// yieldNames keeps the objects that come into an asset for want of an outer from taking the place of its own.
+func (d *decoder) yieldNames() {
+	own := map[string]bool{}
+	for _, row := range d.Table {
+		if row.Outer == 0 && row.Name != "" {
+			own[row.Name] = true
+		}
+	}
+	for i, row := range d.Table {
+		if row.Outer == wire.NoOuter && own[row.Name] {
+			d.Table[i].Name = ""
+		}
+	}
 }
 
 func (d *decoder) place(row wire.ObjectEntry, outer *core.Header) *core.Header {
@@ -105,10 +123,7 @@ func (d *decoder) fillObject(h *core.Header, c *classPlan) {
 		d.scope.hook = hook
 	}
 	// A property that the record lacks was at the file's default.
-	replays := c.changed
-	if d.load.postInit {
-		replays = c.matched
-	}
+	replays := d.replays(c)
 	for pairs, last := d.Pairs(), -1; pairs > 0; pairs-- {
 		tag := d.Tag(last, len(c.props))
 		if tag < 0 {
@@ -171,7 +186,7 @@ func (d *decoder) serializeObjects() {
 func (c *classPlan) inherit(p *propPlan) {
 	f := p.field
 	for _, h := range p.inheritors {
-		if h.IsValid() && f.Type.Equal(f.Of(h), f.Of(c.oldDefaults)) {
+		if h.IsValid() && equal(f.Type, f.Of(h), f.Of(c.oldDefaults)) {
 			if err := (&core.Copier{Afresh: true}).Copy(f.Type, f.Of(h), f.Of(c.class.Defaults().Object)); err != nil {
 				wire.Fail(err)
 			}

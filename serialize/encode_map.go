@@ -49,6 +49,7 @@ func (e *encoder) appendMap(b []byte, c *codec, a core.Addr) []byte {
 		}
 		b = e.append(b, c.key, key.Index(buffer.keys, i))
 		b = e.append(b, c.elem, c.t.Elem.Index(buffer.values, i))
+		e.checkSize(b)
 	}
 	c.spare = buffer
 	return b
@@ -70,6 +71,10 @@ func (e *encoder) numberKeys(key *codec, buffer *mapBuffer) {
 		}
 		return gone
 	})
+	e.numberByAge(fresh)
+}
+
+func (e *encoder) numberByAge(fresh []*core.Header) {
 	slices.SortFunc(fresh, func(a, b *core.Header) int {
 		return cmp.Or(cmp.Compare(e.pathTo(a), e.pathTo(b)), cmp.Compare(a.Serial, b.Serial))
 	})

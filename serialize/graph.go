@@ -15,6 +15,7 @@ type graph struct {
 	home    *core.Header // the root's outermost object
 	// marks mirrors the heap's table, but only the chunks that the save touches.
 	marks    []*[core.ChunkSize]mark
+	newest   uint64 // the heap's serial when the save began
 	surveyed bool
 	steps    int64
 	refused  []*core.Header // the targets of weak references that were written as nil
@@ -43,7 +44,7 @@ const (
 
 // begin numbers the root. known is what an earlier pass saved.
 func (e *encoder) begin(root *core.Header, known []*core.Header) {
-	e.heap, e.home = root.Heap, root.Outermost()
+	e.heap, e.home, e.newest = root.Heap, root.Outermost(), root.Heap.Serial
 	e.mark(root).zone, e.surveyed = inside, known != nil
 	e.refTo(root)
 	for _, h := range known {
@@ -118,6 +119,8 @@ func (e *encoder) isSaved(h *core.Header, how strength) bool {
 		return true
 	case e.zoneOf(h) == outside:
 		return hasPath(h)
+	case h.Serial > e.newest: // a hook made it, and would make another in each pass
+		return true
 	}
 	if e.survey(); !e.mark(h).reached {
 		e.refused = append(e.refused, h)

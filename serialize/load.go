@@ -53,6 +53,8 @@ type load struct {
 	packages map[string]error
 	// postInit is set if a hook may have changed new objects from their defaults.
 	postInit bool
+	// placeholders has the keys of the classes that it has given the heap, to take back if it fails.
+	placeholders []string
 }
 
 // sizeHint returns how much r is likely to hold.
@@ -68,7 +70,7 @@ func sizeHint(r io.Reader) int64 {
 	return 0
 }
 
-func loadRoot(r io.Reader, outer uobject.Outer, want *core.Type, cfg *config) (*core.Header, *Report, error) {
+func loadRoot(r io.Reader, outer uobject.Outer, want *core.Type, cfg *config) (root *core.Header, report *Report, err error) {
 	pkg, isAsset := outer.(handle.Package)
 	if isAsset {
 		outer = pkg.Heap
@@ -82,6 +84,11 @@ func loadRoot(r io.Reader, outer uobject.Outer, want *core.Type, cfg *config) (*
 		return nil, nil, err
 	}
 	l := &load{heap: heap, codecs: codecs{}, tally: tally{}, packages: map[string]error{pkg.Path: nil}}
+	defer func() {
+		for i := 0; root == nil && i < len(l.placeholders); i++ {
+			delete(heap.Placeholders, l.placeholders[i])
+		}
+	}()
 	if heap.Assets != nil {
 		opts, _ := heap.Assets.LoadOptions().([]Option)
 		if l.store = configure(opts); cfg.redirects == nil {
@@ -142,6 +149,7 @@ func (l *load) run(outer *core.Header) (root *core.Header, report *Report, err e
 	for i := 0; i < len(l.files); i++ {
 		l.openImports(l.files[i])
 	}
+	l.each((*decoder).affordDefaults)
 	l.each(func(d *decoder) { d.allocate(outer) })
 	l.each(func(d *decoder) { d.resolveImports(); d.fill() })
 	l.each((*decoder).serializeStructs)
@@ -197,6 +205,7 @@ func packageOf(path string) string {
 
 // openImports adds to the load the assets that d needs and the heap lacks.
 func (l *load) openImports(d *decoder) {
+	d.Charge(192 * int64(len(d.Imports)))
 	d.imports = make([]imported, len(d.Imports))
 	for i, saved := range d.Imports {
 		d.imports[i].path = d.redirectPath(saved)

@@ -22,6 +22,7 @@ type config struct {
 	limits    wire.Limits
 	program   versioning.Program
 	customs   map[*versioning.Custom]int
+	accepted  []string // by CheckSchema
 }
 
 func configure(opts []Option) *config {

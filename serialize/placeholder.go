@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/google/uuid"
+
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
 	"github.com/marrow/marrow/internal/wire"
@@ -17,6 +19,7 @@ type unknownClass struct {
 	chain    []string // below the nearest known ancestor; empty if that is the class itself, now abstract
 	props    []unknownProp
 	versions []versioning.CustomStamp
+	used     []uuid.UUID // the custom versions that its file used, known or not
 }
 
 type unknownProp struct {
@@ -50,6 +53,11 @@ func (d *decoder) placeholderCounter(class *core.Class) *counter {
 func (d *decoder) placeholderFor(c *classPlan, base *core.Class, chain []string) *core.Class {
 	heap := d.load.heap
 	unknown := &unknownClass{chain: chain, versions: d.unknownVersions}
+	for _, custom := range d.Versions.Customs {
+		if custom.Used {
+			unknown.used = append(unknown.used, custom.ID)
+		}
+	}
 	signature, entry := wire.NewBuilder(), wire.ClassEntry{Chain: append([]string{base.Name}, chain...)}
 	for tag, p := range c.props {
 		stored := c.stored.Props[tag]
@@ -63,7 +71,7 @@ func (d *decoder) placeholderFor(c *classPlan, base *core.Class, chain []string)
 		entry.Props = append(entry.Props, stored)
 	}
 	signature.Class(entry)
-	key := fmt.Sprintf("%p %d %v %s", base, len(unknown.props), unknown.versions, signature.AppendSchema(nil))
+	key := fmt.Sprintf("%p %d %v %v %s", base, len(unknown.props), unknown.versions, unknown.used, signature.AppendSchema(nil))
 	d.Charge(int64(8192 + 16*len(key)))
 	if class := heap.Placeholders[key]; class != nil {
 		return class
@@ -83,6 +91,7 @@ func (d *decoder) placeholderFor(c *classPlan, base *core.Class, chain []string)
 		heap.Placeholders = map[string]*core.Class{}
 	}
 	class.Placeholder, heap.Placeholders[key] = unknown, class
+	d.load.placeholders = append(d.load.placeholders, key)
 	return class
 }
 
@@ -94,7 +103,7 @@ func (r *hookReader) carry() {
 		spent := d.Spent()
 		value := d.Value(field.Type)
 		d.Charge(256 + d.Spent() - spent) // relink copies it
-		value, _ = relink(value, func(ref int, how strength) (int, bool) {
+		value, _ = relinker{link: func(ref int, how strength) (int, bool) {
 			h := d.follow(r.planFor(field.Name, field.Type, nil), ref)
 			if d.Charge(32); how == weak {
 				load.Weak = append(load.Weak, uobject.MakeWeak(core.At[uobject.Object](core.AddrOf(h))))
@@ -102,7 +111,7 @@ func (r *hookReader) carry() {
 			}
 			load.Strong = append(load.Strong, core.At[uobject.Object](core.AddrOf(h)))
 			return len(load.Strong) - 1, true
-		})
+		}}.relink(value)
 		entries = append(entries, wire.Entry{Prop: prop, Name: field.Name, Value: value})
 	}
 	d.Cursor = r.start
@@ -122,21 +131,30 @@ func (r *hookReader) carry() {
 	load.Entries = func() []wire.Entry { return entries }
 }
 
+// A relinker renumbers the references in a carried value.
+type relinker struct {
+	link     func(ref int, how strength) (int, bool)
+	enterMap func(keysAndValues []wire.Value) // may be nil
+}
+
 // relink returns v with each reference renumbered by link, or nil where link
 // refuses. whole is false if any was refused; a map's entry or an event's binding goes with its key.
-func relink(v wire.Value, link func(ref int, how strength) (int, bool)) (out wire.Value, whole bool) {
+func (r relinker) relink(v wire.Value) (out wire.Value, whole bool) {
 	kind := v.Type.Kind
 	if (kind == wire.Object || kind == wire.Weak) && !v.Nil {
-		ref, linked := link(int(int64(v.Number)), kind == wire.Weak)
+		ref, linked := r.link(int(int64(v.Number)), kind == wire.Weak)
 		v.Number, v.Nil = uint64(ref), !linked
 		return v, linked
 	}
 	if len(v.Named) == 0 && (len(v.Items) == 0 || kind == wire.Enum) {
 		return v, true
 	}
+	if kind == wire.Map && r.enterMap != nil {
+		r.enterMap(v.Items)
+	}
 	items, whole := make([]wire.Value, 0, len(v.Items)), true
 	for i := 0; i < len(v.Items); i++ {
-		item, linked := relink(v.Items[i], link)
+		item, linked := r.relink(v.Items[i])
 		if !linked && i%2 == 0 && (kind == wire.Map || kind == wire.Event) {
 			i++
 			continue
@@ -145,7 +163,7 @@ func relink(v wire.Value, link func(ref int, how strength) (int, bool)) (out wir
 	}
 	v.Items, v.Named = items, slices.Clone(v.Named)
 	for i := range v.Named {
-		v.Named[i].Value, _ = relink(v.Named[i].Value, link)
+		v.Named[i].Value, _ = r.relink(v.Named[i].Value)
 	}
 	return v, whole
 }
@@ -157,17 +175,22 @@ func (e *encoder) addUnknown(entry *wire.ClassEntry, unknown *unknownClass) {
 	for _, p := range unknown.props {
 		entry.Props = append(entry.Props, wire.Prop{Field: p.Field, Owner: known + p.owner, Default: e.tables.AppendValue(nil, p.initial)})
 	}
+	find := func(id uuid.UUID) (int, bool) {
+		return slices.BinarySearchFunc(e.versions.Customs, id, func(c versioning.CustomStamp, id uuid.UUID) int { return bytes.Compare(c.ID[:], id[:]) })
+	}
 	for _, carried := range unknown.versions {
 		customs := e.versions.Customs
-		at, found := slices.BinarySearchFunc(customs, carried, func(a, b versioning.CustomStamp) int { return bytes.Compare(a.ID[:], b.ID[:]) })
-		switch {
-		case !found:
+		if at, found := find(carried.ID); !found {
 			e.versions.Customs = slices.Insert(customs, at, carried)
-		case customs[at].Version == carried.Version:
-			customs[at].Used = customs[at].Used || carried.Used
-		default:
+		} else if customs[at].Version != carried.Version {
 			wire.Fail(fmt.Errorf("%w: it is a placeholder from a file with the custom version %q at %d, and this file would say %d; load both where the class is known",
 				ErrWouldLoseData, carried.Name, carried.Version, customs[at].Version))
+		}
+	}
+	// The missing class's hook can't say so, and an older program that has the class must still refuse the file.
+	for _, id := range unknown.used {
+		if at, found := find(id); found {
+			e.versions.Customs[at].Used = true
 		}
 	}
 }
@@ -195,19 +218,45 @@ func (w *hookWriter) carriedProps(h *core.Header) (named []wire.Entry) {
 	return named
 }
 
+func (c *cargo) target(ref int, how strength) *core.Header {
+	if how == weak {
+		return core.Sealed(core.AddrOf(c.Weak[ref].Get()))
+	}
+	return core.Sealed(core.AddrOf(c.Strong[ref]))
+}
+
 // unload returns a carried value with the references that it has in this file.
 func (e *encoder) unload(load *cargo, v wire.Value) wire.Value {
-	v, _ = relink(v, func(ref int, how strength) (int, bool) {
-		var target *uobject.Object
-		if how == weak {
-			target = load.Weak[ref].Get()
-		} else {
-			target = load.Strong[ref]
-		}
-		if h := core.Sealed(core.AddrOf(target)); e.isSaved(h, how) {
-			return int(e.refTo(h)), true
-		}
-		return 0, false
-	})
+	v, _ = relinker{
+		link: func(ref int, how strength) (int, bool) {
+			if h := load.target(ref, how); e.isSaved(h, how) {
+				return int(e.refTo(h)), true
+			}
+			return 0, false
+		},
+		enterMap: func(items []wire.Value) { e.numberCarriedKeys(load, items) },
+	}.relink(v)
 	return v
+}
+
+// numberCarriedKeys does as numberKeys does, so that objects keep the numbers that the class itself gave them.
+func (e *encoder) numberCarriedKeys(load *cargo, items []wire.Value) {
+	var fresh []*core.Header
+	gather := relinker{link: func(ref int, how strength) (int, bool) {
+		fresh = append(fresh, load.target(ref, how))
+		return 0, e.isSaved(fresh[len(fresh)-1], how)
+	}}
+	for i := 0; i < len(items) && isShallow(items[i], 8); i += 2 {
+		before := len(fresh)
+		if _, whole := gather.relink(items[i]); !whole {
+			fresh = fresh[:before]
+		}
+	}
+	e.numberByAge(fresh)
+}
+
+// isShallow reports whether v could be a key in Go. A file can have maps in keys, which would cost quadratic time.
+func isShallow(v wire.Value, room int) bool {
+	return room > 0 && v.Type.Kind != wire.Map && len(v.Named) == 0 &&
+		!slices.ContainsFunc(v.Items, func(item wire.Value) bool { return !isShallow(item, room-1) })
 }

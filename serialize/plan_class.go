@@ -28,8 +28,9 @@ type propPlan struct {
 	field      *core.Field // nil if the value is skipped or carried
 	plan       *plan
 	removed    *counter
-	carriedAs  int  // 1 + its index among a placeholder's own properties, or 0
-	differs    bool // the saved default is not today's
+	carriedAs  int   // 1 + its index among a placeholder's own properties, or 0
+	differs    bool  // the saved default is not today's
+	cost       int64 // of reading the saved default once
 	inheritors []*core.Header
 }
 
@@ -67,6 +68,7 @@ func (d *decoder) planClass(c *classPlan) {
 	d.Charge(int64(64 * len(base.Props)))
 	d.matchProps(c, base, chain, known)
 	if c.class = base; isPlaceholder {
+		d.Charge(3 * int64(base.Defaults().Bytes))
 		c.class = d.placeholderFor(c, base, chain[known:])
 		c.counters = append(c.counters, d.placeholderCounter(c.class))
 	}
@@ -76,19 +78,14 @@ func (d *decoder) planClass(c *classPlan) {
 
 // matchProps gives each saved property its field, or else its place in a placeholder or the report.
 func (d *decoder) matchProps(c *classPlan, base *core.Class, chain []string, known int) {
-	owners := slices.Clone(c.stored.Chain)
-	for _, class := range base.Chain {
-		owners = append(owners, class.Name)
-	}
-	slices.Reverse(owners)
 	names := make([]string, len(c.stored.Props))
 	for tag, p := range c.stored.Props {
 		names[tag] = p.Name
 	}
-	fields := d.match(owners, names, base.Props, func(tag int, f *core.Field) bool {
+	fields := d.match(ownerNames(c.stored.Chain, base), names, base.Props, func(tag int, f *core.Field) bool {
 		// A placeholder keeps its own property unless the field is sure to hold it.
 		p := c.stored.Props[tag]
-		return p.Owner < known || d.holdsAll(f.Type, p.Type)
+		return p.Owner < known || f.Saves() && d.holdsAll(f.Type, p.Type)
 	}, func(tag int, f *core.Field) bool { return chain[c.stored.Props[tag].Owner] == f.Owner.Name })
 	c.props = make([]propPlan, len(names))
 	carried := 0
@@ -112,8 +109,19 @@ func (d *decoder) matchProps(c *classPlan, base *core.Class, chain []string, kno
 	}
 }
 
+// ownerNames returns the names that redirects may know a class by, most derived first.
+func ownerNames(saved []string, today *core.Class) []string {
+	owners := slices.Clone(saved)
+	for _, class := range today.Chain {
+		owners = append(owners, class.Name)
+	}
+	slices.Reverse(owners)
+	return owners
+}
+
 // holdsAll reports whether a t is sure to take any saved value of the stored type.
 func (d *decoder) holdsAll(t *core.Type, stored *wire.Type) bool {
+	d.Charge(int64(len(d.Types)))
 	now := &d.load.codecs.of(t).Type
 	return now.Equal(stored) || now.IsNumber() && now.Kind == stored.Kind && now.Bits > stored.Bits
 }
@@ -125,7 +133,9 @@ func (d *decoder) compareDefaults(c *classPlan) {
 	for _, tag := range c.matched {
 		p, noted, hooks := &c.props[tag], d.noted, len(d.structHooks)
 		old := p.field.Of(c.oldDefaults)
+		spent, planning := d.Spent(), d.planning
 		d.readDefault(c.stored.Props[tag], p.plan, old)
+		p.cost = d.Spent() - spent - (d.planning - planning)
 		p.differs = !equal(p.field.Type, old, p.field.Of(c.class.Defaults().Object))
 		if p.differs || d.noted > noted || len(d.structHooks) > hooks {
 			c.changed = append(c.changed, tag)
@@ -137,6 +147,45 @@ func (d *decoder) compareDefaults(c *classPlan) {
 func equal(t *core.Type, a, b core.Addr) bool {
 	defer guard("a marshaler")
 	return t.Equal(a, b)
+}
+
+// replays returns the tags whose saved default is read into each object that lacks them.
+func (d *decoder) replays(c *classPlan) []int {
+	if d.load.postInit {
+		return c.matched
+	}
+	return c.changed
+}
+
+// affordDefaults refuses, before any object is made, a file whose own defaults would pass the budget.
+func (d *decoder) affordDefaults() {
+	left := d.Limits.Memory - d.Spent()
+	need, costs := 0.0, make([]float64, len(d.classes)) // floats, since a file can make the sum overflow
+	for i, c := range d.classes {
+		for _, tag := range d.replays(c) {
+			costs[i] += float64(c.props[tag].cost)
+		}
+		need += costs[i] * float64(c.objects)
+	}
+	if need <= float64(left) {
+		return
+	}
+	// That is too much only if the objects have no values of their own.
+	start := d.Cursor
+	for _, row := range d.Table {
+		c := d.classes[row.Class]
+		for pairs, last := d.Pairs(), -1; pairs > 0; pairs-- {
+			tag := d.Tag(last, len(c.props))
+			if _, replayed := slices.BinarySearch(d.replays(c), tag); replayed {
+				need -= float64(c.props[tag].cost)
+			}
+			last = max(last, tag)
+			d.Skip()
+		}
+	}
+	if d.Cursor = start; need > float64(left) {
+		wire.Fail(wire.TooCostly(d.Limits.Memory))
+	}
 }
 
 // countClasses reports what holds for every object of a class, or for the whole file.

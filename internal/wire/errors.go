@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 )
 
 // The errors that package serialize documents.
@@ -24,7 +25,7 @@ const maxNesting = 100_000
 // OrDefaults fills in the limits that are not set.
 func (l Limits) OrDefaults() Limits {
 	return Limits{
-		Size:    min(cmp.Or(l.Size, 1<<30), 1<<32-1),
+		Size:    min(cmp.Or(l.Size, 1<<30), 1<<32-1, math.MaxInt/2+1),
 		Memory:  cmp.Or(l.Memory, 2<<30),
 		Objects: min(cmp.Or(l.Objects, 1<<24), 1<<30),
 		Nesting: min(cmp.Or(l.Nesting, 10_000), maxNesting),

@@ -3,6 +3,7 @@ package wire
 import (
 	"bytes"
 	"math"
+	"slices"
 
 	"github.com/vmihailenco/msgpack/v5"
 
@@ -56,9 +57,8 @@ func (h *Header) encode() []byte {
 	})
 }
 
-func decodeHeader(data []byte) (h Header, err error) {
+func (r *Reader) header() (h Header, err error) {
 	defer Catch(&err)
-	r := newReader("header", data, Limits{})
 	for range r.mapLen() {
 		switch string(r.textBytes()) {
 		case "savedBy":
@@ -70,13 +70,13 @@ func decodeHeader(data []byte) (h Header, err error) {
 		case "licensee":
 			h.Versions.Licensee = int(r.Int())
 		case "customs":
-			h.Versions.Customs = list(&r, r.custom)
+			h.Versions.Customs = r.customs()
 		case "root":
-			h.Root = list(&r, r.Text)
+			h.Root = list(r, r.Text)
 		case "imports":
-			h.Imports = list(&r, r.Text)
+			h.Imports = list(r, r.Text)
 		case "soft":
-			h.Soft = list(&r, r.Text)
+			h.Soft = list(r, r.Text)
 		case "metadata":
 			h.Metadata = r.metadata()
 		case "objects":
@@ -104,6 +104,17 @@ func (r *Reader) engine() versioning.Engine {
 		Changelist: uint32(r.Uint()), Licensee: r.Bool(), Branch: r.Text()}
 }
 
+func (r *Reader) customs() []versioning.CustomStamp {
+	customs := list(r, r.custom)
+	slices.SortFunc(customs, func(a, b versioning.CustomStamp) int { return bytes.Compare(a.ID[:], b.ID[:]) })
+	for i := 1; i < len(customs); i++ {
+		if customs[i].ID == customs[i-1].ID {
+			r.Corrupt("the custom version %s is there twice", customs[i].ID)
+		}
+	}
+	return customs
+}
+
 func (r *Reader) custom() (c versioning.CustomStamp) {
 	r.Expect(4)
 	if id := r.Bytes(); len(id) != copy(c.ID[:], id) || len(id) < len(c.ID) {
@@ -118,8 +129,9 @@ func (r *Reader) metadata() (metadata map[string][]byte) {
 		if metadata == nil {
 			metadata = map[string][]byte{}
 		}
-		key := r.Text()
-		metadata[key] = bytes.Clone(r.Bytes())
+		key, value := r.Text(), r.Bytes()
+		r.Charge(int64(192 + len(value)))
+		metadata[key] = bytes.Clone(value)
 	}
 	return metadata
 }

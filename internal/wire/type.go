@@ -117,21 +117,44 @@ func (t *Type) spell(room int) string {
 }
 
 // Equal reports whether t and other say the same, at every level.
-func (t *Type) Equal(other *Type) bool { return t.equal(other, map[*Type]*Type{}) }
+func (t *Type) Equal(other *Type) bool { return new(comparison).equal(t, other) }
 
-// equal merges the types that it assumes to be equal, so that recursive ones end and shared ones are compared once.
-func (t *Type) equal(other *Type, merged map[*Type]*Type) bool {
-	for merged[t] != nil {
-		t = merged[t]
+// A comparison merges the types that it assumes to be equal, so that recursive ones end and shared ones are compared once.
+type comparison struct {
+	merged map[*Type]*Type
+	steps  int
+}
+
+func (c *comparison) find(t *Type) *Type {
+	if c.merged[t] != nil {
+		c.merged[t] = c.find(c.merged[t])
+		return c.merged[t]
 	}
-	for merged[other] != nil {
-		other = merged[other]
-	}
-	if t == other || t == nil || other == nil {
+	return t
+}
+
+func (c *comparison) equal(t, other *Type) bool {
+	if t, other = c.find(t), c.find(other); t == other || t == nil || other == nil {
 		return t == other
 	}
-	merged[t] = other
+	if c.merged == nil {
+		c.merged = map[*Type]*Type{}
+	}
+	c.merged[t], c.steps = other, c.steps+1+len(t.Fields)+len(t.Members)
 	return t.Kind == other.Kind && t.Bits == other.Bits && t.Len == other.Len && t.Name == other.Name && t.Hooked == other.Hooked &&
-		slices.Equal(t.Members, other.Members) && t.Key.equal(other.Key, merged) && t.Elem.equal(other.Elem, merged) &&
-		slices.EqualFunc(t.Fields, other.Fields, func(a, b Field) bool { return a.Name == b.Name && a.Type.equal(b.Type, merged) })
+		slices.Equal(t.Members, other.Members) && c.equal(t.Key, other.Key) && c.equal(t.Elem, other.Elem) &&
+		slices.EqualFunc(t.Fields, other.Fields, func(a, b Field) bool { return a.Name == b.Name && c.equal(a.Type, b.Type) })
+}
+
+// A likeness is the same for equal types, and costs little whatever a file says of them.
+type likeness struct {
+	kinds, innermostBits int
+	name                 string
+}
+
+func (t *Type) likeness() (l likeness) {
+	for room := 4; t != nil && room > 0; t, room = t.Elem, room-1 {
+		l = likeness{l.kinds<<5 | int(t.Kind) + 1, t.Bits, cmp.Or(l.name, t.Name)}
+	}
+	return l
 }
