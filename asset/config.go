@@ -59,7 +59,7 @@ func (m *mount) readText(file string) ([]byte, error) {
 	if err := m.find(file); err != nil {
 		return nil, err
 	}
-	f, err := m.fsys.Open(file)
+	f, err := m.open(file)
 	if err != nil {
 		return nil, m.about(file, err)
 	}

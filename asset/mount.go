@@ -163,9 +163,22 @@ func (m *mount) wrote(file string) {
 	})
 }
 
+// open opens a file whose name has been checked.
+func (m *mount) open(file string) (fs.File, error) {
+	if m.dir == "" {
+		return m.fsys.Open(file)
+	}
+	return openPlain(m.onDisk(file))
+}
+
+func (m *mount) onDisk(file string) string {
+	const separator = string(filepath.Separator)
+	return strings.TrimSuffix(m.dir, separator) + separator + filepath.FromSlash(file)
+}
+
 // read returns a whole file, unless it is over the limit.
 func (m *mount) read(file string, limits wire.Limits) ([]byte, error) {
-	f, err := m.fsys.Open(file)
+	f, err := m.open(file)
 	if err != nil {
 		return nil, m.about(file, err)
 	}
@@ -183,7 +196,7 @@ func (m *mount) read(file string, limits wire.Limits) ([]byte, error) {
 
 // header reads the start of a file through a buffer, so that most take one read.
 func (m *mount) header(file string, buffer *bufio.Reader) (wire.Header, error) {
-	f, err := m.fsys.Open(file)
+	f, err := m.open(file)
 	if err != nil {
 		return wire.Header{}, m.about(file, err)
 	}

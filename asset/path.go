@@ -94,7 +94,9 @@ func packageOf(path string) string {
 }
 
 // fold gives one spelling to the names that Windows or macOS take for one.
-func fold(name string) string { return strings.ToLower(strings.ToUpper(norm.NFC.String(name))) }
+func fold(name string) string {
+	return strings.Map(func(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }, norm.NFC.String(name))
+}
 
 func clash(name, other string) error {
 	return badPath("%q and %q would be one name on Windows or macOS", name, other)

@@ -59,7 +59,7 @@ func (s *Store) Scan(progress func(done, total int)) (*Registry, error) {
 	}
 	files := walk(s.mounts)
 	r := &Registry{byPath: make(map[string]*Info, len(files)), hidden: map[string]error{},
-		referrers: map[string][]string{}, current: s.redirects.Path}
+		referrers: make(map[string][]string, len(files)), current: s.redirects.Path}
 	_, program := s.settings()
 	names := make(spellings, len(files))
 	for i, f := range files {
@@ -118,7 +118,8 @@ func (s *Store) assetsOf(paths []string, self string) []string {
 }
 
 // baseChain prefers the program's own ancestors for a class, as a load does.
-func (s *Store) baseChain(h wire.Header) (chain []string) {
+func (s *Store) baseChain(h wire.Header) []string {
+	chain := make([]string, 0, len(h.Root))
 	for _, saved := range slices.Backward(h.Root) {
 		name := s.redirects.Class(saved)
 		class := handle.Heap(s.heap).FindClass(name)
@@ -145,9 +146,11 @@ func (r *Registry) add(path string, info *Info, err error) {
 		return
 	}
 	r.byPath[path] = info
-	for _, target := range slices.Concat(info.Hard, info.Soft) {
-		if known := r.referrers[target]; len(known) == 0 || known[len(known)-1] != path {
-			r.referrers[target] = append(known, path)
+	for _, targets := range [...][]string{info.Hard, info.Soft} {
+		for _, target := range targets {
+			if known := r.referrers[target]; len(known) == 0 || known[len(known)-1] != path {
+				r.referrers[target] = append(known, path)
+			}
 		}
 	}
 }

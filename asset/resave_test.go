@@ -138,3 +138,16 @@ func TestResaveStopsAndSparesAFileChangedMeanwhile(t *testing.T) {
 	wantError(t, err, nil, "changed during")
 	equal(t, "price", load[Item](t, openDir(w.dir), "/Sword").Price, 2)
 }
+
+func TestResaveKeepsUnknownClassesWhole(t *testing.T) {
+	w := openDir(t.TempDir())
+	turret := must(asset.Create[Weapon](w.Store, "/Turret"))
+	turret.Damage, turret.Needs = 8, []*Item{w.item("/Iron", 1)}
+	check(w.Save(turret))
+
+	withoutMod := openDir(w.dir, asset.WithRedirects(serialize.RedirectClass("game.Weapon", "mod.Turret")))
+	equal(t, "outcomes", outcomes(must(withoutMod.Resave(t.Context(), asset.ResaveOptions{}))), map[string]string{"/Iron": "same", "/Turret": "changed"})
+	equal(t, "chain", must(must(withoutMod.Scan(nil)).Find("/Turret")).BaseChain[1:], []string{"game.Item", "mod.Turret"})
+	turret = load[Weapon](t, openDir(w.dir, asset.WithRedirects(serialize.RedirectClass("mod.Turret", "game.Weapon"))), "/Turret")
+	equal(t, "turret", []any{turret.Damage, turret.Needs[0].Path()}, []any{8, "/Iron"})
+}

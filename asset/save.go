@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
@@ -175,5 +174,3 @@ func (s *Store) writable() (int, error) {
 	}
 	return 0, fmt.Errorf("the store is %w; give it a folder with MountDir", ErrReadOnly)
 }
-
-func (m *mount) onDisk(file string) string { return filepath.Join(m.dir, filepath.FromSlash(file)) }

@@ -16,6 +16,7 @@ import (
 	"github.com/marrow/marrow/asset"
 	"github.com/marrow/marrow/gc"
 	"github.com/marrow/marrow/serialize"
+	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
 	"github.com/marrow/marrow/versioning"
 )
@@ -202,6 +203,42 @@ func TestSoftLoadsOnDemand(t *testing.T) {
 	}
 	_, err := chest.Upgrade.Load(w.heap)
 	wantError(t, err, fs.ErrNotExist, "/Nowhere")
+}
+
+// Shop loads its stock, and collects, in the middle of its own load.
+type Shop struct {
+	Item
+	Rival uobject.Weak[Item]
+}
+
+var _ = uclass.Register[Shop]("game.Shop", ItemClass)
+
+func (s *Shop) PostLoad() error {
+	stock, err := s.Upgrade.Load(s.Heap())
+	if err == nil {
+		s.Price = stock.Price
+	}
+	gc.New(s.Heap()).Collect()
+	return err
+}
+
+func TestHookLoadsAndCollects(t *testing.T) {
+	w := openDir(t.TempDir())
+	shop := must(asset.Create[Shop](w.Store, "/Shop"))
+	shop.Upgrade, shop.Rival = uobject.MakeSoft[Item]("/Stock"), uobject.MakeWeak(w.item("/Rival", 1))
+	check(w.Save(shop))
+	w.item("/Stock", 33, &shop.Item, w.item("/Town", 2, &shop.Item))
+
+	w = openDir(w.dir)
+	town := load[Item](t, w, "/Town")
+	shop = load[Shop](t, w, "/Shop")
+	if town.Needs[0] != &shop.Item || shop.Price != 33 || shop.Rival.Get() == nil || w.heap.Len() != 4 {
+		t.Errorf("the price is %d and the rival %v, among %d objects", shop.Price, shop.Rival.Get(), w.heap.Len())
+	}
+	w.heap.AddRoot(town)
+	equal(t, "freed afterwards", gc.New(w.heap).Collect().Freed, 2)
+	equal(t, "a re-save", outcomes(must(w.Resave(t.Context(), asset.ResaveOptions{}))),
+		map[string]string{"/Rival": "same", "/Shop": "changed", "/Stock": "same", "/Town": "same"})
 }
 
 func TestAssetsInheritDefaults(t *testing.T) {
