@@ -136,7 +136,7 @@ func (s *scene) spawn(level *sceneLevel) *sceneActor {
 }
 
 func (s *scene) replace(n int) {
-	for range max(n/objectsPerActor, 1) {
+	for range (n + objectsPerActor - 1) / objectsPerActor {
 		level := s.levels[s.random.IntN(len(s.levels))]
 		i := s.random.IntN(len(level.Actors))
 		uobject.Destroy(level.Actors[i])
