@@ -66,6 +66,9 @@ func (g *Game) arrive() error {
 	switch item, slot := g.itemAt(g.Hero.Pos), g.Hero.freeSlot(); {
 	case g.Level.isStairs(g.Hero.Pos):
 		g.Say("Enter takes the stairs. There is no way back.")
+		if slices.ContainsFunc(g.items(), func(i *Item) bool { return i.Gift }) {
+			g.Say("You have not taken a gift on this floor.")
+		}
 	case item == nil:
 	case item.Gift:
 		g.Say("Enter takes the " + item.Def.Look.Title + ": " + item.Def.Look.Hint + ". You get only one gift.")

@@ -94,8 +94,9 @@ func wander(g *Game) error {
 	giftsSeen := func() int {
 		return len(slices.DeleteFunc(g.items(), func(i *Item) bool { return !i.Gift || !g.Level.Seen.at(i.Pos) }))
 	}
-	if len(g.Foes()) > 0 {
-		g.Say("Not with a monster in sight.")
+	const refusal = "You can't explore with a monster in sight."
+	if len(g.Foes()) > 0 && !slices.Contains(g.Log, Message{g.Turn, refusal}) {
+		g.Say(refusal)
 	}
 	gifts, health := giftsSeen(), g.Hero.Health
 	for range width * height {

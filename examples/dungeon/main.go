@@ -100,7 +100,7 @@ func playInTerminal() error {
 		case <-scriptsChanged:
 			w.reload(*scriptDir)
 		case <-inspector.Ready():
-			inspector.Poll()
+			u.unsaved = inspector.Poll() || u.unsaved
 		}
 	}
 	return nil

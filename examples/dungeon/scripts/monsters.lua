@@ -126,7 +126,7 @@ function Lich:Hunt()
 		return game:Approach(self, game.Hero.Pos)
 	end
 	self.Spells = self.Spells + 1
-	if self.Spells % 3 == 0 then
+	if self.Spells % 3 == 0 and self.Spells <= 18 then
 		print("The lich raises the dead.")
 		return game:Place(spawn(Skeleton, game.Level), self.Pos)
 	end
