@@ -7,7 +7,7 @@
 // To refer to one: a plain pointer keeps it alive; [Weak] does not; [Soft]
 // holds the path of an asset that may not be loaded.
 //
-// To decide its life: [Heap.AddRoot], [Move], [Destroy], [IsValid], [Heap.Close].
+// To decide its life: [Heap.AddRoot], [Move], [Destroy], [IsValid], [Valid], [Heap.Close].
 //
 // To take a change back, as an editor does: [Suspend] and [Resume], [StateOf].
 //

@@ -184,3 +184,11 @@ func ExampleHeap_Close() {
 	fmt.Println(heap.Close(), heap.Len(), uobject.IsValid(car))
 	// Output: <nil> 0 false
 }
+
+func ExampleValid() {
+	heap := uobject.NewHeap()
+	squad := []*uobject.Object{uobject.New[uobject.Object](heap), nil, uobject.New[uobject.Object](heap)}
+	uobject.Destroy(squad[0])
+	fmt.Println(len(uobject.Valid(squad)), "of", len(squad))
+	// Output: 1 of 3
+}

@@ -2,6 +2,7 @@ package uobject
 
 import (
 	"path"
+	"slices"
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/uclass"
@@ -100,6 +101,12 @@ func (o *Object) Outer() Any {
 
 // IsValid reports whether obj is an object that has been neither destroyed nor collected.
 func IsValid(obj Any) bool { return core.HeaderOf(obj).IsValid() }
+
+// Valid returns a new list of the valid objects in list. The list itself keeps
+// a destroyed object until the next collection, and then a nil.
+func Valid[R Any](list []R) []R {
+	return slices.DeleteFunc(slices.Clone(list), func(obj R) bool { return !IsValid(obj) })
+}
 
 // Destroy makes obj and all objects inside it invalid, at once and for good.
 // The next collection runs their hooks and sets references to them to nil.

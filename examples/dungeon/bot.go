@@ -10,6 +10,7 @@ import (
 
 	"github.com/marrow/marrow/gc"
 	"github.com/marrow/marrow/serialize"
+	"github.com/marrow/marrow/uobject"
 )
 
 // playBot makes a number of moves, over as many games as they last, and prints
@@ -110,5 +111,5 @@ func choose(g *Game) action {
 
 // threatened reports whether a monster is about to strike a tile.
 func (g *Game) threatened(p Pos) bool {
-	return slices.ContainsFunc(valid(g.Level.Monsters), func(m *Monster) bool { return slices.Contains(m.Aim, p) })
+	return slices.ContainsFunc(uobject.Valid(g.Level.Monsters), func(m *Monster) bool { return slices.Contains(m.Aim, p) })
 }

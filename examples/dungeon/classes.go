@@ -2,7 +2,6 @@ package main
 
 import (
 	"math/rand/v2"
-	"slices"
 
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
@@ -153,12 +152,6 @@ var (
 
 // PostInit starts a monster at the full health that its class gives it.
 func (m *Monster) PostInit() { m.Health = m.MaxHealth }
-
-// valid returns a list without its dead. They stay in the list itself, until
-// the collector sets them to nil or the inspector undoes their deletion.
-func valid[T uobject.Any](list []T) []T {
-	return slices.DeleteFunc(slices.Clone(list), func(obj T) bool { return !uobject.IsValid(obj) })
-}
 
 // exists reports whether there is an item to show and use. Its asset may have
 // been deleted in the inspector, or be missing when a save is loaded.

@@ -122,7 +122,7 @@ func (g *Game) addItems(rooms []Pos) error {
 		}
 		errs = append(errs, err)
 	}
-	dice, gifts, items := g.dice(), valid(g.Loot.Gifts), valid(g.Loot.Items)
+	dice, gifts, items := g.dice(), uobject.Valid(g.Loot.Gifts), uobject.Valid(g.Loot.Items)
 	order := dice.Perm(len(rooms))
 	for i, kind := range dice.Perm(len(gifts))[:min(giftsToPickOne, len(gifts))] {
 		p := rooms[order[0]].plus(Pos{2*i - 2, 0})

@@ -46,7 +46,7 @@ func (g *Game) IsFree(p Pos) bool { return g.Level.Floor.at(p) && g.CreatureAt(p
 // Foes lists the monsters that the hero sees, nearest first.
 func (g *Game) Foes() []*Monster {
 	eye := g.Hero.Pos
-	foes := slices.DeleteFunc(valid(g.Level.Monsters), func(m *Monster) bool { return !g.Level.Sees(eye, m.Pos) })
+	foes := slices.DeleteFunc(uobject.Valid(g.Level.Monsters), func(m *Monster) bool { return !g.Level.Sees(eye, m.Pos) })
 	slices.SortStableFunc(foes, func(a, b *Monster) int { return eye.stepsTo(a.Pos) - eye.stepsTo(b.Pos) })
 	return foes
 }
@@ -139,7 +139,7 @@ func (g *Game) Drop(item *Item, p Pos) error {
 
 // endTurn lets the monsters answer what the hero did.
 func (g *Game) endTurn() {
-	for _, m := range valid(g.Level.Monsters) {
+	for _, m := range uobject.Valid(g.Level.Monsters) {
 		switch {
 		case !g.playing() || !uobject.IsValid(m): // an earlier monster's doing
 		case m.Asleep:

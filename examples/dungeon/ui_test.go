@@ -109,7 +109,7 @@ func TestFirstSchemaMigrates(t *testing.T) {
 	}
 	u.saveDir = dir
 	u.expect(t, "S1L1", migrated...)
-	if n := len(valid(u.game.Hero.Pack[:])); n != 3 {
+	if n := len(uobject.Valid(u.game.Hero.Pack[:])); n != 3 {
 		t.Errorf("%d potions after a second load, want 3", n)
 	}
 	u.game.Hero.Pos = *u.game.Level.Stairs

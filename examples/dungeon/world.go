@@ -69,7 +69,7 @@ func (w *world) start(seed uint64) error {
 	g := uobject.New[Game](w.heap)
 	g.Seed, g.Dice, g.Loot = seed, *rand.NewPCG(seed, seed), loot
 	g.Hero = uobject.Subobject[Hero](g, "Hero")
-	for _, def := range valid(loot.Kit) {
+	for _, def := range uobject.Valid(loot.Kit) {
 		err = errors.Join(err, g.Hero.give(def))
 	}
 	return errors.Join(err, g.enter(1), w.play(g))
