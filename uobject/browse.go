@@ -15,7 +15,7 @@ import (
 func Scan(heap *Heap, from int) iter.Seq2[int, *Object] {
 	return func(yield func(int, *Object) bool) {
 		for index := max(from, 1); heap != nil && uint64(index) < uint64(heap.h.Used); index++ {
-			if slot := heap.h.Slot(uint32(index)); slot.IsLive() && !yield(index, core.At[Object](slot.Object.Addr())) {
+			if slot := heap.h.Slot(uint32(index)); slot.Object.IsValid() && !yield(index, core.At[Object](slot.Object.Addr())) {
 				return
 			}
 		}
@@ -33,9 +33,9 @@ func InnerPage(obj Any, skip, limit int) []*Object {
 	first := h.Heap.Slot(h.Index).FirstInner()
 	for index := first; index != 0 && len(page) < limit; {
 		slot := h.Heap.Slot(index)
-		if slot.IsLive() && skip > 0 {
+		if valid := slot.Object.IsValid(); valid && skip > 0 {
 			skip--
-		} else if slot.IsLive() {
+		} else if valid {
 			page = append(page, core.At[Object](slot.Object.Addr()))
 		}
 		if index = slot.NextSibling(); index == first {

@@ -50,13 +50,15 @@ func ExamplePeek() {
 	// Output: []int 1000000 Actor#2
 }
 
-func TestBrowsingSkipsTheDead(t *testing.T) {
+func TestBrowsingSkipsTheInvalid(t *testing.T) {
 	heap := uobject.NewHeap()
 	level := uobject.New[uobject.Object](heap)
 	var live []*uobject.Object
 	for i := range 600 {
 		if obj := uobject.New[uobject.Object](level); i%3 == 0 {
 			uobject.Destroy(obj)
+		} else if i%5 == 0 {
+			uobject.Suspend(obj)
 		} else {
 			live = append(live, obj)
 		}

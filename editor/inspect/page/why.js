@@ -1,0 +1,36 @@
+// The chain from a root to the selected object. It costs the game a pause, so
+// it is traced only when asked for.
+
+const rootNames = {root: 'root', script: 'script', held: 'held by a load or a PostInit'};
+const edgeNames = {outer: 'its outer', reported: 'AddReferences'};
+
+function resetWhy() {
+  $('why').replaceChildren(h('p.dim', null, 'Trace draws the shortest chain from a root to the chosen object.'));
+}
+
+function edgeText({kind, path = ''}) {
+  return edgeNames[kind] ?? (kind === 'key' ? 'key of ' + path : path);
+}
+
+async function trace() {
+  const id = state.selected;
+  let why;
+  try {
+    why = await call('why', {id});
+  } catch (error) {
+    return showError(error);
+  }
+  if (id !== state.selected) return;
+  const {chain = [], referrers = [], skipped, total} = why;
+  const stops = chain.flatMap((hop, i) => [
+    i === 0 && h('.stop.root', null, rootNames[hop.kind] ?? hop.kind),
+    skipped && i === chain.length / 2 && h('.arrow.skipped', null, `${grouped(skipped)} more`),
+    h('.arrow', null, edgeText(hop)),
+    h('.stop', null, objectLink(hop.object), h('span.clip.dim', null, hop.object.class))]);
+  $('why').replaceChildren(
+    chain.length ? h('.chain', null, stops) : h('p.bad', null, 'No root reaches it: the next collection frees it.'),
+    h('h2', null, `Held by ${counted(total, 'reference')}`),
+    ...referrers.map(hop => h('.referrer', null, hop.object ? objectLink(hop.object) : rootNames[hop.kind] ?? hop.kind,
+      h('span.clip', {title: edgeText(hop)}, edgeText(hop)))),
+    total > referrers.length ? h('p.dim', null, `and ${grouped(total - referrers.length)} more`) : '');
+}
