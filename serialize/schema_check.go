@@ -1,0 +1,249 @@
+package serialize
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/text"
+	"github.com/marrow/marrow/internal/wire"
+	"github.com/marrow/marrow/versioning"
+)
+
+// CheckSchema compares this program with a snapshot that [Schema] gave for an
+// earlier one. If a file of that program could lose data in this one, or be
+// refused by it, the error matches [ErrWouldLoseData] and has a line for each
+// problem, with its cure. The name is the snapshot's, for errors.
+//
+// Give it the [WithRedirects] that loads get. It does not run hooks, so a
+// value that Serialize migrates needs [AcceptLoss], as a deliberate loss does.
+func CheckSchema(name string, snapshot []byte, opts ...Option) error {
+	old, err := parseSchema(snapshot)
+	if err == nil {
+		err = newSchemaCheck(old, configure(opts)).run()
+	}
+	return about("check the schema", name, err)
+}
+
+// AcceptLoss makes [CheckSchema] pass over problems at these places, each
+// spelled as its line of the error begins, such as "game.Enemy.HP".
+func AcceptLoss(places ...string) Option {
+	places = slices.Clone(places)
+	return Option{func(c *config) { c.accepted = append(c.accepted, places...) }}
+}
+
+// A schemaCheck plans a load of every class in a schema, with the loader's own
+// decoder, and then reads the plans for what could go wrong.
+type schemaCheck struct {
+	*decoder
+	old      *schema
+	today    map[string]*core.Class // by old name; nil if it is gone
+	verdicts map[conversion]string
+	problems map[string]string // by place
+}
+
+func newSchemaCheck(old *schema, cfg *config) *schemaCheck {
+	d := &decoder{File: &wire.File{}, config: cfg, load: &load{codecs: codecs{}, tally: tally{}}}
+	d.Limits = cfg.limits
+	c := &schemaCheck{d, old, map[string]*core.Class{}, map[conversion]string{}, map[string]string{}}
+	for _, class := range old.classes {
+		c.today[class.name] = core.FindClass(c.redirects.Class(class.name))
+	}
+	return c
+}
+
+func (c *schemaCheck) run() (err error) {
+	defer wire.Catch(&err)
+	c.checkVersions()
+	for _, class := range c.old.classes {
+		c.checkClass(class)
+	}
+	for _, stored := range c.old.registered {
+		c.checkRegistered(stored)
+	}
+	for _, stored := range c.old.enums { // a hook may save one that no property has
+		if enum := core.FindEnum(c.redirects.Enum(stored.Name)); enum != nil {
+			c.lossIn(stored, enum.Type)
+		}
+	}
+	for _, place := range c.accepted {
+		delete(c.problems, place)
+	}
+	if len(c.problems) == 0 {
+		return nil
+	}
+	var all strings.Builder
+	places := slices.Sorted(maps.Keys(c.problems))
+	for _, place := range places {
+		fmt.Fprintf(&all, "%s: %s\n", text.Safe(place), text.Safe(c.problems[place]))
+	}
+	return fmt.Errorf("%w:\n%sIf a loss is meant, or a Serialize hook migrates the value, accept it, as with serialize.AcceptLoss(%q)",
+		ErrWouldLoseData, &all, places[0])
+}
+
+// problem keeps the first for each place, though many subclasses share it.
+func (c *schemaCheck) problem(place, format string, args ...any) {
+	if c.problems[place] == "" {
+		c.problems[place] = fmt.Sprintf(format, args...)
+		c.Charge(int64(len(place) + len(c.problems[place])))
+	}
+}
+
+func (c *schemaCheck) checkVersions() {
+	const fell = "the version fell from %v to %v, so old files would be refused as too new; raise it again"
+	old, now := c.old.versions, c.stamp()
+	release := versioning.Engine{Major: now.SavedBy.Major, Minor: now.SavedBy.Minor, Patch: now.SavedBy.Patch}
+	if release.Compare(old.CompatibleWith) < 0 {
+		numbers := func(e versioning.Engine) string { return fmt.Sprintf("%d.%d.%d", e.Major, e.Minor, e.Patch) }
+		c.problem("engine", fell, numbers(old.CompatibleWith), numbers(release))
+	}
+	if now.Object < old.Object {
+		c.problem("object", fell, old.Object, now.Object)
+	}
+	if now.Licensee < old.Licensee {
+		c.problem("licensee", fell, old.Licensee, now.Licensee)
+	}
+	for _, saved := range old.Customs {
+		place := cmp.Or(saved.Name, saved.ID.String())
+		if at := slices.IndexFunc(now.Customs, func(c versioning.CustomStamp) bool { return c.ID == saved.ID }); at < 0 {
+			c.problem(place, "the custom version is gone, so old files can't be migrated by it; register it with the GUID %s", saved.ID)
+		} else if now.Customs[at].Version < saved.Version {
+			c.problem(place, fell, saved.Version, now.Customs[at].Version)
+		}
+	}
+}
+
+// checkClass checks an abstract class too, since a script's or a mod's class may derive from it.
+func (c *schemaCheck) checkClass(old *schemaClass) {
+	class := c.today[old.name]
+	switch {
+	case class == nil && !old.abstract:
+		c.problem(old.name, "the class is gone, so its objects would load as placeholders; %s", redirectCure("Class", old.name, c.classesLike(old)))
+		return
+	case class == nil:
+		return
+	case class.Abstract && !old.abstract:
+		c.problem(old.name, "the class is abstract now, so its objects would load as placeholders; redirect it to a class that is not")
+	}
+	ancestors, entry := old.chain(), &wire.ClassEntry{}
+	var chain []string
+	var saveGame []bool
+	for owner, base := range ancestors {
+		entry.Chain, chain = append(entry.Chain, base.name), append(chain, c.redirects.Class(base.name))
+		for _, p := range base.props {
+			entry.Props, saveGame = append(entry.Props, wire.Prop{Field: p.Field, Owner: owner}), append(saveGame, p.saveGame)
+		}
+	}
+	if old.hooked && class.Hooks&core.Serialize == 0 {
+		c.hookGone(ancestors[slices.IndexFunc(ancestors, func(base *schemaClass) bool { return base.hooked })].name)
+	}
+	c.Charge(int64(256 * (len(chain) + len(entry.Props))))
+	plan := &classPlan{stored: entry}
+	c.matchProps(plan, class, chain, len(chain))
+	fields := make([]*core.Field, len(plan.props))
+	for tag, p := range plan.props {
+		fields[tag] = p.field
+	}
+	added := unmatched(class.Props, fields)
+	for tag, stored := range entry.Props {
+		owner := entry.Chain[stored.Owner]
+		place := join(owner, stored.Name)
+		if base := c.today[owner]; fields[tag] == nil && base != nil && !class.IsChildOf(base) {
+			c.problem(join(old.name, stored.Name), "the field is gone, since %s no longer derives from %s; declare it again", class.Name, base.Name)
+			continue
+		}
+		c.checkField(place, stored.Field, fields[tag], added)
+		if f := fields[tag]; saveGame[tag] && f != nil && f.Saves() && f.Flags&core.SaveGame == 0 {
+			c.problem(place, "it is no longer savegame, so the next save with SaveGame would drop it; tag it again")
+		}
+	}
+}
+
+func (c *schemaCheck) hookGone(owner string) {
+	c.problem(join(owner, "Serialize"), "the hook is gone, so any values that it wrote would be skipped; keep one that reads them")
+}
+
+// checkField checks a saved field, given the one that loads it, if any, and those that nothing fills.
+func (c *schemaCheck) checkField(place string, stored wire.Field, f *core.Field, added []*core.Field) {
+	if f != nil {
+		if loss := c.lossIn(stored.Type, f.Type); loss != "" {
+			c.problem(place, "%s became %s: %s; keep the type, or convert the value with Archive.Stored", stored.Type, &c.load.codecs.of(f.Type).Type, loss)
+		}
+		return
+	}
+	var like []string
+	for _, f := range added {
+		if c.holdsAll(f.Type, stored.Type) || c.load.codecs.of(f.Type).String() == stored.Type.String() {
+			like = append(like, f.Name)
+		}
+	}
+	if len(like) == 0 {
+		c.problem(place, "the field is gone; keep it as deprecated, or if it was renamed, tag it `uprop:\"was=%s\"`", stored.Name)
+	} else {
+		c.problem(place, "the field is gone; if it is now %s, tag that `uprop:\"was=%s\"`", strings.Join(likeliest(stored.Name, like), " or "), stored.Name)
+	}
+}
+
+func (c *schemaCheck) checkRegistered(stored *wire.Type) {
+	if named := core.FindStruct(c.redirects.Struct(stored.Name)); named != nil {
+		if loss := c.lossIn(stored, named.Type); loss != "" {
+			c.problem(stored.Name, "%s; keep the struct's marshaler as it was, or the lack of one", loss)
+		}
+		return
+	}
+	var like []string
+	for _, named := range core.Structs() {
+		c.Charge(int64(len(c.old.registered)))
+		isOld := slices.ContainsFunc(c.old.registered, func(t *wire.Type) bool { return t.Name == named.Name })
+		if !isOld && looksAlike(stored.Name, stored.Fields, named.Name, named.Type.Props) {
+			like = append(like, named.Name)
+		}
+	}
+	c.problem(stored.Name, "the struct is no longer registered, so an interface that held one would be nil; %s", redirectCure("Struct", stored.Name, like))
+}
+
+// classesLike returns the new classes that one that is gone may have become.
+func (c *schemaCheck) classesLike(old *schemaClass) (like []string) {
+	var fields []wire.Field
+	for _, p := range old.props {
+		fields = append(fields, p.Field)
+	}
+	for _, class := range core.Classes() {
+		if _, isOld := c.today[class.Name]; !isOld && class.Super != nil && looksAlike(old.name, fields, class.Name, class.Props[len(class.Super.Props):]) {
+			like = append(like, class.Name)
+		}
+	}
+	return like
+}
+
+// looksAlike reports whether two types share the last part of their names, or most of the old one's fields.
+func looksAlike(oldName string, old []wire.Field, name string, props []*core.Field) bool {
+	shared := 0
+	for _, stored := range old {
+		if slices.ContainsFunc(props, func(f *core.Field) bool { return f.Name == stored.Name }) {
+			shared++
+		}
+	}
+	last := func(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
+	return 2*shared > len(old) || len(old)+len(props) == 0 || last(oldName) == last(name)
+}
+
+// likeliest returns the candidate that is spelled nearly as name is, or else the first few.
+func likeliest(name string, candidates []string) []string {
+	hint := text.Suggest(name, candidates)
+	if at := slices.IndexFunc(candidates, func(c string) bool { return strings.HasSuffix(hint, " "+c+"?") }); at >= 0 {
+		return candidates[at : at+1]
+	}
+	return candidates[:min(len(candidates), 3)]
+}
+
+func redirectCure(kind, old string, like []string) string {
+	if len(like) == 0 {
+		return fmt.Sprintf("if it was renamed, add a serialize.Redirect%s", kind)
+	}
+	like = likeliest(old, like)
+	return fmt.Sprintf("if it is now %s, add serialize.Redirect%s(%q, %q)", strings.Join(like, " or "), kind, old, like[0])
+}
