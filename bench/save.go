@@ -114,7 +114,7 @@ func benchFileSize(t *table) {
 	add("size of an object, most fields at defaults", 0.5, movedUnit, encodings[:1])
 }
 
-// A copy into new memory is the least that a load can do, and one into the writer the least that a save can.
+// A load is a checksum and a copy. A save copies twice: into its snapshot, and from there to the writer.
 func benchBulk(t *table) {
 	size := scaled(16 << 20)
 	land := uobject.New[terrain](uobject.NewHeap())
@@ -126,13 +126,27 @@ func benchBulk(t *table) {
 	file := slices.Clone(saveInto(&buffer, land))
 	loaded := loadFrom[terrain](file)
 	mustMatch("Marrow", slices.Equal(loaded.Heights, land.Heights) && bytes.Equal(loaded.Texture, land.Texture))
+	type plainTerrain struct {
+		Texture []byte
+		Heights []float32
+	}
+	saveGob := func() {
+		buffer.Reset()
+		check(gob.NewEncoder(&buffer).Encode(plainTerrain{land.Texture, land.Heights}))
+	}
+	saveGob()
+	gobFile := slices.Clone(buffer.Bytes())
 	times := turns(21,
 		collected(func() { saveInto(&buffer, land) }),
 		collected(func() { loaded = loadFrom[terrain](file) }),
-		collected(func() { loaded.Texture, loaded.Heights = slices.Clone(land.Texture), slices.Clone(land.Heights) }))
+		collected(func() { loaded.Texture, loaded.Heights = slices.Clone(land.Texture), slices.Clone(land.Heights) }),
+		collected(saveGob),
+		collected(func() { check(gob.NewDecoder(bytes.NewReader(gobFile)).Decode(new(plainTerrain))) }))
 	what := byteSize(float64(size)) + " of []byte and []float32"
-	t.add(row{"save " + what, "slices.Clone of both", 0}, times[0], times[2], nanoseconds)
-	t.add(row{"load " + what, "slices.Clone of both", 0}, times[1], times[2], nanoseconds)
+	for way, verb := range []string{"save ", "load "} {
+		t.add(row{verb + what, "slices.Clone of both", 0}, times[way], times[2], nanoseconds)
+		t.add(row{verb + what, "encoding/gob", 0}, times[way], times[3+way], nanoseconds)
+	}
 }
 
 func benchSaveGrowth(t *table) {
