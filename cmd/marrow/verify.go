@@ -1,0 +1,62 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/marrow/marrow/internal/document"
+)
+
+func (t *tool) verify() *cobra.Command {
+	return &cobra.Command{
+		Use:   "verify PATH...",
+		Short: "Check files for damage",
+		Long: `Verify checks the checksums, the tables and every value of files, and of the
+.marrow files in folders and zips. For references between assets, see deps.
+
+It exits with 1 if any file is damaged or can't be read.`,
+		Example: `  marrow verify slot1.marrow
+  marrow verify Content game.zip`,
+		Args: takes(1, -1),
+		RunE: func(_ *cobra.Command, paths []string) error {
+			return t.checkEach(paths, ".marrow", "file", func(in input) error {
+				data, err := in.read(wholePackage)
+				if err != nil {
+					return err
+				}
+				_, err = document.Read(data, t.progress.report)
+				return about(in.name, err)
+			})
+		},
+	}
+}
+
+type verdict struct {
+	File  string `json:"file"`
+	OK    bool   `json:"ok"`
+	Error string `json:"error,omitempty"`
+}
+
+// checkEach reports the inputs that fail a check. One failure hides no other.
+func (t *tool) checkEach(paths []string, extension, noun string, check func(input) error) error {
+	var verdicts []verdict
+	failed := 0
+	err := t.eachInput("checking", paths, extension, func(in input) {
+		v := verdict{File: in.name, OK: true}
+		if err := check(in); err != nil {
+			v.OK, v.Error, failed = false, err.Error(), failed+1
+			if !t.json {
+				t.printf("%s\n", v.Error)
+			}
+		}
+		verdicts = append(verdicts, v)
+	})
+	if err == nil && t.json {
+		err = t.printJSON(verdicts)
+	} else if err == nil {
+		t.printf("%s checked, %d bad\n", count(len(verdicts), noun), failed)
+	}
+	if err != nil {
+		return err
+	}
+	return foundIf(failed > 0)
+}
