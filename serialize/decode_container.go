@@ -69,11 +69,14 @@ func (d *decoder) fields(p *plan, a core.Addr) {
 		if hook != nil {
 			d.scope.index = i
 		}
-		if f := &p.fields[i]; f.plan != nil {
-			d.field(f.plan, a.Add(f.offset))
-		} else {
+		switch f := &p.fields[i]; {
+		case f.plan == nil:
 			d.Skip()
 			d.count(f.removed)
+		case f.plan.op == opFloat32 && f.plan.converted == nil: // as in vectors, the commonest structs
+			*core.At[float32](a.Add(f.offset)) = d.Float32()
+		default:
+			d.field(f.plan, a.Add(f.offset))
 		}
 	}
 	for _, added := range p.added {
@@ -109,7 +112,7 @@ func (d *decoder) run(p *plan, a core.Addr) fit {
 			a.Slice().Len, a.Slice().Cap = n, n
 			return fits
 		}
-		result := d.elements(elem, makeSlice(t, a, n), n, packed)
+		result := d.elements(elem, d.makeSlice(t, a, n), n, packed)
 		if result != fits {
 			*a.Slice() = old
 		}
@@ -128,8 +131,11 @@ func (d *decoder) run(p *plan, a core.Addr) fit {
 }
 
 // makeSlice is [core.Type.MakeSlice], without reflection for the common elements.
-func makeSlice(t *core.Type, a core.Addr, n int) core.Addr {
-	switch elem := t.Elem; {
+func (d *decoder) makeSlice(t *core.Type, a core.Addr, n int) core.Addr {
+	switch elem, words := t.Elem, (int64(n)*int64(t.Elem.Size)+7)/8; {
+	case elem.Flat && words > 0 && words <= wire.FewWords:
+		*a.Slice() = core.SliceHeader{Data: core.AddrOf(d.Words(int(words))), Len: n, Cap: n}
+		return a.Slice().Data
 	case elem.Flat && elem.Size > 0 && elem.Size%8 == 0:
 		return makeRun[uint64](a, n, n*int(elem.Size/8))
 	case elem.Flat && elem.Size > 0 && elem.Size%4 == 0:

@@ -23,6 +23,7 @@ type encoder struct {
 	depth    int
 	parts    [][]byte // of the records, before the one being appended to
 	written  int64    // their total length
+	touched  uint32   // keeps the reads of touchTargets from being compiled away
 	// inDefaults keeps hooks from being called on a default object.
 	inDefaults bool
 
@@ -82,6 +83,9 @@ func (e *encoder) run(root *core.Header, known []*core.Header) (s *Snapshot, err
 	var classOf []int32
 	memory := int64(0)
 	for i := 0; i < len(e.objects); i++ {
+		if i%touchAhead == 1 {
+			e.touchTargets(e.objects[i:min(i+touchAhead, len(e.objects))])
+		}
 		records = e.appendObject(records, e.objects[i])
 		classOf = append(slices.Grow(classOf, len(e.objects)-i), e.class.index)
 		memory += int64(e.holder.Class.Defaults().Bytes) + objectOverhead
@@ -93,6 +97,23 @@ func (e *encoder) run(root *core.Header, known []*core.Header) (s *Snapshot, err
 	s = &Snapshot{limits: e.limits, header: wire.Header{Versions: e.versions, Metadata: e.metadata, Compressed: e.compress, SaveGame: e.saveGame}}
 	s.body = e.tables.Finish(&s.header, len(e.objects), e.rows(classOf), append(e.parts, records)...)
 	return s, nil
+}
+
+const touchAhead = 32
+
+// touchTargets reads what the next objects of the current class point to, so
+// that the cache misses overlap rather than come one to an object.
+func (e *encoder) touchTargets(objects []*core.Header) {
+	for _, p := range e.class.props {
+		for i := 0; p.codec.Kind == wire.Object && i < len(objects); i++ {
+			if objects[i].Class != e.class.class || !objects[i].IsValid() {
+				continue
+			}
+			if target := core.Sealed(p.field.Of(objects[i]).Deref()); target != nil {
+				e.touched += target.Index
+			}
+		}
+	}
 }
 
 // rows returns the table of objects.

@@ -110,7 +110,11 @@ func (e *encoder) appendEvent(b []byte, event *core.Event) []byte {
 func (e *encoder) appendStruct(b []byte, c *codec, a core.Addr) []byte {
 	b = wire.AppendLen(b, c.Items())
 	for _, f := range c.fields {
-		b = e.append(b, f.codec, a.Add(f.offset))
+		if f.Kind == wire.Float && f.Bits == 32 { // as in vectors, the commonest structs
+			b = wire.AppendFloat32(b, *core.At[float32](a.Add(f.offset)))
+		} else {
+			b = e.append(b, f.codec, a.Add(f.offset))
+		}
 	}
 	if !c.Hooked {
 		return b

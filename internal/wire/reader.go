@@ -29,6 +29,7 @@ type Reader struct {
 	section string
 	spent   int64
 	texts   strings.Builder
+	words   []uint64
 }
 
 // Cursor is a reader's place. To come back to an item, keep it and assign it later.
@@ -125,9 +126,10 @@ func (r *Reader) Int() int64 {
 		r.Pos++
 		return int64(c)
 	}
-	if rest := r.data[r.Pos:]; len(rest) >= 3 && rest[0] == uint16Marker { // most references
-		r.Pos += 3
-		return int64(binary.BigEndian.Uint16(rest[1:]))
+	if rest := r.data[r.Pos:]; len(rest) >= 5 && rest[0]-uint8Marker <= 2 { // 1, 2 or 4 bytes, with no branch to mispredict
+		size := 1 << (rest[0] - uint8Marker)
+		r.Pos += 1 + size
+		return int64(binary.BigEndian.Uint32(rest[1:]) >> (32 - 8*size))
 	}
 	n, rest, err := msgp.ReadInt64Bytes(r.data[r.Pos:])
 	r.advance(rest, err)
@@ -187,19 +189,32 @@ func (r *Reader) textBytes() []byte {
 // Text reads a str.
 func (r *Reader) Text() string {
 	text := r.textBytes()
-	if r.Charge(int64(len(text))); len(text) > textBlock/16 || len(text) == 0 {
+	if r.Charge(int64(len(text))); len(text) > blockSize/16 || len(text) == 0 {
 		return string(text)
 	}
 	if r.texts.Cap()-r.texts.Len() < len(text) {
 		r.texts.Reset()
-		r.texts.Grow(textBlock)
+		r.texts.Grow(blockSize)
 	}
 	r.texts.Write(text)
 	return r.texts.String()[r.texts.Len()-len(text):]
 }
 
-// textBlock is the size of the allocations that short strings share, and so the most that one keeps alive.
-const textBlock = 512
+// blockSize is the size of the allocations that short strings and slices share, and so the most that one keeps alive.
+const blockSize = 512
+
+// FewWords is the most that [Reader.Words] gives.
+const FewWords = blockSize / 64
+
+// Words returns the first of n zero words, for a short slice without pointers.
+func (r *Reader) Words(n int) *uint64 {
+	if len(r.words) < n {
+		r.words = make([]uint64, blockSize/8)
+	}
+	first := &r.words[0]
+	r.words = r.words[n:]
+	return first
+}
 
 // Bytes reads a bin. The result is part of the file, so copy what is kept.
 func (r *Reader) Bytes() []byte {
