@@ -49,6 +49,7 @@ type (
 		Focus  *Actor
 		Actors []*Actor
 		Grudge map[*Actor]int
+		Duels  map[[2]*Actor]int
 	}
 	Everything struct {
 		Actor

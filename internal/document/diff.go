@@ -160,16 +160,12 @@ func (d *differ) classPair(i, j int32) *classPair {
 	}
 	old, new := &d.old.file.Classes[i], &d.new.file.Classes[j]
 	pair = &classPair{newTag: d.pairProps(old, new), oldTag: pairKeys(d.new.propKeys(new), d.old.propKeys(old))}
-	d.probing = true
 	for oldTag, newTag := range pair.newTag {
-		if d.differs = false; newTag != none {
-			d.values(&d.old.defaults[i][oldTag], &d.new.defaults[j][newTag])
-		}
-		if d.differs {
+		if newTag != none && d.probe(&d.old.defaults[i][oldTag], &d.new.defaults[j][newTag]) {
 			pair.redefaulted = append(pair.redefaulted, oldTag)
 		}
 	}
-	d.probing, d.classes[[2]int32{i, j}] = false, pair
+	d.classes[[2]int32{i, j}] = pair
 	return pair
 }
 

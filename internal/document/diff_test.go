@@ -160,6 +160,21 @@ func TestDiffSeesEveryKind(t *testing.T) {
 	}
 }
 
+func TestDiffOfKeysWithNils(t *testing.T) {
+	level := crowd(1)
+	left, right := [2]*Actor{level.Actors[0], nil}, [2]*Actor{nil, level.Actors[0]}
+	var files [][]byte
+	for _, duels := range []map[[2]*Actor]int{{left: 1}, {right: 1}, {left: 1, right: 1}} {
+		level.Duels = duels
+		files = append(files, save(level))
+	}
+	for i, want := range []int{2, 1, 1} {
+		if got := changes(files[i], files[(i+1)%3]); len(got) != want {
+			t.Errorf("file %d against the next: got %q, want %d changes", i, got, want)
+		}
+	}
+}
+
 // However objects are matched, files that hold different graphs differ, and others don't.
 func TestDiffMissesNothing(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {

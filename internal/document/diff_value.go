@@ -42,6 +42,15 @@ func (d *differ) values(old, new *wire.Value) {
 	}
 }
 
+// probe reports whether two values differ, and nothing else.
+func (d *differ) probe(old, new *wire.Value) (differs bool) {
+	wasProbing, differed := d.probing, d.differs
+	d.probing, d.differs = true, false
+	d.values(old, new)
+	differs, d.probing, d.differs = d.differs, wasProbing, differed
+	return differs
+}
+
 // isSame compares two values that are not nil, and that are not compared part by part.
 func (d *differ) isSame(old, new *wire.Value) bool {
 	before, after := old.Type, new.Type
@@ -101,6 +110,12 @@ func alone(s *side, i int32) digest { return either[digest](s.isOld, 3, 4).numbe
 
 func (d *differ) entries(old, new *wire.Value) {
 	partner := pairEqual(d.old.itemKeys(old, 2, allLevels, alone), d.new.itemKeys(new, 2, allLevels, alone))
+	for i, j := range partner {
+		// A digest says nothing of where the nils in a key are, or of its types.
+		if j != none && len(old.Items[2*i].Items) > 0 && d.probe(&old.Items[2*i], &new.Items[2*j]) {
+			partner[i] = none
+		}
+	}
 	d.paired(partner, len(new.Items)/2, func(isOld bool, at int) (step, *wire.Value) {
 		items := either(isOld, old, new).Items
 		return step{key: &items[2*at], in: either(isOld, d.old, d.new).Document}, &items[2*at+1]
