@@ -109,6 +109,6 @@ func (ar *Archive) CustomVersion(custom *versioning.Custom) int {
 // Fail makes the save or load fail with err, unless that is nil, when the hook returns.
 func (ar *Archive) Fail(err error) {
 	if ar.err == nil && err != nil {
-		ar.err = fmt.Errorf("Serialize: %w", err)
+		ar.err = fmt.Errorf("in Serialize: %w", err)
 	}
 }

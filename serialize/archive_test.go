@@ -133,11 +133,24 @@ func TestNamedValues(t *testing.T) {
 	same(t, len(report.Losses()), 14) // with no hook at all
 }
 
+func TestRecordOfVeryManyValues(t *testing.T) {
+	root := probes(t)
+	onSerialize = func(_ *Probe, ar *serialize.Archive) {
+		for i := range 33_000 { // more than a 16-bit length holds
+			if n := i; !ar.Value(fmt.Sprint(i), &n) || n != i {
+				ar.Fail(errRefused)
+			}
+		}
+	}
+	reload(t, root)
+}
+
 func TestWeakReferenceToWhatOnlyAHookWrites(t *testing.T) {
 	root := probes(t)
 	root.Other = nil
 	passes := 0
-	for _, target := range []func() *Node{func() *Node { return node(root, 7) }, func(n *Node) func() *Node { return func() *Node { return n } }(node(root, 7))} {
+	kept := node(root, 7)
+	for _, target := range []func() *Node{func() *Node { return kept }, func() *Node { return node(root, 7) }} {
 		onSerialize = func(_ *Probe, ar *serialize.Archive) {
 			var strong *Node
 			if !ar.IsLoading() {
@@ -265,6 +278,36 @@ func TestStoredClaimsOnlyWhatItReadsWhole(t *testing.T) {
 	type old struct{ Dust, Gold int }
 	retyped(t, []old{{1, 2}}, []Pouch{{20}}, "added V.Coins 1", "removed V.Dust 1")
 	retyped(t, []old{{1, 2}, {1, 300}}, []Pouch{{20}, {}}, "added V.Coins 1", "removed V.Dust 1", "removed V.Gold 1")
+}
+
+func TestStoredReadsARenamedOrRetypedProperty(t *testing.T) {
+	t.Cleanup(unhook)
+	old := boxed(uobject.NewHeap(), "17")
+	onSerialize = func(p *Probe, ar *serialize.Archive) {
+		var byOldName, byNewName string
+		holds(t, ar.Stored("V", &byOldName) && ar.Stored("ID", &byNewName) && !ar.Stored("Other", &p.Other), "either name finds what the file has")
+		same(t, byOldName+byNewName, "1717")
+	}
+	_, report := upgrade[Probe](t, old, serialize.RedirectProperty("test.Probe.V", "ID"))
+	wantReport(t, report, "added Other 1")
+}
+
+func TestHooksMayDestroyPartOfALoad(t *testing.T) {
+	root := probes(t)
+	file, made := save(t, root), 0
+	onInit = func(p *Probe) {
+		if made++; made == 2 {
+			uobject.Destroy(p)
+		}
+	}
+	onSerialize = func(p *Probe, _ *serialize.Archive) { same(t, p.ID, 1) }
+	got, _ := load[Probe](t, file)
+	holds(t, got.ID == 1 && !uobject.IsValid(got.Other), "the rest loads")
+
+	unhook()
+	same(t, uobject.Move(root.Other, root, ""), nil)
+	onInit = func(p *Probe) { uobject.Destroy(p) }
+	wantError(t, loadError(t, save(t, root)), nil, "after a PostInit")
 }
 
 func TestTooNew(t *testing.T) {

@@ -263,6 +263,17 @@ func TestEnumsLoadByName(t *testing.T) {
 	wantReport(t, report)
 }
 
+func TestReferenceBecomesSoftOnlyIfItWasAPath(t *testing.T) {
+	heap := uobject.NewHeap()
+	old := boxed(heap, named[Node](heap, "Sun"))
+	boxClass[uobject.Soft[Node]]()
+	got, report := load[Box[uobject.Soft[Node]]](t, save(t, old, serialize.InnerOnly()), becomes[Box[uobject.Soft[Node]]](old))
+	same(t, got.V.Path(), "Sun")
+	wantReport(t, report, converted)
+	_, report = upgrade[Box[uobject.Soft[Node]]](t, old)
+	wantReport(t, report, lost)
+}
+
 func TestRedirectsMovePathsAndRefuseLoops(t *testing.T) {
 	file := save(t, boxed(uobject.NewHeap(), uobject.MakeSoft[Node]("/Old/Sword.Hilt")))
 	got, _ := load[Box[uobject.Soft[Node]]](t, file, redirects(serialize.RedirectPackage("/Old/Sword", "/New/Sword")))

@@ -18,6 +18,7 @@ type decoder struct {
 	importedFrom    string // the file's name, unless the caller gave the file
 	skipped         bool   // a hook has loaded the same asset meanwhile
 	unknownVersions []versioning.CustomStamp
+	older           bool // one of its versions is below the program's
 
 	classes      []*classPlan
 	classesNamed map[string]*core.Class // by saved name
@@ -35,8 +36,6 @@ type decoder struct {
 	losses int    // those of them that lose something
 	nilled int    // references so far that had to become nil
 	gone   string // why the last value was gone
-
-	planning int64 // what of the budget went on plans, which are made once
 }
 
 // objectOverhead is what an object costs a load beyond its struct: its slot, and its place in the tables.
@@ -148,6 +147,14 @@ func (d *decoder) fillObject(h *core.Header, c *classPlan) {
 	for _, tag := range replays {
 		d.replay(h, c, tag)
 	}
+}
+
+// replays returns the tags whose saved default is read into each object that lacks them.
+func (d *decoder) replays(c *classPlan) []int {
+	if d.load.postInit {
+		return c.matched
+	}
+	return c.changed
 }
 
 // replay gives h the file's default for a property.

@@ -132,6 +132,19 @@ func ExampleReadHeader() {
 	// Output: Act II, a game.Hero; loads: true
 }
 
+func ExampleReadHeaderFile() {
+	dir := must(os.MkdirTemp("", "saves"))
+	defer os.RemoveAll(dir)
+	path := filepath.Join(dir, "slot1.marrow")
+	if err := serialize.SaveFile(path, uobject.New[Hero](uobject.NewHeap())); err != nil {
+		log.Fatal(err)
+	}
+
+	header, err := serialize.ReadHeaderFile(path)
+	fmt.Println(header.Class, header.Objects, err)
+	// Output: game.Hero 1 <nil>
+}
+
 func ExampleStrict() {
 	heap := uobject.NewHeap()
 	oldFile := saved(uobject.New[Adventurer](heap))

@@ -3,9 +3,12 @@ package serialize_test
 import (
 	"bytes"
 	"errors"
+	"flag"
 	"io"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/marrow/marrow/internal/wire"
 	"github.com/marrow/marrow/serialize"
@@ -13,7 +16,9 @@ import (
 	"github.com/marrow/marrow/versioning"
 )
 
-func fuzzSeeds(f *testing.F) [][]byte {
+var everyChange = flag.Bool("every-change", false, "try many more changes to each byte of the fuzzers' seeds")
+
+func fuzzSeeds(f testing.TB) [][]byte {
 	heap := uobject.NewHeap()
 	hinge, turret, boat := uobject.New[Hinge](heap), uobject.New[Turret](heap), uobject.New[BoatV1](heap)
 	hinge.Keys = map[Angle]map[int]any{{1, "a"}: {1: Angle{2, "b"}, 2: hinge}}
@@ -89,4 +94,55 @@ func FuzzLoadBody(f *testing.F) {
 		same(t, wire.Write(&file, headers[int(header)%len(headers)], wire.Limits{}, body), nil)
 		checkLoad(t, file.Bytes())
 	})
+}
+
+// A fuzzer seldom hits on a change that leaves a file well-formed, such as one index for another.
+func TestSmallChangesBehindTheChecksum(t *testing.T) {
+	stride := 7
+	if raceEnabled {
+		stride = 61
+	}
+	for n, file := range fuzzSeeds(t) {
+		for i, was := range file {
+			changes := []byte{was + 1, was - 1, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0x7f, 0x90, 0x91, 0xa0, 0xc0, 0xc3, 0xfe, 0xff}
+			if !*everyChange && i%stride > 0 {
+				continue
+			} else if !*everyChange {
+				changes = changes[i%len(changes):][:1]
+			}
+			for _, file[i] = range changes {
+				if checkLoad(t, resum(file)); t.Failed() {
+					t.Fatalf("seed %d with byte %d as %#x: %q", n, i, file[i], file[max(i-40, 0):i+1])
+				}
+			}
+			file[i] = was
+		}
+	}
+}
+
+func TestEveryKindLoadsSafelyIntoEveryOther(t *testing.T) {
+	heap := uobject.NewHeap()
+	n, angle := node(heap, 1), Angle{1, "a"}
+	same(t, n.Rang.BindFunction(n, "Hear"), nil)
+	all := slices.Concat(wrapped(heap, true), wrapped(heap, int8(1)), wrapped(heap, 0.5), wrapped(heap, "a"), wrapped(heap, Blue),
+		wrapped(heap, time.Unix(1, 0).UTC()), wrapped(heap, Vec{1, 2}), wrapped(heap, angle), wrapped[any](heap, angle), wrapped[Shape](heap, &Vec{}),
+		wrapped(heap, n), wrapped[uobject.Any](heap, n), wrapped(heap, uobject.MakeSoft[Node]("/A")), wrapped(heap, LeafClass),
+		[]uobject.Any{boxed(heap, n.Rang), boxed(heap, uobject.MakeWeak(n)), boxed(heap, make([]byte, 3)), boxed(heap, [16]int32{1})})
+	for _, from := range all {
+		file := save(t, boxed(heap, [2]any{from, n}))
+		for _, to := range all {
+			rename := redirects(serialize.RedirectClass(from.UObject().Class().Name(), to.UObject().Class().Name()))
+			got, report := load[Box[[2]any]](t, file, rename)
+			if reload(t, got); from == to {
+				wantReport(t, report)
+			}
+			if t.Failed() {
+				t.Fatalf("from %T to %T", from, to)
+			}
+		}
+	}
+}
+
+func wrapped[T comparable](heap *uobject.Heap, v T) []uobject.Any {
+	return []uobject.Any{boxed(heap, v), boxed(heap, &v), boxed(heap, []T{v}), boxed(heap, map[T]T{v: v})}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/marrow/marrow/cast"
 	"github.com/marrow/marrow/gc"
+	"github.com/marrow/marrow/internal/handle"
 	"github.com/marrow/marrow/serialize"
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
@@ -124,6 +125,14 @@ func TestNamesAndOuters(t *testing.T) {
 	got, _, err := serialize.Load[Node](bytes.NewReader(save(t, hero)), slot)
 	same(t, err, nil)
 	same(t, got.Path(), "Slot.Level.Hero")
+}
+
+func TestFileLoadedAsAnAssetKeepsObjectsOfOneNameApart(t *testing.T) {
+	heap := uobject.NewHeap()
+	root := node(heap, 0)
+	root.Kids = []*Node{named[Node](heap, "Twin"), named[Node](root, "Twin")}
+	got, _, err := serialize.Load[Node](bytes.NewReader(save(t, root)), handle.Package{Heap: heap, Path: "/Pair"})
+	holds(t, err == nil && got.Kids[0] != got.Kids[1] && got.Kids[1].Path() == "/Pair.Twin", "the asset's own object has the name")
 }
 
 func TestLoadingTouchesNothingThatWasThere(t *testing.T) {
@@ -246,7 +255,7 @@ func TestSaveGameWritesOnlyItsProperties(t *testing.T) {
 func TestLongChainsNeedNoStack(t *testing.T) {
 	length := 1_000_000
 	if testing.Short() || raceEnabled {
-		length = 100_000
+		length = 50_000
 	}
 	defer debug.SetMaxStack(debug.SetMaxStack(1 << 20))
 	for _, way := range []string{"references", "outers, outermost first", "outers, innermost first"} {

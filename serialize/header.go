@@ -23,6 +23,7 @@ type Header struct {
 
 // ReadHeader reads a file's header and nothing after it. It accepts a file
 // that is too new to load, so that a menu can show it: see [Header.Check].
+// Only a load finds that the rest of the file is cut off or damaged.
 func ReadHeader(r io.Reader) (*Header, error) {
 	h, err := wire.ReadHeader(r)
 	if err != nil {

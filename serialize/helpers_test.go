@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/marrow/marrow/internal/handle"
 	"github.com/marrow/marrow/serialize"
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
@@ -156,8 +157,8 @@ func wantNothingLeft(t testing.TB, heap *uobject.Heap) {
 	for left := range uobject.All[uobject.Object](heap) {
 		t.Fatalf("%s is valid after a failed load", left.Path())
 	}
-	if got, want := len(heap.Classes()), len(uobject.NewHeap().Classes()); got != want {
-		t.Fatalf("a failed load left %d classes", got-want)
+	if left := handle.Heap(heap).DynamicClasses(); len(left) > 0 {
+		t.Fatalf("a failed load left the class %s", left[0].Name)
 	}
 }
 

@@ -109,6 +109,10 @@ func TestLargeDefaultTimesManyObjectsIsRefusedAtOnce(t *testing.T) {
 	const tag, null = 0, 0xc0
 	got, _ := load[Box[[]byte]](t, crafted(t, []string{box}, prop, encoded(1<<20), 10_000, tag, null))
 	holds(t, got.V == nil, "a default that no object has costs nothing")
+
+	retypedDefault := crafted(t, []string{boxClass[string]().Name()}, prop, encoded(1), 10_000)
+	_, report := load[Box[string]](t, retypedDefault, serialize.WithLimits(serialize.Limits{Memory: 3 << 20}))
+	wantReport(t, report, "lost V 10000")
 }
 
 func TestLongChainOfTypesTakesLinearTime(t *testing.T) {

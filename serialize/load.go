@@ -130,7 +130,8 @@ func (l *load) open(data []byte, cfg *config, assetPath string) (d *decoder, err
 		return nil, err
 	}
 	defer wire.Catch(&err)
-	d = &decoder{File: file, config: cfg, load: l, assetPath: assetPath, unknownVersions: unknownVersions(program, file.Versions)}
+	d = &decoder{File: file, config: cfg, load: l, assetPath: assetPath,
+		unknownVersions: unknownVersions(program, file.Versions), older: isOlder(program, file.Versions)}
 	d.planClasses()
 	l.files = append(l.files, d)
 	return d, nil

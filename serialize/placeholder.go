@@ -46,6 +46,9 @@ func (d *decoder) placeholderCounter(class *core.Class) *counter {
 	if class.Name == class.Super.Name {
 		detail = "the class is abstract now"
 	}
+	if d.older {
+		detail += "; a save would give its own values today's versions without migrating them"
+	}
 	return d.counter(Entry{Change: Placeholder, Class: class.Name, Detail: detail})
 }
 

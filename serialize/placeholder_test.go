@@ -3,6 +3,7 @@ package serialize_test
 import (
 	"bytes"
 	"io"
+	"strings"
 	"testing"
 
 	"github.com/marrow/marrow/gc"
@@ -145,4 +146,17 @@ func TestAbstractAndMerelyNamedClassesSaveBack(t *testing.T) {
 			holds(t, len(report.Losses()) == 0, "nothing is lost")
 		}
 	}
+}
+
+func TestPlaceholderThatMissesAMigrationSaysSo(t *testing.T) {
+	file := unmod(save(t, uobject.New[Turret](uobject.NewHeap()), objectVersion(1)))
+	for version, misses := range map[int]bool{1: false, 2: true} {
+		_, report := load[Node](t, file, objectVersion(version))
+		same(t, strings.Contains(report.String(), "without migrating"), misses)
+	}
+}
+
+func TestFailedLoadTakesBackItsPlaceholderClasses(t *testing.T) {
+	file := respell(unmod(save(t, fort(uobject.NewHeap()))), "Kids", "Gone")
+	wantError(t, loadError(t, file, serialize.Strict()), serialize.ErrWouldLoseData)
 }

@@ -95,7 +95,6 @@ func (d *decoder) compiled(p *plan) *plan {
 }
 
 func (d *decoder) compile(p *plan) {
-	defer func(spent int64) { d.planning += d.Spent() - spent }(d.Spent())
 	stored, now := p.stored, &d.load.codecs.of(p.t).Type
 	p.op = d.chooseOp(p)
 	sameEnum := stored.Kind != wire.Enum || d.redirects.Enum(stored.Name) == now.Name

@@ -30,7 +30,7 @@ type propPlan struct {
 	removed    *counter
 	carriedAs  int   // 1 + its index among a placeholder's own properties, or 0
 	differs    bool  // the saved default is not today's
-	cost       int64 // of reading the saved default once
+	cost       int64 // of reading the saved default, at most
 	inheritors []*core.Header
 }
 
@@ -133,9 +133,9 @@ func (d *decoder) compareDefaults(c *classPlan) {
 	for _, tag := range c.matched {
 		p, noted, hooks := &c.props[tag], d.noted, len(d.structHooks)
 		old := p.field.Of(c.oldDefaults)
-		spent, planning := d.Spent(), d.planning
+		spent := d.Spent()
 		d.readDefault(c.stored.Props[tag], p.plan, old)
-		p.cost = d.Spent() - spent - (d.planning - planning)
+		p.cost = d.Spent() - spent
 		p.differs = !equal(p.field.Type, old, p.field.Of(c.class.Defaults().Object))
 		if p.differs || d.noted > noted || len(d.structHooks) > hooks {
 			c.changed = append(c.changed, tag)
@@ -147,45 +147,6 @@ func (d *decoder) compareDefaults(c *classPlan) {
 func equal(t *core.Type, a, b core.Addr) bool {
 	defer guard("a marshaler")
 	return t.Equal(a, b)
-}
-
-// replays returns the tags whose saved default is read into each object that lacks them.
-func (d *decoder) replays(c *classPlan) []int {
-	if d.load.postInit {
-		return c.matched
-	}
-	return c.changed
-}
-
-// affordDefaults refuses, before any object is made, a file whose own defaults would pass the budget.
-func (d *decoder) affordDefaults() {
-	left := d.Limits.Memory - d.Spent()
-	need, costs := 0.0, make([]float64, len(d.classes)) // floats, since a file can make the sum overflow
-	for i, c := range d.classes {
-		for _, tag := range d.replays(c) {
-			costs[i] += float64(c.props[tag].cost)
-		}
-		need += costs[i] * float64(c.objects)
-	}
-	if need <= float64(left) {
-		return
-	}
-	// That is too much only if the objects have no values of their own.
-	start := d.Cursor
-	for _, row := range d.Table {
-		c := d.classes[row.Class]
-		for pairs, last := d.Pairs(), -1; pairs > 0; pairs-- {
-			tag := d.Tag(last, len(c.props))
-			if _, replayed := slices.BinarySearch(d.replays(c), tag); replayed {
-				need -= float64(c.props[tag].cost)
-			}
-			last = max(last, tag)
-			d.Skip()
-		}
-	}
-	if d.Cursor = start; need > float64(left) {
-		wire.Fail(wire.TooCostly(d.Limits.Memory))
-	}
 }
 
 // countClasses reports what holds for every object of a class, or for the whole file.
@@ -206,4 +167,11 @@ func unknownVersions(program, file versioning.Stamp) []versioning.CustomStamp {
 	return slices.DeleteFunc(slices.Clone(file.Customs), func(saved versioning.CustomStamp) bool {
 		return slices.ContainsFunc(program.Customs, func(c versioning.CustomStamp) bool { return c.ID == saved.ID })
 	})
+}
+
+func isOlder(program, file versioning.Stamp) bool {
+	return file.Object < program.Object || file.Licensee < program.Licensee ||
+		slices.ContainsFunc(program.Customs, func(c versioning.CustomStamp) bool {
+			return !slices.ContainsFunc(file.Customs, func(saved versioning.CustomStamp) bool { return saved.ID == c.ID && saved.Version >= c.Version })
+		})
 }

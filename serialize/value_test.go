@@ -66,6 +66,8 @@ func TestEveryPlainKindSurvives(t *testing.T) {
 	survives(t, map[Team][2]Team{Red: {Blue}, 9: {}})
 	survives(t, map[any]int{nil: 1, Vec{1, 1}: 2, Vec{0, 1}: 3})
 	survives(t, map[uuid.UUID]int{{1}: 1, {2}: 2})
+	survives(t, map[[2]bool]int{{true, false}: 1, {true, true}: 2, {}: 3})
+	survives(t, map[*uclass.Class]int{nil: 1, NodeClass: 2, LeafClass: 3})
 	survives(t, nil, new(*int), new(new(0)))
 	survives(t, nil, new([]int), &[]int{})
 	survives(t, struct{}{})
@@ -79,6 +81,14 @@ func TestEveryPlainKindSurvives(t *testing.T) {
 	survives[Shape](t, nil, Vec{}, Vec{1, 2}, &Vec{3, 4}, (*Vec)(nil))
 	survives(t, nil, LeafClass)
 	survives(t, uobject.Soft[Node]{}, uobject.MakeSoft[Node]("/Far/Away.Inner"))
+}
+
+func TestKeysThatArePointersInInterfaces(t *testing.T) {
+	got := reload(t, boxed(uobject.NewHeap(), map[Shape]float32{&Vec{1, 2}: 2, &Vec{3, 4}: 12, Vec{1, 2}: 2})).V
+	same(t, len(got), 3)
+	for shape, area := range got {
+		same(t, shape.Area(), area)
+	}
 }
 
 func TestFloatsKeepTheirBits(t *testing.T) {
