@@ -82,8 +82,8 @@ func TestScanGoesOnWhileTheGameRuns(t *testing.T) {
 	go func() {
 		done <- w.in.scan(t.Context(), func(obj *uobject.Object) bool {
 			w.in.deadline = time.Time{}
-			if got = append(got, obj.Name()); !slices.Contains(want, obj.Name()) {
-				got = got[:len(got)-1]
+			if slices.Contains(want, obj.Name()) {
+				got = append(got, obj.Name())
 			}
 			return true
 		})

@@ -116,6 +116,15 @@ func TestRefusedEditsChangeNothing(t *testing.T) {
 	}
 }
 
+func TestANewNumberStartsInRange(t *testing.T) {
+	w := newWorld(t)
+	request := w.edit("Stats.Rolls", "add", "")
+	request.Start = "1"
+	if w.do("edit", request); !slices.Equal(w.hero.Stats.Rolls, []int{1}) {
+		t.Errorf("got %v", w.hero.Stats.Rolls)
+	}
+}
+
 func TestReferencesAndDeleting(t *testing.T) {
 	w := newWorld(t)
 	friend := named[knight](w.heap, "Friend")

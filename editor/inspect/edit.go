@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"encoding"
 	"errors"
 	"fmt"
@@ -37,6 +38,7 @@ type editRequest struct {
 	Text   string   // set: the value; add to a map: the key; remove: the element's step, as "[3]"
 	Quoted bool     // set: Text is in Go's syntax
 	Target objectID // link
+	Start  string   // add: the new number, if 0 is out of range
 }
 
 // edit makes every change through uobject.Set, which keeps to readonly, min and max.
@@ -59,7 +61,7 @@ func (in *Inspector) edit(request editRequest) error {
 		verb = "Clear"
 	case "add":
 		verb = "Add to"
-		path, next, err = withElement(obj, path, v, request.Text)
+		path, next, err = withElement(obj, v, request)
 	case "remove":
 		verb = "Remove from"
 		next, err = in.withoutElement(v, request.Text)
@@ -69,10 +71,13 @@ func (in *Inspector) edit(request editRequest) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", request.Path, err)
 	}
-	return in.steps().Do(fmt.Sprintf("%s %s of %s", verb, cut(request.Path, maxSummary), obj.Name()), func(tx *undo.Transaction) error {
+	var refusal error
+	err = in.steps().Do(fmt.Sprintf("%s %s of %s", verb, cut(request.Path, maxSummary), obj.Name()), func(tx *undo.Transaction) error {
 		tx.Modify(obj)
-		return uobject.Set(obj, path, next)
+		refusal = uobject.Set(obj, path, next)
+		return refusal
 	})
+	return cmp.Or(refusal, err) // which names the property already
 }
 
 func (in *Inspector) delete(request objectRequest) error {
@@ -149,25 +154,29 @@ func parseNumber(t *uclass.Type, text string) (reflect.Value, error) {
 }
 
 // withElement returns what to set, and where, to give v one more element. A
-// list repeats its last one, which is sure to be in range; the rest get a zero.
-func withElement(obj *uobject.Object, path string, v value, key string) (string, any, error) {
+// list repeats its last one.
+func withElement(obj *uobject.Object, v value, request editRequest) (string, any, error) {
+	if !v.is(uclass.KindPointer, uclass.KindSlice, uclass.KindBytes, uclass.KindMap) {
+		return "", nil, fmt.Errorf("nothing can be added to a %s", v.t)
+	}
+	path, key, added := request.Path, request.Text, reflect.New(v.Type().Elem()).Elem()
+	if start, err := parseNumber(v.t.Elem(), request.Start); err == nil {
+		added.Set(start.Convert(added.Type()))
+	}
 	switch {
-	case v.is(uclass.KindPointer) && v.IsNil():
-		return path, reflect.New(v.Type().Elem()).Interface(), nil
+	case v.is(uclass.KindPointer):
+		return path, added.Addr().Interface(), nil
 	case v.is(uclass.KindSlice, uclass.KindBytes):
-		added := reflect.Zero(v.Type().Elem())
 		if v.Len() > 0 {
 			added = v.Index(v.Len() - 1)
 		}
 		return path, withoutInvalid(reflect.Append(v.Slice3(0, v.Len(), v.Len()), added), v.t), nil
-	case v.is(uclass.KindMap):
-		path += "[" + strconv.Quote(key) + "]"
-		if _, err := uobject.Peek(obj, path); err == nil {
-			return "", nil, fmt.Errorf("it has the key %q already", key)
-		}
-		return path, reflect.Zero(v.Type().Elem()).Interface(), nil
 	}
-	return "", nil, fmt.Errorf("nothing can be added to a %s", v.t)
+	path += "[" + strconv.Quote(key) + "]"
+	if _, err := uobject.Peek(obj, path); err == nil {
+		return "", nil, fmt.Errorf("it has the key %q already", key)
+	}
+	return path, added.Interface(), nil
 }
 
 // withoutElement returns a shallow copy of a slice or map that lacks one element.

@@ -1,10 +1,10 @@
 package browsertest
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -43,8 +43,8 @@ type (
 		Seed     uint64
 		Weapon   *Item
 		LastSeen uobject.Weak[Actor]
-		Bag      map[string]int
-		Route    []Vec `uprop:"transient"`
+		Bag      map[string]int `uprop:"min=1"`
+		Route    []Vec          `uprop:"transient"`
 	}
 	Spark struct{ Actor }
 )
@@ -53,6 +53,7 @@ func (a *Actor) Hurt(by float32) { a.Health -= by }
 
 var (
 	_          = uclass.RegisterEnum("game.Stance", map[string]Stance{"Idle": 0, "Hunting": 1, "Fleeing": 2})
+	_          = uclass.RegisterStruct[Vec]("game.Vec")
 	_          = uclass.Register[Level]("game.Level", uobject.ObjectClass)
 	_          = uclass.Register[Item]("game.Item", uobject.ObjectClass)
 	ActorClass = uclass.Register[Actor]("game.Actor", uobject.ObjectClass, uclass.CastFlag(), uclass.Abstract(), uclass.Functions("Hurt"))
@@ -63,6 +64,7 @@ var (
 // game runs frames on a goroutine of its own, with the inspector under a prefix.
 type game struct {
 	url          string
+	inspector    atomic.Pointer[inspect.Inspector]
 	tasks        chan func()
 	heap         *uobject.Heap
 	level        *Level
@@ -96,16 +98,16 @@ func startGame(t *testing.T) *game {
 	g.heap.AddRoot(effects)
 
 	collector := gc.New(g.heap, gc.Pace(0.5, 2500))
-	inspector := inspect.New(g.heap, collector, nil)
+	g.inspector.Store(inspect.New(g.heap, collector, nil))
 	mux := http.NewServeMux()
-	mux.Handle("/debug/heap", inspector)
+	mux.HandleFunc("/debug/heap", func(w http.ResponseWriter, r *http.Request) { g.inspector.Load().ServeHTTP(w, r) })
 	server := httptest.NewServer(mux)
-	g.url = fmt.Sprint(server.URL, "/debug/heap")
+	g.url = server.URL + "/debug/heap"
 
 	stopped := make(chan struct{})
 	go func() {
 		defer close(stopped)
-		defer inspector.Close()
+		defer func() { g.inspector.Load().Close() }()
 		random := rand.New(rand.NewPCG(1, 2))
 		for frames := time.Tick(time.Second / 60); ; {
 			select {
@@ -118,7 +120,7 @@ func startGame(t *testing.T) *game {
 				for range random.IntN(80) {
 					uobject.New[Spark](effects)
 				}
-				inspector.Poll()
+				g.inspector.Load().Poll()
 				collector.Step(time.Millisecond)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/marrow/marrow/editor/inspect"
 	"github.com/marrow/marrow/uobject"
 )
 
@@ -76,12 +77,24 @@ func TestNamesAndValuesStayText(t *testing.T) {
 	})
 	p.choose(markup)
 	p.click(row("Bag", ".twist"), "")
-	p.click("#trace", "")
 	p.replace(row("Speed", "[type=text]"), "<img>"+kb.Enter)
-	for _, selector := range []string{row("Title", "input"), ".row .name", ".stop", "#error"} {
+	p.see("#error", "<img")
+	p.click("#trace", "")
+	for _, selector := range []string{row("Title", "input"), ".row .name", ".stop"} {
 		p.see(selector, "<img")
 	}
 	p.waitFor("document.images.length === 0")
+}
+
+func TestThePageOutlivesTheGame(t *testing.T) {
+	p := openPage(t)
+	p.choose("Goblin")
+	p.do(func() { p.inspector.Load().Close() })
+	p.see("#connection.bad", "closed")
+	p.do(func() { p.inspector.Store(inspect.New(p.heap, nil, nil)) })
+	p.see("#rows", "Choose an object")
+	p.see("#last-collection", "no collector")
+	p.choose("Hero")
 }
 
 func TestBrowsing(t *testing.T) {
@@ -90,6 +103,7 @@ func TestBrowsing(t *testing.T) {
 	p.click("#tree .label", "Crypt")
 	p.click(row("Tiles", ".twist"), "")
 	p.replace("#rows .pager input", "99940"+kb.Enter)
+	p.see("#rows .pager", "99,940–99,989 of 100,000")
 	p.click("#rows [aria-label='Next page']", "")
 	p.see(row("Tiles[99999]", ""), "99999")
 	p.click(row("Actors", ".twist"), "")
@@ -106,18 +120,16 @@ func TestBrowsing(t *testing.T) {
 	p.click(row("Bag", ".twist"), "")
 	p.replace(row("Speed", "[type=text]"), "7"+kb.Enter)
 	p.see("#undo", "Speed")
-	p.do(func() { uobject.Destroy(p.level.Actors[9]) })
+	p.click("#trace", "")
+	p.see("#why", "An edit holds it")
 	p.click("#forget", "")
 	p.waitFor("document.querySelector('#undo').disabled")
-	p.click("#trace", "")
-	p.waitFor(`[...document.querySelectorAll('.chain .link, .chain .arrow')].map(e => e.textContent).join() === ',Crypt,Actors[0],Hero,Target,Goblin'`)
 	p.click("#collect", "")
 	p.waitFor("document.querySelectorAll('#pause-chart rect').length >= 2 && document.querySelector('#live-chart polyline').points.length >= 2")
+	p.click("#trace", "")
+	p.waitFor(`[...document.querySelectorAll('.chain .link, .chain .arrow')].map(e => e.textContent).join() === ',Crypt,Actors[0],Hero,Target,Goblin'`)
 	if *screenshots != "" {
 		time.Sleep(15 * time.Second) // for the charts to fill
-		p.replace(row("Health", "[type=text]"), "45"+kb.Enter)
-		p.see("#undo", "Health")
-		p.click("h1", "")
 		p.screenshot("inspector")
 	}
 

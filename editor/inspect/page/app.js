@@ -39,14 +39,14 @@ function twist(can, open, toggle) {
 }
 
 // reconcile makes parent show items, each {key, data, build}. It rebuilds only
-// those whose data changed, and none that the user is editing.
+// those whose data changed, and none that the user is editing or pressing.
 function reconcile(parent, items) {
   const old = new Map([...parent.children].map(element => [element.key, element]));
   const controls = element => [...element.querySelectorAll('button, input, select')];
   let refocus;
   const next = items.map(({key, data, build}) => {
     const kept = old.get(key), version = JSON.stringify(data ?? null);
-    if (kept && (kept.version === version || kept.editing)) return kept;
+    if (kept && (kept.version === version || kept.editing || kept.matches(':active'))) return kept;
     const element = Object.assign(build(), {key, version});
     if (kept?.contains(document.activeElement)) refocus = controls(element)[controls(kept).indexOf(document.activeElement)];
     return element;
@@ -54,24 +54,27 @@ function reconcile(parent, items) {
   const staying = new Set(next);
   for (const element of old.values()) if (!staying.has(element)) element.remove();
   next.forEach((element, i) => parent.children[i] === element || parent.insertBefore(element, parent.children[i] ?? null));
-  if (refocus) {
-    refocus.focus();
-    refocus.closest('.row') && (refocus.closest('.row').editing = false);
-  }
+  refocus?.focus();
+  const row = refocus?.closest('.row');
+  if (row) row.editing = false; // it was not the user who focused it
 }
 
 const notice = text => ({key: 'notice', data: text, build: () => h('.empty', null, text)});
 
 // pager returns the item that turns a list's pages, in a list of none or one.
-function pager(key, {offset = 0, total, more}, depth, turnTo) {
+function pager(key, {offset = 0, total, more}, depth, turnTo, first = 1) {
   if (offset === 0 && total <= pageSize) return [];
   const step = (label, ariaLabel, to, disabled) => h('button.small', {ariaLabel, disabled, onclick: () => turnTo(to)}, label);
-  const jump = event => /^\d{1,9}$/.test(event.target.value.trim()) && turnTo(Number(event.target.value));
+  const hold = event => event.target.parentNode.editing = event.type === 'input';
+  const jump = event => {
+    hold(event);
+    if (/^\d{1,9}$/.test(event.target.value.trim())) turnTo(Number(event.target.value));
+  };
   return [{key: 'pager ' + key, data: [offset, total, more], build: () => h('.pager', {depth},
     step('‹', 'Previous page', Math.max(offset - pageSize, 0), offset === 0),
     step('›', 'Next page', offset + pageSize, offset + pageSize >= total),
-    `${grouped(Math.min(offset + 1, total))}–${grouped(Math.min(offset + pageSize, total))} of ${grouped(total)}${more ? '+' : ''}`,
-    total > 4 * pageSize && h('input', {type: 'text', placeholder: 'skip to', ariaLabel: 'Skip to', onchange: jump}))}];
+    `${grouped(offset + first)}–${grouped(Math.min(offset + pageSize, total) - 1 + first)} of ${grouped(total)}${more ? '+' : ''}`,
+    total > 4 * pageSize && h('input', {type: 'text', placeholder: 'skip to', ariaLabel: 'Skip to', onchange: jump, oninput: hold, onblur: hold}))}];
 }
 
 async function call(name, request = {}, signal) {
@@ -89,6 +92,7 @@ function showError(error) {
 
 let changes = Promise.resolve(); // one at a time, so that they arrive in order
 function change(name, request) {
+  resetWhy();
   return changes = changes.then(() => call(name, request)).then(() => $('error').hidden = true, showError).then(refreshAll);
 }
 

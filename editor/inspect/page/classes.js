@@ -30,7 +30,7 @@ function drawClasses() {
       h('.line', null, h('h3.clip', null, chosen.name), tags(chosen.marks),
         h('button', {id: 'instances', onclick: () => { searchFor('is:' + chosen.name); showView('objects'); }}, 'Show objects')))},
     {key: 'count', data: [objects, total], build: () =>
-      classRow('Objects', `${grouped(objects)} of this class, ${grouped(total)} with subclasses`)},
+      h('div', null, classRow('Objects', grouped(objects)), classRow('With subclasses', grouped(total)))},
     {key: 'members', data: declared, build: () => classMembers(chosen, chain)},
   ]);
 }

@@ -41,14 +41,17 @@ function openPath(path, offset) {
 function rowItems(id, {rows, ...row}, depth, container) {
   const item = {key: `${id} ${row.path}`, data: [row, Boolean(rows)], build: () => rowElement(id, row, Boolean(rows), depth, container)};
   if (!rows) return [item];
-  return [item, ...pager(item.key, row, depth + 1, offset => openPath(row.path, offset)),
+  return [item, ...pager(item.key, row, depth + 1, offset => openPath(row.path, offset), 0),
     ...rows.flatMap(part => rowItems(id, part, depth + 1, row))];
 }
 
 function rowElement(id, row, open, depth, container) {
   const edit = async (action, more) => {
     Object.assign(element, {editing: false, version: null}); // a refused edit is put back too
-    if (action === 'add') state.openPaths[row.path] = row.kind === 'map' ? row.offset ?? 0 : Math.floor((row.total ?? 0) / pageSize) * pageSize;
+    if (action === 'add') {
+      state.openPaths[row.path] = row.kind === 'map' ? row.offset ?? 0 : Math.floor((row.total ?? 0) / pageSize) * pageSize;
+      more = {...more, start: row.min > 0 ? row.min : row.max < 0 ? row.max : ''};
+    }
     await change('edit', {id, path: row.path, action, ...more});
   };
   const button = (label, title, onclick) => !row.locked && h('button.small', {title, ariaLabel: `${title} ${row.path}`, onclick}, label);

@@ -4,7 +4,8 @@ const refreshTree = live(async signal => {
   const text = $('search').value.trim();
   if (text) {
     const found = await call('search', {text, offset: state.searchOffset}, signal);
-    reconcile($('tree'), foundItems(found, node => select(node.id), offset => searchFor($('search').value, offset)));
+    if (found.offset > 0 && found.offset >= found.total) return searchFor($('search').value);
+    reconcile($('tree'), foundItems(found, node => select(node.id, true), offset => searchFor($('search').value, offset)));
     return;
   }
   const top = await call('tree', {open: state.openObjects, selected: state.selected}, signal);
@@ -85,6 +86,7 @@ function pick(id, row) {
     const {signal} = controller = new AbortController();
     try {
       const found = await call('search', {text: $('picker-search').value, offset, for: {id, path: row.path}}, signal);
+      if (offset > 0 && offset >= found.total) return load(0);
       reconcile($('picker-list'), foundItems(found, choose, load));
     } catch (error) {
       if (!signal.aborted) reconcile($('picker-list'), [notice(error.message)]);

@@ -29,6 +29,7 @@ async function trace() {
     h('.stop', null, objectLink(hop.object), h('span.clip.dim', null, hop.object.class))]);
   $('why').replaceChildren(
     chain.length ? h('.chain', null, stops) : h('p.bad', null, 'No root reaches it: the next collection frees it.'),
+    chain[0]?.object.class === 'marrow.UndoHistory' ? h('p.dim', null, 'An edit holds it. Clear the history to see whether the game does too.') : '',
     h('h2', null, `Held by ${counted(total, 'reference')}`),
     ...referrers.map(hop => h('.referrer', null, hop.object ? objectLink(hop.object) : rootNames[hop.kind] ?? hop.kind,
       h('span.clip', {title: edgeText(hop)}, edgeText(hop)))),
