@@ -117,6 +117,7 @@ func TestSmallChangesBehindTheChecksum(t *testing.T) {
 			}
 			file[i] = was
 		}
+		t.Logf("seed %d passed", n)
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+
+	"github.com/marrow/marrow/internal/text"
 )
 
 // The errors that package serialize documents.
@@ -54,8 +56,9 @@ func overLimit(what, name string, limit int64) error {
 	return fmt.Errorf("%w: %s (Limits.%s is %d)", ErrLimit, what, name, limit)
 }
 
+// corrupt may be given names as a file has them.
 func corrupt(format string, args ...any) error {
-	return fmt.Errorf("%w: %s", ErrCorrupt, fmt.Sprintf(format, args...))
+	return fmt.Errorf("%w: %s", ErrCorrupt, text.Safe(fmt.Sprintf(format, args...)))
 }
 
 // Failure is the panic that carries an error from deep in a value to [Catch].
