@@ -31,8 +31,11 @@ func TestUpdateLocalVersion(t *testing.T) { runScript(t, "update_local_version")
 // runScript runs a file of testdata in a folder that has what writeFixtures makes.
 func runScript(t *testing.T, name string) {
 	testscript.Run(t, testscript.Params{
-		Files:         []string{filepath.Join("testdata", name+".txtar")},
-		Setup:         func(env *testscript.Env) error { return writeFixtures(env.WorkDir) },
+		Files: []string{filepath.Join("testdata", name+".txtar")},
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("GORACE", "atexit_sleep_ms=0") // or each command waits a second under -race
+			return writeFixtures(env.WorkDir)
+		},
 		UpdateScripts: os.Getenv("UPDATE_SCRIPTS") != "",
 		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "replace": replace},
 	})
