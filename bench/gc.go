@@ -88,6 +88,13 @@ func benchHardShapes(t *table) {
 		collector := gc.New(heap)
 		t.race(row{"Collect, " + c.name + ", one thread", "runtime.GC", 0}, 5, 1, func() { collector.Collect() }, runtime.GC)
 	}
+
+	heap := uobject.NewHeap()
+	first, collector := newTangle(heap, n, 0, graphNodeClass).root, gc.New(heap)
+	t.race(row{"Collect, one linked list of 1000000 in random order, one thread", "a Go loop along it", 0}, 5, 1, func() { collector.Collect() }, func() {
+		for node := first.Next; node != first; node = node.Next {
+		}
+	})
 }
 
 // benchHelpers shows what the parallel mark is worth.
@@ -135,7 +142,7 @@ func benchSteps(t *table) {
 			collector.Step(budget)
 		}
 	}})
-	t.note("an idle Step", nanoseconds(idle[0]/float64(frames)))
+	t.note("an idle Step, with its share of the rare idle marks", nanoseconds(idle[0]/float64(frames)))
 }
 
 func benchWeak(t *table) {

@@ -16,7 +16,8 @@ const maxProblems = 10
 // run between any two steps. It finds tables and headers that disagree, an
 // AddReferences that panics, and a field that holds a freed object. A
 // collection clears such fields, so the pointer was stored afterwards, from a
-// place that the collector can't see. It lists at most ten problems.
+// place that the collector can't see, or leads to another heap that has
+// collected since. It lists at most ten problems.
 func Check(heap *uobject.Heap) error {
 	w := &walker{heap: handle.Heap(heap)}
 	if err := w.heap.Check(); err != nil {

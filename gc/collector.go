@@ -21,19 +21,24 @@ type Collector struct {
 	floor, history int
 	manual, stress bool
 
-	requested bool
-	frames    int    // calls of Step since the last mark
-	serial    uint64 // the heap's counters at the last mark
-	unrooted  int
+	requested  bool
+	rechecking bool   // the last sweep began only to ask waiting objects again
+	frames     int    // calls of Step since the last mark
+	serial     uint64 // the heap's counters at the last mark
+	unrooted   int
 
 	last    Stats
 	earlier []Stats // a ring
 	oldest  int
 }
 
-// objectsPerFrame spaces the marks that no growth calls for: on average, they
-// cost each frame the marking of this many objects.
-const objectsPerFrame = 512
+// Marks that no growth calls for are spaced by the heap's size, so that on
+// average they cost each frame the marking of only so many objects.
+const (
+	objectsPerFrame     = 512
+	objectsPerIdleFrame = 16
+	idleFrames          = 3600 // a minute at 60 Hz
+)
 
 const noLimit = time.Duration(math.MaxInt64)
 
@@ -74,12 +79,16 @@ func (c *Collector) Collect() Stats {
 	return c.last
 }
 
-// Step does one frame's share of collecting, and reports whether no sweep is
-// left under way. Call it once a frame.
+// Step does one frame's share of collecting. Call it once a frame.
 //
 // It begins a collection at its first call, after [Collector.Request], and
 // after the growth that [Pace] sets. If an object was destroyed or a root
-// removed, it also begins one after a frame for each 512 live objects.
+// removed, it begins one after a frame for each 512 live objects. A dropped
+// pointer goes unnoticed, so it also begins one after 3,600 frames and one more
+// for each 16 live objects.
+//
+// It reports false while a collection is under way, or is owed for a request, a
+// destroyed object or a removed root, so a loop until done sees those through.
 //
 // The mark is one pause, whatever the budget. Hooks and freeing stop when the
 // budget is spent, though each call makes some progress. Objects that were not
@@ -93,37 +102,46 @@ func (c *Collector) Step(budget time.Duration) (done bool) {
 		c.Collect()
 		return true
 	case heap.Sweeping():
-		return c.sweep(time.Now(), budget)
+		// What a running game has destroyed since the mark doesn't count, or it might never be done.
+		owed := c.requested || c.rechecking && c.owed()
+		return c.sweep(time.Now(), budget) && !owed
 	case c.due():
 		start := time.Now()
 		c.beginStats(start)
 		c.mark()
 		return c.sweep(start, budget)
 	case heap.Waiting() > 0:
+		c.rechecking = true
 		heap.BeginSweep(false)
-		return c.sweep(time.Now(), budget)
+		return c.sweep(time.Now(), budget) && !c.owed()
 	}
-	return true
+	return !c.owed()
 }
 
 // Request makes [Collector.Step] begin a collection as soon as none is under way.
 func (c *Collector) Request() { c.requested = true }
 
+// owed reports whether something was destroyed or unrooted that Step is to collect unasked.
+func (c *Collector) owed() bool {
+	return !c.manual && (len(c.heap.Doomed) > 0 || c.heap.Unrooted != c.unrooted)
+}
+
 func (c *Collector) due() bool {
 	if c.requested || c.manual {
 		return c.requested
 	}
-	destroyed := len(c.heap.Doomed)
-	churn := float64(c.heap.Serial-c.serial) + float64(destroyed)
+	churn := float64(c.heap.Serial-c.serial) + float64(len(c.heap.Doomed))
 	return c.last.Cycle == 0 ||
 		churn >= max(c.growth*float64(c.last.Live), float64(c.floor), 1) ||
-		(destroyed > 0 || c.heap.Unrooted != c.unrooted) && c.frames > c.last.Live/objectsPerFrame
+		c.owed() && c.frames > c.last.Live/objectsPerFrame ||
+		c.frames >= idleFrames+c.last.Live/objectsPerIdleFrame
 }
 
 // mark is the atomic part: afterwards all that is unreachable is invalid, and queued for the sweep.
 func (c *Collector) mark() {
 	m, start := &c.marker, time.Now()
 	c.requested, c.frames, c.serial, c.unrooted = false, 0, c.heap.Serial, c.heap.Unrooted
+	c.rechecking = false
 	unreached := m.mark()
 	c.last.Mark, c.last.Live, c.last.Cleared = time.Since(start), m.marked, m.cleared
 	if m.unsure {

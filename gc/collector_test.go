@@ -63,6 +63,63 @@ func TestPacing(t *testing.T) {
 	}
 }
 
+func TestALoopUntilDoneSeesAChangeThrough(t *testing.T) {
+	for name, change := range map[string]func(*uobject.Heap, *gc.Collector, *Node){
+		"unrooted":  func(heap *uobject.Heap, _ *gc.Collector, n *Node) { heap.RemoveRoot(n) },
+		"destroyed": func(_ *uobject.Heap, _ *gc.Collector, n *Node) { uobject.Destroy(n) },
+		"while others wait": func(heap *uobject.Heap, c *gc.Collector, n *Node) {
+			uobject.New[Hooked](heap).ready = func() bool { return false }
+			c.Collect()
+			heap.RemoveRoot(n)
+		},
+		"requested during a sweep": func(heap *uobject.Heap, c *gc.Collector, n *Node) {
+			spawn(heap, 500, false)
+			c.Request()
+			c.Step(0)
+			heap.RemoveRoot(n)
+			c.Request()
+		},
+	} {
+		for _, budget := range []time.Duration{0, time.Hour} {
+			heap, c := newWorld(t)
+			nodes := spawn(heap, 3000, true)
+			c.Collect()
+			change(heap, c, nodes[0])
+			for !c.Step(budget) {
+			}
+			if nodes[0].Heap() != nil {
+				t.Errorf("%s, budget %v: done, but not freed", name, budget)
+			}
+		}
+	}
+}
+
+func TestStepIsDoneThoughTheGameGoesOnDestroying(t *testing.T) {
+	heap, c := newWorld(t)
+	spawn(heap, 3000, true)
+	for frame := 0; frame == 0 || !c.Step(0); frame++ {
+		if frame == 100 {
+			t.Fatal("never done")
+		}
+		for _, n := range spawn(heap, 200, false) {
+			uobject.Destroy(n)
+		}
+	}
+}
+
+func TestADroppedPointerIsFoundInTheEnd(t *testing.T) {
+	heap, c := newWorld(t)
+	root := spawn(heap, 159, true)[0]
+	root.Next = uobject.New[Node](heap)
+	c.Collect()
+	root.Next = nil
+	frames := 0
+	for ; heap.Len() == 160 && frames < 10_000; frames++ {
+		c.Step(time.Hour)
+	}
+	wantText(t, frames, "3610")
+}
+
 func TestStepSpreadsTheSweep(t *testing.T) {
 	heap, c := newWorld(t)
 	nodes := spawn(heap, 1000, false)

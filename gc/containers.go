@@ -23,30 +23,6 @@ type container struct {
 	isMap *part
 }
 
-// visits remembers containers, which can be shared and form cycles.
-type visits map[visit]struct{}
-
-type visit struct {
-	at, shape uintptr
-	n         int
-}
-
-// add reports whether the container is new. elem is nil for object pointers and for a map.
-func (v *visits) add(at core.Addr, n int, elem *plan) bool {
-	key := visit{at: at.Number(), n: n}
-	if elem != nil {
-		if key.shape = core.AddrOf(elem.t).Number(); elem.saved {
-			key.shape++
-		}
-	}
-	if *v == nil {
-		*v = visits{}
-	}
-	before := len(*v)
-	(*v)[key] = struct{}{}
-	return len(*v) > before
-}
-
 // A staleReference is a pointer or an interface that holds a dead object.
 type staleReference struct {
 	at, target core.Addr
@@ -56,10 +32,6 @@ type staleReference struct {
 func (c *containers) reset() {
 	clear(c.visited)
 	c.pending, c.stale = c.pending[:0], c.stale[:0]
-}
-
-func (c *containers) firstVisit(at core.Addr, n int, elem *plan) bool {
-	return c.visited.add(at, n, elem)
 }
 
 // scanParts traces the value at base. It reads only the value's own bytes,
@@ -83,7 +55,7 @@ func (m *marker) scanParts(parts []part, base core.Addr) {
 				m.enter(p.elem, list.Data, list.Len, p.elem.closed && list.Len <= few)
 			}
 		case core.Map:
-			if entries := a.Deref(); !entries.IsNil() && m.firstVisit(entries, -1, p.elem) {
+			if entries := a.Deref(); !entries.IsNil() && m.visited.add(entries, -1, p.elem) {
 				m.pending = append(m.pending, container{at: entries, isMap: p})
 			}
 		}
@@ -119,8 +91,11 @@ func (m *marker) scanInterface(p *part, a core.Addr) {
 // enter queues a container. A small one is not worth remembering, and every
 // cycle passes through one that is not small.
 func (m *marker) enter(elem *plan, first core.Addr, n int, small bool) {
-	if small || m.firstVisit(first, n, elem) {
-		m.pending = append(m.pending, container{at: first, n: n, elem: elem})
+	for i, piece := 0, 0; i < n; i += piece {
+		at := elem.t.Index(first, i)
+		if piece = firstPiece(at, n-i, elem.t.Size); small || m.visited.add(at, piece, elem) {
+			m.pending = append(m.pending, container{at: at, n: piece, elem: elem})
+		}
 	}
 }
 

@@ -121,13 +121,10 @@ func (m *marker) scanLeftovers(loose *looseEdges) {
 	s := &m.scanner
 	for _, at := range s.long {
 		list := *core.AddrAt(at).Slice()
-		if !m.firstVisit(list.Data, list.Len, nil) {
-			continue
-		}
-		for i := range uintptr(list.Len) {
-			if loose.add(list.Data.Number() + i*pointerSize); loose.n == maxBatch || int(i) == list.Len-1 {
-				s.flush(loose)
-				m.takeEdges(s)
+		for i, piece := 0, 0; i < list.Len; i += piece {
+			first := list.Data.Add(uintptr(i) * pointerSize)
+			if piece = firstPiece(first, list.Len-i, pointerSize); m.visited.add(first, piece, nil) {
+				m.scanPointers(first, piece, loose)
 			}
 		}
 	}
@@ -135,6 +132,15 @@ func (m *marker) scanLeftovers(loose *looseEdges) {
 	s.long, s.unusual = s.long[:0], s.unusual[:0]
 	for _, address := range unusual {
 		m.scanUnusual(objectAt(address))
+	}
+}
+
+func (m *marker) scanPointers(first core.Addr, n int, loose *looseEdges) {
+	for i := range n {
+		if loose.add(first.Number() + uintptr(i)*pointerSize); loose.n == maxBatch || i == n-1 {
+			m.scanner.flush(loose)
+			m.takeEdges(&m.scanner)
+		}
 	}
 }
 

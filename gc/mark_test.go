@@ -3,6 +3,7 @@ package gc_test
 import (
 	"container/list"
 	"database/sql"
+	"log/slog"
 	"math"
 	"math/rand/v2"
 	"runtime"
@@ -78,6 +79,20 @@ type guarded struct {
 	Box *Box
 }
 
+type waiters struct {
+	cond *sync.Cond
+	box  *Box
+}
+
+type locked struct {
+	lock sync.Locker
+	box  *Box
+}
+
+type hasName interface{ Name() string }
+
+type entry struct{ payload any }
+
 type Vault struct {
 	uobject.Object
 	Saved   *guarded
@@ -87,6 +102,9 @@ type Vault struct {
 	generic *sql.Null[*Box]
 	vague   sql.Null[any]
 	Stored  sql.Null[any]
+	loggers [1]struct{ slog.Logger }
+	cache   sync.Map
+	current atomic.Pointer[Box]
 }
 
 var _ = uclass.Register[Vault]("test.Vault", uobject.ObjectClass)
@@ -99,6 +117,8 @@ func TestWhatHoldsNothing(t *testing.T) {
 		"closure":          func(h, b *Box) { h.captured = func() *Box { return b } },
 		"channel":          func(h, b *Box) { ch := make(chan *Box, 1); ch <- b; h.dynamic = ch },
 		"behind a mutex":   func(h, b *Box) { h.dynamic = &guarded{Box: b} },
+		"behind a Cond":    func(h, b *Box) { h.dynamic = &waiters{sync.NewCond(&sync.Mutex{}), b} },
+		"behind a Locker":  func(h, b *Box) { h.dynamic = &locked{&sync.Mutex{}, b} },
 		"standard library": func(h, b *Box) { l := list.New(); l.PushBack(b); h.dynamic = l },
 		"a literal":        func(h, b *Box) { h.Direct = &Box{Direct: b} },
 		"past the length":  func(h, b *Box) { h.List = []*Box{nil, b}[:1] },
@@ -132,6 +152,43 @@ func TestServicesAndForeignTypes(t *testing.T) {
 	defer v.service.mu.Unlock()
 	if collect(t, c, 6, 2); uobject.IsValid(v.service.Box) || uobject.IsValid(v.vague.V.(*Box)) {
 		t.Error("a service or a foreign type was entered")
+	}
+}
+
+func TestAForeignContainerOfTheGamesInterfaces(t *testing.T) {
+	for name, wrap := range map[string]func(*Box) any{
+		"uobject.Any":     func(b *Box) any { return &sql.Null[uobject.Any]{V: b} },
+		"the game's own":  func(b *Box) any { return &sql.Null[[]hasName]{V: []hasName{b}} },
+		"inside a struct": func(b *Box) any { return &sql.Null[entry]{V: entry{b}} },
+		"atomic": func(b *Box) any {
+			var p atomic.Pointer[[]any]
+			p.Store(&[]any{b})
+			return &p
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			heap, c := newWorld(t)
+			b := uobject.New[Box](heap)
+			rooted[Box](heap, "A").dynamic = wrap(b)
+			collect(t, c, 2, 0)
+			uobject.Destroy(b)
+			wantText(t, collect(t, c, 1, 1).Cleared, "1")
+		})
+	}
+}
+
+func TestFreeingLeavesAServiceHeldByValue(t *testing.T) {
+	heap, c := newWorld(t)
+	v := uobject.New[Vault](heap)
+	v.loggers[0].Logger = *slog.Default()
+	v.cache.Store("key", 1)
+	v.current.Store(uobject.New[Box](heap))
+	var reader sync.WaitGroup
+	reader.Go(func() { v.current.Load() }) // a race, unless it is cleared atomically
+	collect(t, c, 0, 2)
+	reader.Wait()
+	if _, cached := v.cache.Load("key"); !cached || v.loggers[0].Handler() == nil || v.current.Load() != nil {
+		t.Error("a service was zeroed, or a reference was not")
 	}
 }
 
@@ -213,6 +270,54 @@ func TestASharedSliceIsTracedOnce(t *testing.T) {
 	heap.AddRoot(all[0])
 	collect(t, c, len(all), 0)
 	wantText(t, len(gc.Referrers(all[7])), "1")
+}
+
+// Traced one by one, these slices would have hundreds of millions of elements.
+func TestSlicesOfOneArrayShareTheirWork(t *testing.T) {
+	heap, c := newWorld(t)
+	boxes := make([]*Box, 20_000)
+	for i := range boxes {
+		boxes[i] = uobject.New[Box](heap)
+		boxes[i].List, boxes[i].Grid = boxes[i:], [][]*Box{boxes[:i:i], boxes[i:]}
+	}
+	heap.AddRoot(boxes[0])
+	collect(t, c, len(boxes), 0)
+	if n := len(gc.Referrers(last(boxes))); n == 0 || n > 1000 {
+		t.Errorf("the last element was visited %d times", n)
+	}
+}
+
+func TestAWindowOfAnArrayKeepsOnlyItself(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	for range 20 {
+		heap, c := newWorld(t)
+		root, all, kept := rooted[Box](heap, "A"), make([]*Box, 2000), map[*Box]bool{}
+		for i := range all {
+			all[i] = uobject.New[Box](heap)
+		}
+		window := func() []*Box {
+			from := random.IntN(len(all))
+			part := all[from : from+random.IntN(len(all)-from)]
+			for _, b := range part {
+				kept[b] = true
+			}
+			return part
+		}
+		root.List, root.Grid = window(), [][]*Box{window(), window()}
+		listed := map[*Box]bool{}
+		for _, r := range gc.References(root) {
+			if got, err := uobject.Get(root, r.Path); err != nil || got != any(r.To) {
+				t.Fatalf("%v leads to %v, %v", r, got, err)
+			}
+			listed[r.To.(*Box)] = true
+		}
+		collect(t, c, 1+len(kept), len(all)-len(kept))
+		for _, b := range all {
+			if uobject.IsValid(b) != kept[b] || listed[b] != kept[b] {
+				t.Fatalf("kept is %v; valid is %v, and listed %v", kept[b], uobject.IsValid(b), listed[b])
+			}
+		}
+	}
 }
 
 func TestAddReferences(t *testing.T) {

@@ -64,11 +64,11 @@ type subject struct {
 func (s subject) inside(visit func(inner subject, f *core.Field)) {
 	t := s.t
 	saved := s.saved && !t.Marshaled()
-	if t.Flat || !saved && !t.IsClass && t.IsForeign() && !t.NamesClass() {
-		return
-	}
 	if pointer, _ := t.AtomicPointee(); pointer != nil {
 		visit(subject{pointer, false}, nil)
+		return
+	}
+	if t.Flat || !saved && !t.IsClass && t.IsForeign() && !t.NamesClass() {
 		return
 	}
 	switch t.Kind {
@@ -161,8 +161,7 @@ func (p *part) contents(held *core.Type, a core.Addr) (*plan, core.Addr) {
 	if held.Flat || held.Kind == core.String {
 		return nil, a
 	}
-	registered := held.Named() != nil || held.Kind == core.Pointer && held.Elem.Named() != nil
-	contents, data := planOf(held, p.saved && registered), dataWord(a)
+	contents, data := planOf(held, p.saved && held.IsRegisteredStruct()), dataWord(a)
 	switch {
 	case len(contents.parts) == 0:
 		return nil, a

@@ -39,6 +39,7 @@ type frame struct {
 	indexed bool // the run is an array or a slice
 	index   int
 	next    int // part of the current value
+	unseen  int // values at the end, which another run may turn out to have visited
 
 	isMap   *part
 	entries []mapEntry // at index/2: first its key, then its value
@@ -117,7 +118,12 @@ func (w *walker) value(p *plan, a core.Addr) {
 		f := &w.trail[len(w.trail)-1]
 		if f.index == f.n {
 			w.trail = w.trail[:len(w.trail)-1]
-		} else if current, base := f.current(); f.next == len(current.parts) {
+		} else if current, base := f.current(); f.index == f.n-f.unseen {
+			piece := firstPiece(base, f.unseen, current.t.Size)
+			if f.unseen -= piece; !w.visited.add(base, piece, current) {
+				f.index += piece
+			}
+		} else if f.next == len(current.parts) {
 			f.index, f.next = f.index+1, 0
 		} else {
 			f.next++
@@ -172,7 +178,10 @@ func (w *walker) reference(target core.Addr) {
 }
 
 func (w *walker) enter(f frame, small bool) {
-	if !f.at.IsNil() && (small || w.visited.add(f.at, f.n, f.plan)) {
+	if !small {
+		f.unseen = f.n
+	}
+	if !f.at.IsNil() {
 		w.trail = append(w.trail, f)
 	}
 }

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"path"
 	"reflect"
 	"runtime/debug"
 	"slices"
@@ -11,30 +12,32 @@ import (
 // gameModules holds the path of each module that registers a class.
 var gameModules sync.Map
 
-// linkedModules lists the program's modules, longest path first, and last its main one.
-var linkedModules = sync.OnceValue(func() []string {
+// linkedModules maps the path of each of the program's modules to whether it is the main one.
+var linkedModules = sync.OnceValue(func() map[string]bool {
 	info, ok := debug.ReadBuildInfo()
 	if !ok {
-		return []string{""}
+		return nil
 	}
-	paths := []string{info.Main.Path}
-	for _, dep := range info.Deps {
-		paths = append(paths, dep.Path)
-	}
-	slices.SortFunc(paths, func(a, b string) int { return len(b) - len(a) })
-	return append(paths, info.Main.Path)
+	return modulesOf(info)
 })
 
-// moduleOf returns the module that declares a package.
-func moduleOf(pkg string) string {
-	pkg = strings.TrimSuffix(pkg, "_test")
-	modules := linkedModules()
-	if pkg == "main" {
-		return modules[len(modules)-1]
+func modulesOf(info *debug.BuildInfo) map[string]bool {
+	modules := map[string]bool{info.Main.Path: true}
+	for _, dep := range info.Deps {
+		// "go run main.go" names no main module, and lists it as a dependency without a version.
+		modules[dep.Path] = info.Main.Path == "" && dep.Version == "(devel)"
 	}
-	for _, path := range modules {
-		if pkg == path || strings.HasPrefix(pkg, path+"/") {
-			return path
+	return modules
+}
+
+// moduleOf returns the module that declares a package, or "main" for the main one.
+func moduleOf(pkg string, modules map[string]bool) string {
+	pkg = strings.TrimSuffix(pkg, "_test")
+	for prefix := pkg; prefix != "." && prefix != "/"; prefix = path.Dir(prefix) {
+		if isMain, linked := modules[prefix]; isMain {
+			return "main"
+		} else if linked {
+			return prefix
 		}
 	}
 	// The standard library, or a program built without module information:
@@ -49,13 +52,17 @@ func (t *Type) IsForeign() bool {
 	if t.Go.PkgPath() == "" {
 		return false
 	}
-	_, isGame := gameModules.Load(moduleOf(t.Go.PkgPath()))
+	_, isGame := gameModules.Load(moduleOf(t.Go.PkgPath(), linkedModules()))
 	return !isGame
 }
 
-// NamesClass reports whether a reference to an object is spelled out inside t.
+// NamesClass reports whether t spells out a place for the game's objects: a
+// pointer to one, or a type of the game's that is or holds an interface.
 func (t *Type) NamesClass() bool {
-	return t.Reaches(AnyField, func(t *Type) bool { return t.Kind == Object })
+	isInterface := func(t *Type) bool { return t.Kind == Interface }
+	return t.Reaches(AnyField, func(t *Type) bool {
+		return t.Kind == Object || t.Go.PkgPath() != "" && !t.IsForeign() && t.Reaches(AnyField, isInterface)
+	})
 }
 
 // HoldsMutex reports whether t is a struct with a mutex, or a pointer to one,
@@ -70,9 +77,12 @@ func (t *Type) HoldsMutex() bool {
 	return slices.ContainsFunc(t.Fields, func(f *Field) bool { return f.Type.HoldsMutex() })
 }
 
-func isMutex(t *Type) bool {
-	return t.Go == reflect.TypeFor[sync.Mutex]() || t.Go == reflect.TypeFor[sync.RWMutex]()
+// A Cond and a Locker each stand for a mutex that is made elsewhere.
+var mutexes = []reflect.Type{
+	reflect.TypeFor[sync.Mutex](), reflect.TypeFor[sync.RWMutex](), reflect.TypeFor[sync.Cond](), reflect.TypeFor[sync.Locker](),
 }
+
+func isMutex(t *Type) bool { return slices.Contains(mutexes, t.Go) }
 
 // IsService reports whether a pointer to t leads to something that other
 // goroutines or other code own: a connection, a logger, a texture. Unless it

@@ -52,7 +52,7 @@ func (f *Field) checkRange(t *Type, a Addr, room int) (err error) {
 			return f.checkRange(t.Elem, a.Deref(), room)
 		}
 	case Interface:
-		if held := t.Dynamic(a); held != nil && held.isRegisteredStruct() {
+		if held := t.Dynamic(a); held != nil && held.IsRegisteredStruct() {
 			return f.checkRange(held, held.Box(t.Value(a).Elem()), room)
 		}
 	case Struct:

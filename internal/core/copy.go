@@ -259,7 +259,7 @@ func (c *Copier) unshareInterface(t *Type, a Addr, saved bool) error {
 	case held.Kind == Object:
 		return c.unshare(held, AddrOf(&At[Iface](a).Data), saved)
 	}
-	value, err := c.fresh(held, held.Box(t.Value(a).Elem()), saved && held.isRegisteredStruct())
+	value, err := c.fresh(held, held.Box(t.Value(a).Elem()), saved && held.IsRegisteredStruct())
 	t.Value(a).Set(held.Value(value))
 	return err
 }

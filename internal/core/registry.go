@@ -60,7 +60,7 @@ func register(c *Class, super *Class, spec Spec) (*Class, error) {
 	if super != nil {
 		own = own[len(super.Type.Fields):]
 	}
-	gameModules.Store(moduleOf(c.Type.Go.PkgPath()), true)
+	gameModules.Store(moduleOf(c.Type.Go.PkgPath(), linkedModules()), true)
 	err := c.link(super, own)
 	if err == nil {
 		c.Hooks, err = classHooks(c.Type.Go)

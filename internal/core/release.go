@@ -38,6 +38,8 @@ func (heap *Heap) release(h *Header) {
 type lead struct {
 	offset uintptr
 	t      *Type
+	atomic bool   // the pointer in an atomic.Pointer
+	each   []lead // of an array's element
 }
 
 var leadsByType sync.Map
@@ -51,12 +53,19 @@ func leadsOf(t *Type) []lead {
 }
 
 func appendLeads(leads []lead, t *Type, offset uintptr) []lead {
-	if t.Kind == Struct && (t.IsClass || !t.IsForeign()) { // half a foreign struct would be no valid value
+	switch pointer, at := t.AtomicPointee(); {
+	case t.Flat || !t.Reaches(AnyField, mayPin):
+	case pointer != nil:
+		leads = append(leads, lead{offset: offset + at, t: pointer, atomic: true})
+	case t.Kind == Array:
+		leads = append(leads, lead{offset: offset, t: t, each: appendLeads(nil, t.Elem, 0)})
+	case t.Kind == Struct && (t.IsClass || !t.IsForeign()): // half a foreign struct would be no valid value
 		for _, f := range t.Fields {
 			leads = appendLeads(leads, f.Type, offset+f.Offset)
 		}
-	} else if !t.Flat && t.Reaches(AnyField, mayPin) {
-		leads = append(leads, lead{offset, t})
+	case t.Kind == Struct && t.IsService(): // held by value, but others may still use it through its address
+	default:
+		leads = append(leads, lead{offset: offset, t: t})
 	}
 	return leads
 }
@@ -73,10 +82,19 @@ func mayPin(t *Type) bool {
 }
 
 func zeroLeads(leads []lead, base Addr) {
-	for _, l := range leads {
+	for i := range leads {
+		l := &leads[i]
 		switch a := base.Add(l.offset); l.t.Kind {
 		case Object, Pointer, Map, ClassRef:
-			a.SetPointer(Addr{})
+			if l.atomic {
+				a.AtomicClear(a.AtomicDeref())
+			} else {
+				a.SetPointer(Addr{})
+			}
+		case Array:
+			for j := range l.t.Len {
+				zeroLeads(l.each, l.t.Elem.Index(a, j))
+			}
 		case Slice:
 			*a.Slice() = SliceHeader{}
 		case Interface:

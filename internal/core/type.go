@@ -159,7 +159,8 @@ func (t *Type) Enum() *Enum { return t.enum.Load() }
 // Named returns the name that a struct is registered under, or nil.
 func (t *Type) Named() *NamedStruct { return t.named.Load() }
 
-func (t *Type) isRegisteredStruct() bool {
+// IsRegisteredStruct reports whether t is a registered struct or a pointer to one, which an interface can save.
+func (t *Type) IsRegisteredStruct() bool {
 	return t.Named() != nil || t.Kind == Pointer && t.Elem.Named() != nil
 }
 
