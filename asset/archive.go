@@ -29,6 +29,8 @@ func (s source) LoadPackage(path string) (*core.Header, error) {
 	return core.HeaderOf(root), err
 }
 
+func (s source) Redirect(path string) string { return s.redirects.Path(path) }
+
 func (s source) LoadOptions() any { return s.options }
 
 // settings returns the limits and the versions that the store's options, and then more, come to.

@@ -1,14 +1,10 @@
 package asset
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/marrow/marrow/internal/ini"
@@ -125,31 +121,4 @@ func (m *mount) checkBuild(top []fs.DirEntry, id string) error {
 		return m.about(".", fmt.Errorf("it has no .modules manifest, and the build ID %q is required; cook it", id))
 	}
 	return nil
-}
-
-// encodeRedirects returns an ini file that holds these rules and nothing else.
-func encodeRedirects(rules []redirect.Rule) ([]byte, error) {
-	out := bytes.NewBufferString("[CoreRedirects]\n")
-	for _, rule := range rules {
-		kind := rule.Kind.String()
-		fmt.Fprintf(out, "+%sRedirects=(OldName=%q", strings.ToUpper(kind[:1])+kind[1:], rule.Old)
-		if rule.New != "" {
-			fmt.Fprintf(out, ",NewName=%q", rule.New)
-		}
-		var changes []string
-		for _, old := range slices.Sorted(maps.Keys(rule.Values)) {
-			changes = append(changes, fmt.Sprintf("(%q,%q)", old, rule.Values[old]))
-		}
-		if changes != nil {
-			fmt.Fprintf(out, ",ValueChanges=(%s)", strings.Join(changes, ","))
-		}
-		if rule.Substring {
-			out.WriteString(",MatchSubstring=true")
-		}
-		out.WriteString(")\n")
-	}
-	if bytes.ContainsRune(out.Bytes(), '\\') {
-		return nil, errors.New("a redirect has a quote, a backslash or an unprintable character in it, which an ini file can't hold")
-	}
-	return out.Bytes(), nil
 }

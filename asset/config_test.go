@@ -42,6 +42,9 @@ func TestPackageRedirects(t *testing.T) {
 		if steel.Path() != "/Steel" || door.Key != steel || sword.Needs[0] != steel || sword.Upgrade.Get(w.heap) != steel {
 			t.Errorf("not all references lead to /Steel, with %q", ini)
 		}
+		if inCode := uobject.MakeSoft[Item]("/Iron"); inCode.Get(w.heap) != steel || must(inCode.Load(w.heap)) != steel {
+			t.Error("a soft reference to the old path does not lead to /Steel")
+		}
 		_, err = asset.Create[Item](w.Store, "/Iron")
 		wantError(t, err, asset.ErrPath, "redirected to /Steel")
 		equal(t, "referrers", must(w.Scan(nil)).Referrers("/Steel"), []string{"/Sword"})

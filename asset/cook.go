@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/marrow/marrow/internal/redirect"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
 	"github.com/marrow/marrow/versioning"
@@ -43,8 +44,8 @@ type Cooked struct {
 // same files give the same bytes. It loads nothing, and needs none of the classes.
 //
 // If references are broken or too new, the error lists them all. After any
-// error out is as it was. A folder is replaced only if it holds nothing but
-// what an earlier Cook wrote.
+// error out is as it was. A folder or a zip is replaced only if it holds
+// nothing but what an earlier Cook wrote.
 func (s *Store) Cook(ctx context.Context, out string, opts CookOptions) (*Cooked, error) {
 	if err := s.checkOpen(); err != nil {
 		return nil, about("cook", "", err)
@@ -142,19 +143,17 @@ func (c *cook) wantRoots() {
 		if all == nil {
 			all = walk(c.store.mounts)
 		}
-		prefix := folderPrefix(root)
-		from, _ := slices.BinarySearchFunc(all, prefix, func(f found, prefix string) int { return cmp.Compare(f.path, prefix) })
-		at := from
-		for ; at < len(all) && strings.HasPrefix(all[at].path, prefix); at++ {
-			if f := all[at]; f.err != nil {
+		files := inFolder(all, root, foundPath)
+		for _, f := range files {
+			if f.err != nil {
 				c.faults = append(c.faults, reference{to: root}.fault(f.err))
 			} else {
 				c.want("", f.path)
 			}
 		}
-		if at == from && strings.HasSuffix(root, "/") {
+		if len(files) == 0 && strings.HasSuffix(root, "/") {
 			c.faults = append(c.faults, reference{to: root}.fault(errors.New("the folder has no assets")))
-		} else if at == from {
+		} else if len(files) == 0 {
 			c.want("", root) // which will say why it is no asset
 		}
 	}
@@ -206,7 +205,7 @@ func (c *cook) write(ctx context.Context, output putFunc) error {
 	}
 	// The files keep the names that they were saved with, and so do players' saves.
 	if rules := rulesIn(c.store.mounts); len(rules) > 0 {
-		data, err := encodeRedirects(rules)
+		data, err := redirect.Encode(rules)
 		if err == nil {
 			err = put("CoreRedirects", configFile, data)
 		}

@@ -186,3 +186,24 @@ func TestZeroChangelistWarning(t *testing.T) {
 		}
 	}
 }
+
+func TestCookSparesAZipThatNoCookWrote(t *testing.T) {
+	w, out := openDir(t.TempDir()), openDir(t.TempDir())
+	w.item("/A", 1)
+	w.item("/B", 2)
+	var source strings.Builder
+	archive := zip.NewWriter(&source)
+	check(archive.AddFS(os.DirFS(w.dir)))
+	check(archive.Close())
+	out.write("Source.zip", source.String())
+	out.write("Notes.zip", "mine")
+	before := contents(out.dir)
+
+	for name, says := range map[string]string{"Source.zip": "A.marrow, which no cook wrote", "Notes.zip": "no earlier cook's zip"} {
+		_, err := w.Cook(t.Context(), filepath.Join(out.dir, name), asset.CookOptions{Roots: []string{"/A"}})
+		wantError(t, err, nil, name, says)
+	}
+	equal(t, "files", contents(out.dir), before)
+	out.write("Empty.zip", "")
+	must(w.Cook(t.Context(), filepath.Join(out.dir, "Empty.zip"), everything))
+}

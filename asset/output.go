@@ -26,23 +26,17 @@ func (s *Store) writeOutput(out string, fill func(putFunc) error) (err error) {
 	if out, err = filepath.Abs(out); err != nil {
 		return err
 	}
-	if target, err := filepath.EvalSymlinks(out); err == nil && !isZip(out) {
+	check, write := s.checkOutputFolder, writeFolder
+	if strings.EqualFold(filepath.Ext(out), ".zip") {
+		check, write = checkOutputZip, writeZip
+	} else if target, err := filepath.EvalSymlinks(out); err == nil {
 		out = target
 	}
-	if !isZip(out) {
-		if err := s.checkOutputFolder(out); err != nil {
-			return fmt.Errorf("%s: %w", text.Safe(out), err)
-		}
+	if err := check(out); err != nil {
+		return fmt.Errorf("%s: %w", text.Safe(out), err)
 	}
-	return withFolders(out, func() error {
-		if isZip(out) {
-			return writeZip(out, fill)
-		}
-		return writeFolder(out, fill)
-	})
+	return withFolders(out, func() error { return write(out, fill) })
 }
-
-func isZip(out string) bool { return strings.EqualFold(filepath.Ext(out), ".zip") }
 
 // zipTime is the earliest that a zip can hold.
 var zipTime = time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)
@@ -111,7 +105,24 @@ func (s *Store) checkOutputFolder(out string) error {
 	} else if err == nil && !info.IsDir() {
 		return errors.New("it is a file; name a folder, or a file that ends in .zip")
 	}
-	earlier := &mount{fsys: os.DirFS(out), directories: map[string]*directory{}}
+	return checkCooked(os.DirFS(out))
+}
+
+func checkOutputZip(out string) error {
+	if info, err := os.Stat(out); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return nil // there is nothing to lose, or writing will say what is wrong
+	}
+	archive, err := zip.OpenReader(out)
+	if err != nil {
+		return fmt.Errorf("it is no earlier cook's zip (%w); move it, or cook to another name", err)
+	}
+	defer archive.Close()
+	return checkCooked(archive)
+}
+
+// checkCooked refuses earlier output that holds a file which its manifest does not list.
+func checkCooked(output fs.FS) error {
+	earlier := &mount{fsys: output, directories: map[string]*directory{}}
 	cooked := map[string]bool{}
 	if manifest, err := earlier.readManifest(manifestFile); err == nil {
 		cooked[manifestFile] = true
@@ -121,7 +132,7 @@ func (s *Store) checkOutputFolder(out string) error {
 	}
 	return fs.WalkDir(earlier.fsys, ".", func(file string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && !cooked[file] && entry.Name() != ".DS_Store" {
-			return fmt.Errorf("it holds %s, which no cook wrote; move that, or cook to another folder", text.Safe(file))
+			return fmt.Errorf("it holds %s, which no cook wrote; move that, or cook to another place", text.Safe(file))
 		}
 		return err
 	})

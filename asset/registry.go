@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"strings"
 
 	"github.com/marrow/marrow/internal/handle"
 	"github.com/marrow/marrow/internal/text"
@@ -74,15 +73,6 @@ func (s *Store) Scan(progress func(done, total int)) (*Registry, error) {
 		}
 	}
 	return r, nil
-}
-
-// walk returns what the mounts hold, sorted by path, and for each path only the last mount's.
-func walk(mounts []*mount) (files []found) {
-	for _, m := range slices.Backward(mounts) {
-		m.walk(func(f found) { files = append(files, f) })
-	}
-	slices.SortStableFunc(files, func(a, b found) int { return cmp.Compare(a.path, b.path) })
-	return slices.CompactFunc(files, func(a, b found) bool { return a.path == b.path })
 }
 
 // describe returns an Info if the header can be read, and an error if the asset can't be loaded.
@@ -157,20 +147,7 @@ func (r *Registry) add(path string, info *Info, err error) {
 
 // List returns the assets in a folder such as "/Items", and in those below it, sorted by path.
 func (r *Registry) List(folder string) []*Info {
-	prefix := folderPrefix(folder)
-	from, _ := slices.BinarySearchFunc(r.listed, prefix, func(info *Info, prefix string) int { return cmp.Compare(info.Path, prefix) })
-	to := from
-	for to < len(r.listed) && strings.HasPrefix(r.listed[to].Path, prefix) {
-		to++
-	}
-	return slices.Clone(r.listed[from:to])
-}
-
-func folderPrefix(folder string) string {
-	if folder = strings.Trim(folder, "/"); folder == "" {
-		return "/"
-	}
-	return "/" + folder + "/"
+	return slices.Clone(inFolder(r.listed, folder, func(info *Info) string { return info.Path }))
 }
 
 // OfClass returns the assets of the class with this name or of one derived from it, sorted by path.

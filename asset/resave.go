@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/marrow/marrow/internal/atomicfile"
 	"github.com/marrow/marrow/internal/text"
@@ -103,6 +102,9 @@ type rewrite struct {
 	needs  []string // the assets that it imports, and that have yet to be put before it
 	queued bool
 	data   []byte
+	// refusal is the archive's own. It waits for the report, which says more, but
+	// which in a cycle is of a second load and may resolve what the first did not.
+	refusal error
 }
 
 func (r *resave) run(ctx context.Context) ([]Resaved, error) {
@@ -144,11 +146,7 @@ func (r *resave) step(ctx context.Context, w *rewrite, do func(*rewrite) error) 
 }
 
 func (r *resave) list() (all []*rewrite) {
-	prefix := folderPrefix(r.opts.Folder)
-	for _, f := range walk([]*mount{r.mount}) {
-		if !strings.HasPrefix(f.path, prefix) {
-			continue
-		}
+	for _, f := range inFolder(walk([]*mount{r.mount}), r.opts.Folder, foundPath) {
 		w := &rewrite{Resaved: Resaved{Path: f.path, Err: cmp.Or(f.err, r.store.checkNotRedirected(f.path))}}
 		if w.Err == nil {
 			w.header, w.Err = r.mount.header(fileOf(f.path), r.store.buffer)
@@ -196,9 +194,14 @@ func (r *resave) encode(w *rewrite) error {
 	if read := r.reads - before; read == 1 || read > 1 && len(report.Entries) == 0 {
 		w.Report = report // otherwise it tells of other files too, or went to an earlier load
 	}
+	opts := append(keep(w.header), s.options...)
+	if r.opts.DropUnresolved {
+		opts = append(opts, serialize.DropUnresolved())
+	}
 	var out bytes.Buffer
-	// Whether references may be dropped is settled by the report.
-	err = serialize.Save(&out, root, slices.Concat(keep(w.header), s.options, []serialize.Option{serialize.DropUnresolved()})...)
+	if err = serialize.Save(&out, root, opts...); errors.Is(err, serialize.ErrWouldLoseData) {
+		w.refusal, err = err, nil
+	}
 	w.data = out.Bytes()
 	return err
 }
@@ -213,7 +216,7 @@ func (r *resave) write(w *rewrite) error {
 		uobject.Destroy(again)
 		w.Report = report
 	}
-	if err := r.checkLosses(w.Report); err != nil {
+	if err := cmp.Or(r.checkLosses(w.Report), w.refusal); err != nil {
 		return err
 	}
 	old, _, err := r.store.read(w.Path)

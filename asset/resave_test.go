@@ -7,6 +7,7 @@ import (
 
 	"github.com/marrow/marrow/asset"
 	"github.com/marrow/marrow/serialize"
+	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
 )
 
@@ -150,4 +151,28 @@ func TestResaveKeepsUnknownClassesWhole(t *testing.T) {
 	equal(t, "chain", must(must(withoutMod.Scan(nil)).Find("/Turret")).BaseChain[1:], []string{"game.Item", "mod.Turret"})
 	turret = load[Weapon](t, openDir(w.dir, asset.WithRedirects(serialize.RedirectClass("mod.Turret", "game.Weapon"))), "/Turret")
 	equal(t, "turret", []any{turret.Damage, turret.Needs[0].Path()}, []any{8, "/Iron"})
+}
+
+// Geode grows its gem only once it is loaded.
+type Geode struct{ Item }
+
+func (g *Geode) PostLoad() error {
+	if uobject.Find[Item](g, "Gem") == nil {
+		uobject.Subobject[Item](g, "Gem")
+	}
+	return nil
+}
+
+var _ = uclass.Register[Geode]("game.Geode", ItemClass)
+
+func TestResaveKeepsAReferenceThatResolvesLate(t *testing.T) {
+	w := openDir(t.TempDir())
+	geode := must(asset.Create[Geode](w.Store, "/Geode"))
+	geode.Needs = []*Item{w.item("/Crown", 1, uobject.Subobject[Item](geode, "Gem"))}
+	check(w.Save(geode))
+	before := contents(w.dir)
+
+	_, err := w.Resave(t.Context(), asset.ResaveOptions{AllowLoss: true})
+	wantError(t, err, serialize.ErrWouldLoseData, "/Crown", "/Geode.Gem")
+	equal(t, "files", contents(w.dir), before)
 }

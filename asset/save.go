@@ -33,7 +33,9 @@ func Create[T any, P uobject.Ptr[T]](s *Store, path string) (*T, error) {
 	if err := heap.CanSpawn(class, nil); err != nil {
 		return nil, about("create", path, err)
 	}
-	return core.At[T](heap.Spawn(class, nil, path).Addr()), nil
+	h := heap.Spawn(class, nil, path)
+	s.unsaved[path] = h.Serial
+	return core.At[T](h.Addr()), nil
 }
 
 // Adopt is [Create] for an object that exists, such as a duplicate or one of a
@@ -46,6 +48,7 @@ func (s *Store) Adopt(obj uobject.Any, path string) error {
 	}
 	if err == nil {
 		h.Move(nil, path)
+		s.unsaved[path] = h.Serial
 	}
 	return about("adopt", path, err)
 }
@@ -96,7 +99,8 @@ func (s *Store) checkNotRedirected(path string) error {
 
 // Save writes an asset to the store's last folder, atomically. The file keeps
 // the metadata and compression that it had, and opts add to those. A file that
-// a newer program has saved meanwhile is not replaced.
+// a newer program has saved meanwhile is not replaced, and the first save of a
+// new asset replaces none.
 func (s *Store) Save(asset uobject.Any, opts ...serialize.Option) error {
 	h, err := s.own(asset)
 	switch {
@@ -124,6 +128,8 @@ func (s *Store) save(asset uobject.Any, path string, opts []serialize.Option) er
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
 		return err
+	case s.unsaved[path] == core.HeaderOf(asset).Serial:
+		return holder.about(file, fmt.Errorf("%w, made since this new asset was; give this one another path with Adopt", fs.ErrExist))
 	case slices.Index(s.mounts, holder) > at:
 		return holder.about(file, fmt.Errorf("it is %w, and would hide the saved file", ErrReadOnly))
 	default:
@@ -137,6 +143,7 @@ func (s *Store) save(asset uobject.Any, path string, opts []serialize.Option) er
 		return err
 	}
 	m.wrote(file)
+	delete(s.unsaved, path)
 	return nil
 }
 

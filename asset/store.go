@@ -28,6 +28,8 @@ type Store struct {
 	limits    wire.Limits
 	redirects *redirect.Table
 	buffer    *bufio.Reader
+	// unsaved has, by path, the serial of each new asset that has had no file yet.
+	unsaved map[string]uint64
 
 	// sift, if set, sees each file that is read, and may refuse it.
 	sift func(path string, data []byte) error
@@ -46,7 +48,7 @@ func OpenFS(heap *uobject.Heap, fsys fs.FS, opts ...Option) (*Store, error) {
 }
 
 func open(heap *uobject.Heap, fill func(*Store) error) (*Store, error) {
-	s := &Store{heap: heap, buffer: bufio.NewReader(nil)}
+	s := &Store{heap: heap, buffer: bufio.NewReader(nil), unsaved: map[string]uint64{}}
 	var err error
 	switch h := handle.Heap(heap); {
 	case h == nil || h.Closed:

@@ -337,3 +337,20 @@ func TestMisuse(t *testing.T) {
 	check(w.heap.Close())
 	wantError(t, create(next, "/A"), nil, "closed")
 }
+
+func TestNewAssetReplacesNoFile(t *testing.T) {
+	w := openDir(t.TempDir())
+	created, adopted := must(asset.Create[Item](w.Store, "/Sword")), uobject.New[Item](w.heap)
+	check(w.Adopt(adopted, "/Axe"))
+	colleague := openDir(w.dir)
+	colleague.item("/Sword", 1)
+	colleague.item("/Axe", 2)
+	before := contents(w.dir)
+
+	wantError(t, w.Save(created), fs.ErrExist, "Sword.marrow", "Adopt")
+	wantError(t, w.Save(adopted), fs.ErrExist, "Axe.marrow")
+	equal(t, "files", contents(w.dir), before)
+	check(w.Adopt(created, "/Sabre"))
+	check(w.Save(created))
+	check(w.Save(load[Item](t, w, "/Sword")))
+}

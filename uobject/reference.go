@@ -36,12 +36,17 @@ func MakeSoft[T any, P Ptr[T]](path string) Soft[T] { return Soft[T]{s: core.Sof
 // Path returns the path, which is empty in the zero Soft.
 func (s Soft[T]) Path() string { return s.s.Path }
 
-// Get returns the object if it is already in the heap, and otherwise nil.
+// Get returns the object if it is already in the heap, and otherwise nil. Like
+// Load, it follows the redirects of the heap's store.
 func (s Soft[T]) Get(heap *Heap) *T {
 	if heap == nil {
 		return nil
 	}
-	return as[T](heap.h.Find(nil, s.s.Path))
+	h := heap.h.Find(nil, s.s.Path)
+	if h == nil && heap.h.Assets != nil {
+		h = heap.h.Find(nil, heap.h.Assets.Redirect(s.s.Path))
+	}
+	return as[T](h)
 }
 
 // Load returns the object, and first loads its asset from the heap's store if need be.

@@ -76,6 +76,8 @@ type Assets interface {
 	ReadPackage(path string) (data []byte, file string, err error)
 	// LoadPackage returns the root object of the package at path, loaded if need be.
 	LoadPackage(path string) (*Header, error)
+	// Redirect returns today's form of an object's path.
+	Redirect(path string) string
 	// LoadOptions returns the serialize.Options that packages load with.
 	LoadOptions() any
 }
