@@ -111,18 +111,19 @@ var _ = uclass.Register[Vault]("test.Vault", uobject.ObjectClass)
 
 func TestWhatHoldsNothing(t *testing.T) {
 	for name, put := range map[string]func(h, b *Box){
-		"untraced":         func(h, b *Box) { h.Untraced = b },
-		"weak":             func(h, b *Box) { h.Weak = uobject.MakeWeak(b) },
-		"event":            func(h, b *Box) { _ = h.Fired.Bind(b, func(int) { b.Label = "" }) },
-		"closure":          func(h, b *Box) { h.captured = func() *Box { return b } },
-		"channel":          func(h, b *Box) { ch := make(chan *Box, 1); ch <- b; h.dynamic = ch },
-		"behind a mutex":   func(h, b *Box) { h.dynamic = &guarded{Box: b} },
-		"behind a Cond":    func(h, b *Box) { h.dynamic = &waiters{sync.NewCond(&sync.Mutex{}), b} },
-		"behind a Locker":  func(h, b *Box) { h.dynamic = &locked{&sync.Mutex{}, b} },
-		"standard library": func(h, b *Box) { l := list.New(); l.PushBack(b); h.dynamic = l },
-		"a literal":        func(h, b *Box) { h.Direct = &Box{Direct: b} },
-		"past the length":  func(h, b *Box) { h.List = []*Box{nil, b}[:1] },
-		"an outer":         func(h, b *Box) { _ = uobject.Move(b, h, "") },
+		"untraced":            func(h, b *Box) { h.Untraced = b },
+		"weak":                func(h, b *Box) { h.Weak = uobject.MakeWeak(b) },
+		"event":               func(h, b *Box) { _ = h.Fired.Bind(b, func(int) { b.Label = "" }) },
+		"closure":             func(h, b *Box) { h.captured = func() *Box { return b } },
+		"channel":             func(h, b *Box) { ch := make(chan *Box, 1); ch <- b; h.dynamic = ch },
+		"behind a mutex":      func(h, b *Box) { h.dynamic = &guarded{Box: b} },
+		"behind a Cond":       func(h, b *Box) { h.dynamic = &waiters{sync.NewCond(&sync.Mutex{}), b} },
+		"behind a Locker":     func(h, b *Box) { h.dynamic = &locked{&sync.Mutex{}, b} },
+		"standard library":    func(h, b *Box) { l := list.New(); l.PushBack(b); h.dynamic = l },
+		"a literal":           func(h, b *Box) { h.Direct = &Box{Direct: b} },
+		"past the length":     func(h, b *Box) { h.List = []*Box{nil, b}[:1] },
+		"an interior pointer": func(h, b *Box) { h.Plain, h.List = &b.Nested.Inner, b.Few[:] },
+		"an outer":            func(h, b *Box) { _ = uobject.Move(b, h, "") },
 		"another heap": func(h, b *Box) {
 			h.Direct = uobject.New[Box](uobject.NewHeap())
 			h.Direct.Direct = b
