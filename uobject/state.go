@@ -23,14 +23,25 @@ type stateValue struct {
 	box any
 }
 
-// StateOf copies the properties of a valid object.
-func StateOf(obj Any) (*State, error) {
+// StateOf copies the named properties of a valid object, or with no names all of them.
+func StateOf(obj Any, properties ...string) (*State, error) {
 	h := core.HeaderOf(obj)
 	if err := h.CheckAlive(); err != nil {
 		return nil, fmt.Errorf("uobject: StateOf: %w", err)
 	}
+	fields := h.Class.Props
+	if len(properties) > 0 {
+		fields = nil
+	}
+	for _, name := range properties {
+		if f := h.Class.Prop(name); f == nil {
+			return nil, fmt.Errorf("uobject: StateOf %s: %w", h.Path(), core.NoProperty(h.Class.Name, name, h.Class.Props))
+		} else if !slices.Contains(fields, f) {
+			fields = append(fields, f)
+		}
+	}
 	s := &State{object: core.At[Object](h.Addr())}
-	for _, f := range h.Class.Props {
+	for _, f := range fields {
 		if f.Flags&core.Untraced != 0 {
 			continue
 		}
@@ -44,19 +55,38 @@ func StateOf(obj Any) (*State, error) {
 	return s, nil
 }
 
+func newValue(f *core.Field) stateValue {
+	return stateValue{f.Name, reflect.MakeSlice(reflect.SliceOf(f.Type.Go), 1, 1).Interface()}
+}
+
 func copyOut(f *core.Field, h *core.Header) (stateValue, error) {
-	v := stateValue{f.Name, reflect.MakeSlice(reflect.SliceOf(f.Type.Go), 1, 1).Interface()}
+	v := newValue(f)
 	return v, new(core.Copier).CopyField(f, f.Type, v.addr(), f.Of(h))
 }
 
 func (v stateValue) addr() core.Addr { return core.Words(v.box).Data.Slice().Data }
 
-// fieldIn returns the property that v is for, unless a script's reload has removed or retyped it.
-func (v stateValue) fieldIn(h *core.Header) *core.Field {
-	if f := h.Class.Prop(v.name); f != nil && f.Type.Go == core.TypeOfValue(v.box).Elem.Go {
-		return f
+// follow returns the property that v is for, and makes v a value of its type. A
+// script's reload may have renamed or retyped it; if it is gone, or v no longer
+// fits, the result is nil.
+func (v *stateValue) follow(h *core.Header) *core.Field {
+	f := h.Class.Prop(v.name)
+	if f == nil {
+		at := slices.IndexFunc(h.Class.Props, func(f *core.Field) bool { return slices.Contains(f.Was, v.name) })
+		if at < 0 {
+			return nil
+		}
+		f = h.Class.Props[at]
 	}
-	return nil
+	value := f.Type.Carry(core.TypeOfValue(v.box).Elem, v.addr(), h.Heap)
+	if value.IsNil() {
+		return nil
+	}
+	if value != v.addr() {
+		*v = newValue(f)
+		f.Type.Set(v.addr(), value)
+	}
+	return f
 }
 
 // KeepChanged forgets the properties whose values the object still has, and
@@ -67,7 +97,7 @@ func (s *State) KeepChanged() bool {
 		if !h.Exists() {
 			return true
 		}
-		f := v.fieldIn(h)
+		f := v.follow(h)
 		return f == nil || f.Type.Identical(v.addr(), f.Of(h))
 	})
 	return len(s.values) > 0
@@ -75,8 +105,9 @@ func (s *State) KeepChanged() bool {
 
 // Swap gives the object the values that s holds, whatever readonly, min and
 // max say, and takes the object's in their place, so that a second swap takes
-// the first back. The object may be suspended. Properties that it no longer
-// has are an error, and the others are swapped all the same.
+// the first back. The object may be suspended. Values follow a script's reload
+// as the object's own did. Those that it can no longer hold are an error, and
+// the others are swapped all the same.
 func (s *State) Swap() error {
 	h := core.Sealed(core.AddrOf(s.object))
 	if !h.Exists() {
@@ -92,9 +123,9 @@ func (s *State) Swap() error {
 }
 
 func (v *stateValue) swap(h *core.Header) error {
-	f := v.fieldIn(h)
-	if f == nil || !f.Type.AdmitsAll(v.addr()) {
-		return errors.New("the property has been removed or retyped")
+	f := v.follow(h)
+	if f == nil {
+		return errors.New("the property has been removed, or can no longer hold the value")
 	}
 	current, err := copyOut(f, h)
 	if err == nil {

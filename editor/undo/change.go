@@ -20,15 +20,23 @@ func reverse(changes []change) error {
 	slices.Reverse(changes)
 	var errs []error
 	for _, c := range changes {
-		errs = append(errs, c.reverse())
+		if err := c.reverse(); err != nil {
+			errs = append(errs, err)
+		}
 	}
-	return errors.Join(errs...)
+	// Each property of an object that has died gives the same reason.
+	return errors.Join(slices.CompactFunc(errs, func(a, b error) bool { return a.Error() == b.Error() })...)
 }
 
-// An edit is a change to an object's properties.
+type property struct {
+	object *uobject.Object
+	name   string
+}
+
+// An edit is a change to one property.
 type edit struct {
-	object uobject.Any
-	state  *uobject.State
+	property
+	state *uobject.State
 }
 
 func (e *edit) reverse() error { return e.state.Swap() }

@@ -54,7 +54,7 @@ func (h *History) Do(name string, edit func(*Transaction) error) (err error) {
 	if !uobject.IsValid(j) {
 		return errClosed
 	}
-	tx := &Transaction{journal: j, outer: h.open, first: len(j.open), modified: map[*uobject.Object]bool{}}
+	tx := &Transaction{journal: j, outer: h.open, first: len(j.open), modified: map[property]bool{}}
 	h.open = tx
 	committed := false
 	defer func() {

@@ -14,19 +14,31 @@ type Transaction struct {
 	journal  *journal // nil once Do has returned
 	outer    *Transaction
 	first    int // its first change in journal.open
-	modified map[*uobject.Object]bool
+	modified map[property]bool
 	err      error
 }
 
-// Modify records obj's properties. Call it before changing them. It does not
-// record the objects that they refer to.
-func (tx *Transaction) Modify(obj uobject.Any) {
-	if !tx.accepts(obj) || tx.modified[obj.UObject()] {
+// Modify records obj's properties: those named, which spares a copy of the
+// others, or else all. Call it before changing them. It does not record the
+// objects that they refer to.
+func (tx *Transaction) Modify(obj uobject.Any, properties ...string) {
+	if !tx.accepts(obj) {
 		return
 	}
-	state, err := uobject.StateOf(obj)
-	if tx.record(&edit{obj, state}, err) == nil {
-		tx.modified[obj.UObject()] = true
+	for _, name := range properties {
+		tx.modify(property{obj.UObject(), name})
+	}
+	if len(properties) == 0 {
+		for _, p := range obj.UObject().Class().Properties() {
+			tx.modify(property{obj.UObject(), p.Name()})
+		}
+	}
+}
+
+func (tx *Transaction) modify(p property) {
+	if !tx.modified[p] {
+		state, err := uobject.StateOf(p.object, p.name)
+		tx.modified[p] = tx.record(&edit{p, state}, err) == nil
 	}
 }
 
@@ -89,12 +101,12 @@ func (tx *Transaction) rollBack() error {
 	return err
 }
 
-// joinOuter leaves each object one state in the step, the oldest.
+// joinOuter leaves each property one state in the step, the oldest.
 func (tx *Transaction) joinOuter() {
 	j := tx.journal
 	kept := slices.DeleteFunc(j.open[tx.first:], func(c change) bool {
 		e, isEdit := c.(*edit)
-		return isEdit && tx.outer.modified[e.object.UObject()]
+		return isEdit && tx.outer.modified[e.property]
 	})
 	j.open = j.open[:tx.first+len(kept)]
 	maps.Copy(tx.outer.modified, tx.modified)

@@ -251,6 +251,7 @@ func TestMistakesChangeNothing(t *testing.T) {
 		"nil":          func(tx *undo.Transaction) error { tx.Delete(nil); return nil },
 		"another heap": func(tx *undo.Transaction) error { tx.Add(uobject.New[Node](uobject.NewHeap())); return nil },
 		"bad move":     func(tx *undo.Transaction) error { _ = tx.Move(f.root, f.root, ""); return nil },
+		"no property":  func(tx *undo.Transaction) error { tx.Modify(f.root, "Helth"); return nil },
 		"undo inside":  func(*undo.Transaction) error { return f.history.Undo() },
 		"panic":        func(*undo.Transaction) error { panic("oops") },
 	} {
@@ -267,4 +268,22 @@ func TestMistakesChangeNothing(t *testing.T) {
 		f.collect()
 		f.want(err != nil && f.root.Any == nil && f.heap.Len() == 2 && f.history.UndoNames() == nil, name+" is taken back")
 	}
+}
+
+func TestModifyRecordsEachNamedPropertyOnce(t *testing.T) {
+	f := newFixture(t, 10)
+	n := f.root
+	f.do("named", func(tx *undo.Transaction) { tx.Modify(n, "Health", "Health"); n.Health, n.ID = 1, 1 })
+	f.ok(f.history.Undo())
+	f.want(n.Health == 0 && n.ID == 1, "only the named one undone")
+
+	f.do("there and back", func(tx *undo.Transaction) {
+		tx.Modify(n, "Health")
+		n.Health = 5
+		f.do("inner", func(tx *undo.Transaction) { tx.Modify(n); n.Health, n.ID = 6, 2 })
+		tx.Modify(n)
+		n.Health = 0
+	})
+	f.ok(f.history.Undo())
+	f.want(n.Health == 0 && n.ID == 1, "the oldest value of each")
 }
