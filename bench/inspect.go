@@ -20,6 +20,7 @@ func init() { suites["inspect"] = benchInspect }
 
 type inspectedLevel struct {
 	uobject.Object
+	Depth  int
 	Actors []*inspectedActor
 	ByID   map[int]*inspectedActor
 }
@@ -63,7 +64,8 @@ func benchInspect(t *table) {
 		{"a page of a map of them", "details", fmt.Sprintf(`{"id": %d, "open": {"ByID": 0}}`, levelID)},
 		{"the class tree", "classes", `{}`},
 		{"an edit of one", "edit", fmt.Sprintf(`{"id": %d, "path": "Health", "action": "set", "text": "1"}`, lastID)},
-		{"an edit of the level that holds the slice and the map", "edit", fmt.Sprintf(`{"id": %d, "path": "Actors[0]", "action": "clear"}`, levelID)},
+		{"an edit of a number beside the slice and the map", "edit", fmt.Sprintf(`{"id": %d, "path": "Depth", "action": "set", "text": "1"}`, levelID)},
+		{"an edit of one element of the slice", "edit", fmt.Sprintf(`{"id": %d, "path": "Actors[0]", "action": "clear"}`, levelID)},
 		{"why one is alive", "why", fmt.Sprintf(`{"id": %d}`, lastID)},
 	} {
 		runtime.GC()

@@ -88,9 +88,12 @@ func (b *rowBuilder) object(id objectID) (reply detailsReply, err error) {
 // row describes v. The flags are those of all the properties on its path.
 func (b *rowBuilder) row(info propertyInfo, path string, v value, flags uclass.Flags) *row {
 	saved, declared := flags&uclass.Transient == 0, v
+	info.Type = declared.t.String()
+	if flags&uclass.Untraced != 0 { // it may belong to another goroutine, and no undo records it
+		return &row{propertyInfo: info, Path: path, Kind: "opaque", Text: "(untraced)", Locked: true}
+	}
 	v = v.unwrap(saved)
 	r := &row{propertyInfo: info, Path: path, Kind: v.t.Kind().String(), Locked: flags&uclass.ReadOnly != 0}
-	r.Type = declared.t.String()
 	r.Clearable = declared.is(uclass.KindPointer, uclass.KindInterface) && !declared.IsNil() && !v.is(uclass.KindPointer)
 	if declared.is(uclass.KindInterface) && !v.isReference() {
 		r.Type = v.t.String()
@@ -102,8 +105,6 @@ func (b *rowBuilder) row(info propertyInfo, path string, v value, flags uclass.F
 		if r.Kind = "reference"; v.target() != nil {
 			r.Target, r.Clearable = b.in.link(v.target()), true
 		}
-	case flags&uclass.Untraced != 0: // it may belong to another goroutine
-		r.Kind, r.Text, r.Locked = "opaque", "(untraced)", true
 	default:
 		r.Text = b.in.summary(v, saved, 2)
 		b.parts(r, v, flags)

@@ -201,7 +201,7 @@ func TestWhatIsNotEnteredOrEdited(t *testing.T) {
 	w.hero.Loop.Next, w.hero.Mood, w.hero.Target = w.hero.Loop, 9, uobject.New[actor](uobject.NewHeap())
 	w.hero.Odd, w.hero.Service, w.hero.Shared = map[hidden]int{{1}: 1, {2}: 2}, &stats{}, map[int]int{1: 1}
 	rows := w.rows(w.hero, "Loop", "Loop.Next", "Odd", "Service", "Shared", "Stats")
-	for _, path := range []string{"Odd[#1]", "Service", "Shared", "Died", "Stats.Seed"} {
+	for _, path := range []string{"Odd[#1]", "Service", "Shared", "Status", "Died", "Stats.Seed"} {
 		if r := rows[path]; r == nil || !r.Locked || r.Rows != nil {
 			t.Errorf("%s is %+v", path, r)
 		}
@@ -238,5 +238,15 @@ func TestScriptClasses(t *testing.T) {
 		return c.Name == "test.Imp" && c.Objects == 1 && slices.Equal(c.Marks, []string{"script"})
 	}) {
 		t.Error("the script class is not listed")
+	}
+}
+
+func TestAnEditCopiesOnlyItsProperty(t *testing.T) {
+	w := newWorld(t)
+	w.hero.Touchy.Armed = true // a copy of it would panic
+	w.hero.Stats.Rolls = []int{3}
+	w.do("edit", w.edit(" Stats .Rolls[0]", "set", "4"))
+	if w.do("undo", nil); w.hero.Stats.Rolls[0] != 3 {
+		t.Errorf("undoing gave %v", w.hero.Stats.Rolls)
 	}
 }

@@ -73,7 +73,7 @@ func (in *Inspector) edit(request editRequest) error {
 	}
 	var refusal error
 	err = in.steps().Do(fmt.Sprintf("%s %s of %s", verb, cut(request.Path, maxSummary), obj.Name()), func(tx *undo.Transaction) error {
-		tx.Modify(obj)
+		tx.Modify(obj, strings.TrimSpace(path[:strings.IndexAny(path+".", ".[")]))
 		refusal = uobject.Set(obj, path, next)
 		return refusal
 	})

@@ -88,11 +88,11 @@ func (in *Inspector) Poll() (changed bool) {
 	default:
 	}
 	for len(in.jobs) > 0 {
-		if in.outOfTime() {
+		// The clock comes second, so that a slow machine still gets something done.
+		if (<-in.jobs).run(); len(in.jobs) > 0 && in.outOfTime() {
 			in.wake()
 			break
 		}
-		(<-in.jobs).run()
 	}
 	return in.changed
 }

@@ -57,6 +57,7 @@ type (
 		Odd     map[hidden]int `uprop:"transient"`
 		Service *stats         `uprop:"transient"`
 		Shared  map[int]int    `uprop:"untraced"`
+		Status  string         `uprop:"untraced"`
 	}
 	knight struct{ actor }
 )
