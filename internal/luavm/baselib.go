@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -41,8 +40,8 @@ func (s *State) openLibraries(L *lua.LState) {
 		s.Install(into, own)
 		return into
 	}
-	open(s.Globals, lua.OpenBase, "getfenv setfenv getmetatable rawequal select tostring type", s.baseLibrary())
-	text := open(NewTable(), lua.OpenString, "char len reverse sub", s.stringLibrary())
+	open(s.Globals, lua.OpenBase, "getfenv setfenv getmetatable rawequal select type", s.baseLibrary())
+	text := open(NewTable(), lua.OpenString, "char", s.stringLibrary())
 	numbers := open(NewTable(), lua.OpenMath, `abs acos asin atan atan2 ceil cos cosh deg exp floor fmod
 		frexp ldexp log log10 max min modf pow rad sin sinh sqrt tan tanh`, s.mathLibrary())
 	numbers.RawSetString("pi", lua.LNumber(math.Pi))
@@ -79,7 +78,16 @@ func (s *State) Install(into *lua.LTable, functions map[string]lua.LGFunction) {
 
 func (s *State) baseLibrary() library {
 	next := func(L *lua.LState) int {
-		key, value := Next(L.CheckTable(1), L.Get(2))
+		var key, value lua.LValue
+		if proxy, ok := proxyOf(L.Get(1)).(Iterable); !ok {
+			var skipped int
+			key, value, skipped = tableOf(L.CheckTable(1)).next(L.Get(2))
+			s.Charge(skipped / scannedPerInstruction)
+		} else if IsNil(L.Get(2)) {
+			key, value = proxy.Iterate()()
+		} else {
+			s.Raise("next gives only the first entry of a view; use pairs")
+		}
 		if IsNil(key) {
 			return Return(L, key)
 		}
@@ -123,7 +131,8 @@ func (s *State) baseLibrary() library {
 			return Return(L, L.Get(1))
 		},
 		"setmetatable": s.setMetatable,
-		"tonumber":     toNumber,
+		"tonumber":     s.toNumber,
+		"tostring":     func(L *lua.LState) int { return Return(L, lua.LString(toString(L, L.CheckAny(1)))) },
 		"print":        s.print,
 		"assert": func(L *lua.LState) int {
 			if lua.LVIsFalse(L.CheckAny(1)) {
@@ -134,7 +143,7 @@ func (s *State) baseLibrary() library {
 		"error": func(L *lua.LState) int {
 			value := L.Get(1)
 			if level := L.OptInt(2, 1); level > 0 && lua.LVCanConvToString(value) {
-				value = lua.LString(s.Where(level) + value.String())
+				value = lua.LString(s.Where(level) + textOf(value))
 			}
 			panic(&Error{value: value})
 		},
@@ -181,58 +190,22 @@ func (s *State) setMetatable(L *lua.LState) int {
 	return Return(L, t)
 }
 
+func toString(L *lua.LState, v lua.LValue) string {
+	if !lua.LVCanConvToString(v) {
+		v = L.ToStringMeta(v)
+	}
+	return textOf(v)
+}
+
 func (s *State) print(L *lua.LState) int {
 	words := make([]string, L.GetTop())
 	for i := range words {
-		words[i] = L.ToStringMeta(L.Get(i + 1)).String()
+		words[i] = toString(L, L.Get(i+1))
 	}
-	s.Charge(100)
-	if _, err := io.WriteString(s.config.Output, strings.Join(words, "\t")+"\n"); err != nil {
+	line := strings.Join(words, "\t") + "\n"
+	s.Charge(100 + len(line)/bytesPerInstruction)
+	if _, err := io.WriteString(s.config.Output, line); err != nil {
 		s.Raise("print: %w", err)
 	}
 	return 0
-}
-
-func toNumber(L *lua.LState) int {
-	base := L.OptInt(2, 10)
-	if base < 2 || base > 36 {
-		L.ArgError(2, "base out of range")
-	}
-	if n, ok := L.CheckAny(1).(lua.LNumber); ok && base == 10 {
-		return Return(L, n)
-	}
-	text := strings.ToLower(strings.TrimSpace(lua.LVAsString(L.Get(1))))
-	if digits, hex := strings.CutPrefix(text, "0x"); hex && (base == 10 || base == 16) {
-		text, base = digits, 16
-	}
-	if base != 10 {
-		if n, err := strconv.ParseInt(text, base, 64); err == nil {
-			return Return(L, lua.LNumber(n))
-		}
-	} else if n, err := strconv.ParseFloat(text, 64); err == nil && !strings.Contains(text, "_") {
-		return Return(L, lua.LNumber(n))
-	}
-	return Return(L, lua.LNil)
-}
-
-func (s *State) mathLibrary() library {
-	return library{
-		"randomseed": func(L *lua.LState) int {
-			s.seed(uint64(int64(L.CheckNumber(1))))
-			return 0
-		},
-		"random": func(L *lua.LState) int {
-			if L.GetTop() == 0 {
-				return Return(L, s.Number(s.random.Float64()))
-			}
-			low, high := int64(1), int64(L.CheckNumber(1))
-			if L.GetTop() > 1 {
-				low, high = high, int64(L.CheckNumber(2))
-			}
-			if low > high || high-low+1 <= 0 {
-				L.ArgError(L.GetTop(), "interval is empty")
-			}
-			return Return(L, s.Number(float64(low+s.random.Int64N(high-low+1))))
-		},
-	}
 }

@@ -3,6 +3,8 @@ package luavm
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/marrow/marrow/internal/text"
@@ -78,6 +80,37 @@ func localName(proto *lua.FunctionProto, register, pc int) (name string) {
 		}
 	}
 	return name
+}
+
+// storesAfter counts the stores of a multiple assignment that follow the one
+// from register at pc. It is 0 for any other store.
+func storesAfter(proto *lua.FunctionProto, register, pc int) int {
+	n := max(valueNumber(proto, register, pc), 0)
+	// A name may be left from a scope that has ended, so the code must agree.
+	for left, next := n, pc+1; left > 0; next++ {
+		switch inst := instruction(proto.Code[next]); {
+		case inst.op() == lua.OP_LOADK:
+		case inst.stored() == register-1 && valueNumber(proto, register-1, pc) == left-1:
+			left, register = left-1, register-1
+		default:
+			return 0
+		}
+	}
+	return n
+}
+
+// valueNumber returns which value of an assignment a register was last declared for, or -1.
+func valueNumber(proto *lua.FunctionProto, register, pc int) int {
+	for _, local := range slices.Backward(proto.DbgLocals) {
+		if local.EndPc >= 0 && local.EndPc&0xff == register && local.StartPc <= pc {
+			if number, ok := strings.CutPrefix(local.Name, valuePrefix); ok {
+				n, _ := strconv.Atoi(strings.TrimSuffix(number, ")"))
+				return n
+			}
+			break
+		}
+	}
+	return -1
 }
 
 func functionName(proto *lua.FunctionProto) string {

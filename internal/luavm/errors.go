@@ -167,9 +167,24 @@ func (f *frame) title() string {
 	return fmt.Sprintf("function <%s:%d>", f.Fn.Proto.SourceName, f.Fn.Proto.LineDefined)
 }
 
-// badOperand raises "attempt to index global 'x' (a nil value)" and its kin.
-func (t *Thread) badOperand(verb string, value lua.LValue) {
-	kind, name := t.operandName(value)
+// badIndex is badOperand for what can't be indexed.
+func (t *Thread) badIndex(value lua.LValue) {
+	operand := constantBit
+	if f := t.currentFrame; f != nil && f.scripted() {
+		switch inst := f.running(); inst.op() {
+		case lua.OP_GETTABLE, lua.OP_GETTABLEKS, lua.OP_SELF:
+			operand = inst.b()
+		default:
+			operand = inst.a()
+		}
+	}
+	t.badOperand("index", value, operand)
+}
+
+// badOperand raises "attempt to call global 'x' (a nil value)" and its kin, for
+// an operand of the running instruction.
+func (t *Thread) badOperand(verb string, value lua.LValue, operand int) {
+	kind, name := t.operandName(value, operand)
 	if name == "" {
 		t.state.Raise("attempt to %s a %s value", verb, value.Type())
 	}
@@ -181,15 +196,12 @@ func (t *Thread) badOperand(verb string, value lua.LValue) {
 }
 
 // operandName finds where the running instruction got value from.
-func (t *Thread) operandName(value lua.LValue) (kind, name string) {
+func (t *Thread) operandName(value lua.LValue, register int) (kind, name string) {
 	f := t.currentFrame
-	if f == nil || !f.scripted() {
+	if register&constantBit != 0 || !f.scripted() {
 		return "", ""
 	}
-	proto, register := f.Fn.Proto, f.running().a()
-	if op := f.running().op(); op == lua.OP_GETTABLE || op == lua.OP_GETTABLEKS || op == lua.OP_SELF {
-		register = f.running().b()
-	}
+	proto := f.Fn.Proto
 	if held := t.reg.array[f.LocalBase+register]; held == nil || held.Type() != value.Type() {
 		return "", "" // it came from a metatable
 	}

@@ -11,6 +11,19 @@ func (i instruction) b() int  { return int(i) & 0x1ff }
 func (i instruction) c() int  { return int(i>>9) & 0x1ff }
 func (i instruction) bx() int { return int(i) & 0x3ffff }
 
+// stored returns the operand that an assignment takes its value from, or else -1.
+func (i instruction) stored() int {
+	switch i.op() {
+	case lua.OP_SETTABLE, lua.OP_SETTABLEKS:
+		return i.c()
+	case lua.OP_MOVE, lua.OP_MOVEN:
+		return i.b()
+	case lua.OP_SETGLOBAL, lua.OP_SETUPVAL:
+		return i.a()
+	}
+	return -1
+}
+
 // constantBit marks an operand that names a constant, not a register.
 const constantBit = 1 << 8
 
@@ -107,7 +120,13 @@ func (t *Thread) execute(base *frame) {
 			reg.set(a+1, self)
 			continue
 		case lua.OP_SETTABLE, lua.OP_SETTABLEKS:
-			s.SetIndex(reg.array[a], t.operand(f, inst.b()), t.operand(f, inst.c()))
+			value := t.operand(f, inst.c())
+			if proxy := proxyOf(value); proxy != nil {
+				if _, ok := proxy.(Iterable); ok {
+					t.holdPending(f, inst.c())
+				}
+			}
+			s.SetIndex(reg.array[a], t.operand(f, inst.b()), value)
 			continue
 		case lua.OP_SETGLOBAL:
 			s.SetIndex(f.Fn.Env, f.Fn.Proto.Constants[inst.bx()], reg.array[a])
@@ -120,16 +139,33 @@ func (t *Thread) execute(base *frame) {
 			t.setList(f, inst)
 			continue
 		case lua.OP_CONCAT:
-			size := 0
-			for _, part := range reg.array[f.LocalBase+inst.b() : f.LocalBase+inst.c()+1] {
-				text, _ := part.(lua.LString)
-				size += len(text)
+			reg.set(a, t.concat(f, inst.b(), inst.c()))
+			continue
+		case lua.OP_ADD, lua.OP_SUB, lua.OP_MUL, lua.OP_DIV, lua.OP_MOD, lua.OP_POW:
+			left, right := t.operand(f, inst.b()), t.operand(f, inst.c())
+			x, leftOK := left.(lua.LNumber)
+			if y, rightOK := right.(lua.LNumber); leftOK && rightOK {
+				reg.set(a, s.Number(calculate(op, float64(x), float64(y))))
+			} else {
+				reg.set(a, t.arithmetic(inst, left, right))
 			}
-			s.chargeString(size)
+			continue
+		case lua.OP_UNM:
+			if v := t.operand(f, inst.b()); !lua.LVCanConvToString(v) && IsNil(L.GetMetaField(v, "__unm")) {
+				t.badOperand("perform arithmetic on", v, inst.b())
+			}
+		case lua.OP_LEN:
+			if v := t.operand(f, inst.b()); v.Type() != lua.LTTable && v.Type() != lua.LTString && IsNil(L.GetMetaField(v, "__len")) {
+				t.badOperand("get length of", v, inst.b())
+			}
+		case lua.OP_FORPREP:
+			s.coerceLoop(reg.array[a : a+3])
+		case lua.OP_VARARG:
+			s.Charge((f.LocalBase - f.Base) / 4)
 		case lua.OP_CALL, lua.OP_TAILCALL:
 			callee, ok := reg.array[a].(*lua.LFunction)
 			if !ok && L.GetMetaField(reg.array[a], "__call") == lua.LNil {
-				t.badOperand("call", reg.array[a])
+				t.badOperand("call", reg.array[a], inst.a())
 			}
 			if !ok || callee.IsG {
 				// Never as a tail call: Go functions need their caller's

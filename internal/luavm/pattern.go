@@ -26,7 +26,7 @@ const (
 )
 
 func (s *State) newMatcher(L *lua.LState) *matcher {
-	return &matcher{s: s, text: L.CheckString(1), pattern: L.CheckString(2)}
+	return &matcher{s: s, text: checkText(L, 1), pattern: checkText(L, 2)}
 }
 
 func (m *matcher) takeAnchor() { m.pattern, m.anchored = strings.CutPrefix(m.pattern, "^") }

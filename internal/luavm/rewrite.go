@@ -214,6 +214,9 @@ func (sc *scope) exprs(list ...ast.Expr) {
 	}
 }
 
+// valuePrefix starts the name of a temporary that holds a value to be assigned.
+const valuePrefix = "(value "
+
 // throughTemporaries rewrites an assignment that would store into a variable
 // before it has read all that it needs. It returns nil for a safe one.
 func throughTemporaries(s *ast.AssignStmt) ast.Stmt {
@@ -238,7 +241,7 @@ func throughTemporaries(s *ast.AssignStmt) ast.Stmt {
 		if field, ok := target.(*ast.AttrGetExpr); ok {
 			field.Object, field.Key = hold(field.Object), hold(field.Key)
 		}
-		name := fmt.Sprintf("(value %d)", i)
+		name := fmt.Sprintf("%s%d)", valuePrefix, i)
 		values.Names = append(values.Names, name)
 		stores[len(stores)-1-i] = at(s, &ast.AssignStmt{
 			Lhs: []ast.Expr{target}, Rhs: []ast.Expr{at(s, &ast.IdentExpr{Value: name})},

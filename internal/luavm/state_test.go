@@ -38,10 +38,14 @@ func TestNothingEscapesTheBudget(t *testing.T) {
 		"while true do swallow(spin) end",
 		"table.sort({1, 2}, spin)",
 		"local function f() return f() end f()",
-		"('a'):rep(40):find(('a*'):rep(40) .. 'b')",
+		"return ('a'):rep(40):find(('a*'):rep(40) .. 'b')",
+		"local function f(...) return f(1, ...) end f()",
+		"local s = ('a'):rep(1e5) for i = 1, 100 do s:reverse() end",
+		"local s = ('a'):rep(1e5) for i = 1, 100 do tonumber(s) end",
+		"local t = {} for i = 1, 5e3 do t[i] = i end for i = 1, 4999 do t[i] = nil end for i = 1, 500 do next(t) end",
 		"load(function() return ' ' end)",
 	} {
-		err := run(s, "loop", strings.Replace(source, "('a')", "return ('a')", 1))
+		err := run(s, "loop", source)
 		if !errors.Is(err, ErrBudget) || !strings.Contains(err.Error(), ":1: script ran past") {
 			t.Errorf("%s: %v", source, err)
 		}

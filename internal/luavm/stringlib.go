@@ -4,13 +4,18 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 )
 
-// bytesPerInstruction prices copying text.
-const bytesPerInstruction = 256
+// What one instruction of the budget buys: bytes that are copied, and bytes or
+// entries that are looked at one by one.
+const (
+	bytesPerInstruction   = 256
+	scannedPerInstruction = 8
+)
 
 // chargeString pays for building a string, and refuses one that is too long.
 func (s *State) chargeString(size int) {
@@ -36,12 +41,22 @@ func offset(position, length int) int {
 	return position
 }
 
+// clamp keeps a huge number huge, where a conversion would depend on the machine.
+func clamp(n lua.LNumber) int { return int(min(max(n, -math.MaxInt32), math.MaxInt32)) }
+
+func optPosition(L *lua.LState, n, otherwise int) int {
+	if IsNil(L.Get(n)) {
+		return otherwise
+	}
+	return clamp(L.CheckNumber(n))
+}
+
 func (s *State) stringLibrary() library {
 	// Case changes only ASCII letters, and leaves other bytes alone.
 	shift := func(from, to byte) lua.LGFunction {
 		return func(L *lua.LState) int {
-			text := []byte(L.CheckString(1))
-			s.chargeString(len(text))
+			text := []byte(checkText(L, 1))
+			s.Charge(len(text) / scannedPerInstruction)
 			for i, c := range text {
 				if c-from < 26 {
 					text[i] = c - from + to
@@ -58,8 +73,21 @@ func (s *State) stringLibrary() library {
 		"match":  func(L *lua.LState) int { return s.find(L, false) },
 		"gmatch": s.gmatch,
 		"gsub":   s.gsub,
+		"len":    func(L *lua.LState) int { return Return(L, s.Number(float64(len(checkText(L, 1))))) },
+		"sub": func(L *lua.LState) int {
+			text := checkText(L, 1)
+			last := min(offset(optPosition(L, 3, -1), len(text)), len(text))
+			first := min(max(offset(clamp(L.CheckNumber(2)), len(text)), 1), last+1)
+			return Return(L, lua.LString(text[first-1:last]))
+		},
+		"reverse": func(L *lua.LState) int {
+			text := []byte(checkText(L, 1))
+			s.Charge(len(text) / scannedPerInstruction)
+			slices.Reverse(text)
+			return Return(L, lua.LString(text))
+		},
 		"rep": func(L *lua.LState) int {
-			text, count := L.CheckString(1), float64(L.CheckNumber(2))
+			text, count := checkText(L, 1), float64(L.CheckNumber(2))
 			if !(count >= 1) || text == "" {
 				return Return(L, lua.LString(""))
 			}
@@ -67,9 +95,9 @@ func (s *State) stringLibrary() library {
 			return Return(L, lua.LString(strings.Repeat(text, int(count))))
 		},
 		"byte": func(L *lua.LState) int {
-			text := L.CheckString(1)
-			first := offset(L.OptInt(2, 1), len(text))
-			last := min(offset(L.OptInt(3, first), len(text)), len(text))
+			text := checkText(L, 1)
+			first := offset(optPosition(L, 2, 1), len(text))
+			last := min(offset(optPosition(L, 3, first), len(text)), len(text))
 			first = max(first, 1)
 			count := max(last-first+1, 0)
 			if count > MaxValues/4 {
@@ -91,7 +119,7 @@ var (
 
 func (s *State) format(L *lua.LState) int {
 	var out strings.Builder
-	rest := L.CheckString(1)
+	rest := checkText(L, 1)
 	for arg := 2; ; arg++ {
 		at := strings.IndexByte(rest, '%')
 		if at < 0 {
@@ -120,6 +148,10 @@ func (s *State) formatOne(L *lua.LState, arg int, spec string, verb byte) string
 	case 'o', 'x', 'X':
 		return fmt.Sprintf(spec+string(verb), uint64(int64(L.CheckNumber(arg))))
 	case 'e', 'E', 'f', 'g', 'G':
+		if n := L.CheckNumber(arg); math.IsInf(float64(n), 0) || math.IsNaN(float64(n)) {
+			width, _, _ := strings.Cut(spec, ".")
+			return fmt.Sprintf(width+"s", textOf(n))
+		}
 		if !strings.Contains(spec, ".") {
 			spec += ".6"
 		}
@@ -127,16 +159,16 @@ func (s *State) formatOne(L *lua.LState, arg int, spec string, verb byte) string
 	case 'c':
 		return string([]byte{byte(L.CheckInt(arg))})
 	case 'q':
-		return `"` + quoter.Replace(L.CheckString(arg)) + `"`
+		return `"` + quoter.Replace(checkText(L, arg)) + `"`
 	case 's':
-		return fmt.Sprintf(spec+"s", L.ToStringMeta(L.CheckAny(arg)).String())
+		return fmt.Sprintf(spec+"s", toString(L, L.CheckAny(arg)))
 	}
 	panic(s.Errorf("invalid option '%s%c' to 'format'", spec, verb))
 }
 
 func (s *State) find(L *lua.LState, positions bool) int {
 	m := s.newMatcher(L)
-	from := min(max(offset(L.OptInt(3, 1), len(m.text))-1, 0), len(m.text))
+	from := min(max(offset(optPosition(L, 3, 1), len(m.text))-1, 0), len(m.text))
 	if positions && (L.ToBool(4) || !strings.ContainsAny(m.pattern, "^$*+?.([%-")) {
 		at := strings.Index(m.text[from:], m.pattern)
 		if at < 0 {
@@ -173,7 +205,7 @@ func (s *State) gsub(L *lua.LState) int {
 	m := s.newMatcher(L)
 	m.takeAnchor()
 	L.CheckTypes(3, lua.LTString, lua.LTNumber, lua.LTTable, lua.LTFunction)
-	with, limit := L.Get(3), L.OptInt(4, math.MaxInt)
+	with, limit := L.Get(3), optPosition(L, 4, math.MaxInt)
 	if m.anchored {
 		limit = min(limit, 1)
 	}
@@ -197,7 +229,7 @@ func (s *State) replace(out *strings.Builder, m *matcher, with lua.LValue) {
 	case *lua.LFunction:
 		result = s.Call(with, values...)
 	default:
-		for rest := with.String(); rest != ""; rest = rest[1:] {
+		for rest := textOf(with); rest != ""; rest = rest[1:] {
 			var plain string
 			plain, rest, _ = strings.Cut(rest, "%")
 			s.write(out, plain)
@@ -209,7 +241,7 @@ func (s *State) replace(out *strings.Builder, m *matcher, with lua.LValue) {
 			case rest[0] < '0' || rest[0] > '9':
 				s.write(out, rest[:1])
 			case int(rest[0]-'1') < len(values):
-				s.write(out, values[rest[0]-'1'].String())
+				s.write(out, textOf(values[rest[0]-'1']))
 			default:
 				s.Raise("invalid capture index")
 			}
@@ -220,7 +252,7 @@ func (s *State) replace(out *strings.Builder, m *matcher, with lua.LValue) {
 	case lua.LVIsFalse(result):
 		s.write(out, whole)
 	case lua.LVCanConvToString(result):
-		s.write(out, result.String())
+		s.write(out, textOf(result))
 	default:
 		s.Raise("invalid replacement value (a %s)", result.Type())
 	}

@@ -19,6 +19,12 @@ type Iterable interface {
 	Iterate() func() (key, value lua.LValue)
 }
 
+// A Holder is a Proxy that copies some of what it is given. Hold returns what a
+// later SetIndex must be given to store value as it is now.
+type Holder interface {
+	Hold(key, value lua.LValue) lua.LValue
+}
+
 // A List is a Proxy that ipairs and the table library accept. Positions count
 // from 1 and are checked by the caller.
 type List interface {
@@ -51,7 +57,7 @@ func (s *State) Index(obj, key lua.LValue) lua.LValue {
 		switch handler := s.L().GetMetaField(obj, "__index").(type) {
 		case *lua.LNilType:
 			if obj.Type() != lua.LTTable {
-				s.current.badOperand("index", obj)
+				s.current.badIndex(obj)
 			}
 			return lua.LNil
 		case *lua.LFunction:
@@ -80,7 +86,7 @@ func (s *State) SetIndex(obj, key, value lua.LValue) {
 		}
 		switch handler := s.L().GetMetaField(obj, "__newindex").(type) {
 		case *lua.LNilType:
-			s.current.badOperand("index", obj)
+			s.current.badIndex(obj)
 		case *lua.LFunction:
 			s.Call(handler, obj, key, value)
 			return
@@ -204,10 +210,17 @@ func (t *table) absorb() {
 	}
 }
 
+// firstLive is no key. In k2i it has the place before which all keys are
+// removed, so that emptying a table with next(t) takes linear time.
+var firstLive lua.LValue = lua.LNil
+
 // addKey gives a key its place in the order. Removed keys keep theirs, since
 // next may be at one, until they outnumber the rest.
 func (t *table) addKey(key lua.LValue) {
-	if _, ok := t.k2i[key]; ok {
+	if i, ok := t.k2i[key]; ok {
+		if i < t.k2i[firstLive] {
+			t.k2i[firstLive] = i
+		}
 		return
 	}
 	if t.k2i == nil || len(t.keys) > 2*(len(t.dict)+len(t.strdict))+8 {
@@ -233,7 +246,12 @@ func (t *table) hashed(key lua.LValue) lua.LValue {
 
 // Next is Lua's next: the array part, then the rest in the order of insertion.
 func Next(in *lua.LTable, after lua.LValue) (key, value lua.LValue) {
-	t := tableOf(in)
+	key, value, _ = tableOf(in).next(after)
+	return key, value
+}
+
+// next also counts the empty places that it passed.
+func (t *table) next(after lua.LValue) (key, value lua.LValue, skipped int) {
 	item, entry := 0, 0
 	n, _ := after.(lua.LNumber)
 	if i, ok := position(n, len(t.array)); ok {
@@ -246,15 +264,26 @@ func Next(in *lua.LTable, after lua.LValue) (key, value lua.LValue) {
 	}
 	for ; item < len(t.array); item++ {
 		if v := t.array[item]; !IsNil(v) {
-			return lua.LNumber(item + 1), v
+			return lua.LNumber(item + 1), v, skipped
+		}
+		skipped++
+	}
+	fromStart := entry == 0
+	if fromStart {
+		entry = t.k2i[firstLive]
+	}
+	key, value = lua.LNil, lua.LNil
+	at := entry
+	for ; at < len(t.keys); at++ {
+		if v := t.hashed(t.keys[at]); v != nil {
+			key, value = t.keys[at], v
+			break
 		}
 	}
-	for _, k := range t.keys[entry:] {
-		if v := t.hashed(k); v != nil {
-			return k, v
-		}
+	if fromStart && at > entry {
+		t.k2i[firstLive] = at
 	}
-	return lua.LNil, lua.LNil
+	return key, value, skipped + at - entry
 }
 
 // Pairs iterates in the order of Next.

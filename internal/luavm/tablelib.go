@@ -127,7 +127,7 @@ func (s *State) concat(L *lua.LState) int {
 		if !lua.LVCanConvToString(value) {
 			s.Raise("invalid value (%s) at index %d in table for 'concat'", value.Type(), i)
 		}
-		if s.write(&out, value.String()); i < last {
+		if s.write(&out, textOf(value)); i < last {
 			s.write(&out, separator)
 		}
 	}

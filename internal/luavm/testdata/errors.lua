@@ -18,3 +18,13 @@ print(guarded.key) --> key
 print(pcall(table.sort, { 2, 1 }, function() error("order", 0) end)) --> false	order
 local function dive() return 1 + dive() end
 print((pcall(dive)), (coroutine.resume(coroutine.create(dive)))) --> false	false
+
+-- An operator names the variable that it could not use.
+local function why(f) print((select(2, pcall(f)):gsub("^.-attempt to ", ""))) end
+local stats, none = { hp = 1 }, nil
+why(function() return stats.hp + stats.armour end) --> perform arithmetic on field 'armour' (a nil value)
+why(function() return qqq * 2 end) --> perform arithmetic on global 'qqq' (a nil value)
+why(function() local v = {}; return -v end) --> perform arithmetic on local 'v' (a table value)
+why(function() return "a" .. stats.name .. "b" end) --> concatenate field 'name' (a nil value)
+why(function() return "a" .. none end) --> concatenate upvalue 'none' (a nil value)
+why(function() return #stats.items end) --> get length of field 'items' (a nil value)

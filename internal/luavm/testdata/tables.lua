@@ -25,3 +25,10 @@ table.sort(stack)
 table.insert(stack, 1, 0)
 print(table.remove(stack), table.remove(stack, 1), table.concat(stack, ",")) --> 3	0	1,2
 print(select("#", table.remove({})), rawset(stack, 1, 5) == stack) --> 0	true
+
+-- A set that is emptied through next, and filled again.
+local open, taken = {}, 0
+for i = 1, 20000 do open["k" .. i] = true end
+while next(open) do open[next(open)], taken = nil, taken + 1 end
+open.k7 = 1
+print(taken, next(open)) --> 20000	k7	1
