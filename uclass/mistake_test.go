@@ -272,3 +272,28 @@ func TestMistakesInEnumsAndStructs(t *testing.T) {
 		wantPanic(t, want, declare)
 	}
 }
+
+func TestEmbeddedStructsThatWouldLoseData(t *testing.T) {
+	type vitals struct{ Stamina int }
+	refused[struct {
+		Actor
+		*vitals
+	}](t, "field vitals: ...would never be saved; embed it by value")
+	refused[holding[struct {
+		Level int
+		*vitals
+	}]](t, "field Field: field vitals: ...would never be saved")
+	refused[struct {
+		Actor
+		vitals `uprop:"was=Energy"`
+	}](t, "do nothing on the embedded vitals")
+	refused[struct {
+		Actor
+		vitals `uprop:"min=0"`
+	}](t, "put them on its fields")
+	refused[struct {
+		Actor
+		*vitals `uprop:"-"`
+		Last    func()
+	}](t, "field Last")
+}

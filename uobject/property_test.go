@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/handle"
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
 )
@@ -32,6 +34,9 @@ type (
 		Pair     [2]int16
 		Side     Side
 		Wait     *time.Duration
+		Spare    *Stats
+		ByCell   map[[2]int]int
+		Done     func() `uprop:"transient"`
 		Host     netip.Addr
 		Fragile  Fragile
 		Bag      map[string]int `uprop:"min=0"`
@@ -62,6 +67,7 @@ func newSheet() *Sheet {
 	s, foe := uobject.New[Sheet](heap), must(uobject.NewNamed[Actor](heap, "Foe"))
 	s.Target, s.Seen, s.Anyone, s.Fixed = foe, uobject.MakeWeak(foe), foe, []*Actor{foe}
 	s.Stats, s.Effect, s.Bag = Stats{[]int{1, 2, 3}, 5}, Stats{Rolls: []int{1}}, map[string]int{"rope": 1}
+	s.Spare = &Stats{Seed: 2}
 	s.BySide, s.ByActor = map[Side]Stats{1: {}}, map[*Actor]int{}
 	return s
 }
@@ -94,6 +100,9 @@ func TestSetThenGet(t *testing.T) {
 		{"Side", "Right", Side(2)},
 		{"Side", 1, Side(1)},
 		{"Wait", 5, new(time.Duration(5))},
+		{"Spare", Stats{[]int{4}, 2}, &Stats{[]int{4}, 2}},
+		{`ByCell["[1, 2]"]`, 3, 3},
+		{"Done", nil, (func())(nil)},
 		{"Host", "192.0.2.1", netip.MustParseAddr("192.0.2.1")},
 		{" Stats . Rolls [ 2 ] ", 20, 20},
 		{"Stats", Stats{[]int{4}, 5}, Stats{[]int{4}, 5}},
@@ -157,6 +166,8 @@ func TestARefusedSetChangesNothing(t *testing.T) {
 		{"Stats.Seed", 1, "Seed is readonly"},
 		{"Stats", Stats{Seed: 1}, "Seed is readonly"},
 		{"BySide[Left]", Stats{Seed: 1}, "Seed is readonly"},
+		{"Spare", Stats{Seed: 1}, "Seed is readonly"},
+		{"Effect", Stats{Seed: 1}, "Seed is readonly"},
 		{"Fixed[0]", nil, "Fixed is readonly"},
 		{"Car", s, "want *game.Car, got the game.Sheet Sheet#1"},
 		{"Target", dead, "is not alive"},
@@ -194,6 +205,10 @@ var badPaths = map[string]string{
 	"Wait.X":             "Wait is nil",
 	"BySide[Up]":         `no member "Up"`,
 	"BySide[Right].Seed": `BySide has no key "Right"`,
+	`ByCell["[1]"]`:      "want a whole [2]int",
+	`ByCell["[1,2,3]"]`:  "want a whole [2]int",
+	`ByCell["[1,2]x"]`:   "invalid character",
+	"ByCell[null]":       "want a whole [2]int",
 	"ByActor[Ghost]":     "no object has that path",
 }
 
@@ -244,4 +259,23 @@ func FuzzPath(f *testing.F) {
 			t.Errorf("set %d, and got %v, %v", n, got, err)
 		}
 	})
+}
+
+// A script's class has such maps, whose Go type admits more than they do.
+func TestSetKeepsToANarrowedMap(t *testing.T) {
+	s := newSheet()
+	sheets := core.TypeFor[*Actor]().Narrow(handle.Class(s.Class()))
+	own := []*core.Field{core.NewField("Pairs", core.Container(sheets, core.Container(nil, sheets)), "")}
+	class := must(handle.Heap(s.Heap()).NewDynamicClass("mod.Binder", handle.Class(ActorClass), own, func(*core.Header) error { return nil }))
+	binder, sheet, foe := must(uobject.NewOf(handle.PublicClass(class), s.Heap())), &s.Actor, s.Target
+
+	fitting := map[*Actor][]*Actor{sheet: {sheet, nil}}
+	if err := uobject.Set(binder, "Pairs", fitting); err != nil {
+		t.Fatal(err)
+	}
+	wantError(t, uobject.Set(binder, "Pairs", map[*Actor][]*Actor{foe: nil}), "want *game.Sheet, got the game.Actor Foe")
+	wantError(t, uobject.Set(binder, "Pairs", map[*Actor][]*Actor{sheet: {foe}}), "want *game.Sheet, got the game.Actor Foe")
+	if got := must(uobject.Get(binder, "Pairs")); !reflect.DeepEqual(got, fitting) {
+		t.Errorf("got %v, want %v", got, fitting)
+	}
 }

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 
@@ -18,7 +19,7 @@ func (heap *Heap) Convert(t *Type, value any) (Addr, error) {
 
 func (heap *Heap) convert(t *Type, a Addr, value any, room int) error {
 	if value == nil {
-		if t.Kind < Slice || t.Kind == Struct {
+		if k := t.Go.Kind(); (t.Kind < Slice || t.Kind == Struct) && k != reflect.Func && k != reflect.Chan {
 			return fmt.Errorf("want %s, got nil", t)
 		}
 		return nil
@@ -40,6 +41,8 @@ func (heap *Heap) convert(t *Type, a Addr, value any, room int) error {
 		return nil
 	case (t.Kind == Slice || t.Kind == Array) && (from.Kind == Slice || from.Kind == Array) && !(from.Go == t.Go && t.Elem.Flat):
 		return heap.convertList(t, a, v, room)
+	case t.Kind == Map && t != TypeOf(t.Go) && from.Go.AssignableTo(t.Go):
+		return heap.convertNarrowedMap(t, a, v, room)
 	case from.Go.AssignableTo(t.Go):
 		return heap.copyIn(t, a, v, t.Flat || CheckSavable(t) == nil)
 	case from.Kind == String && t.Enum() != nil:
@@ -99,6 +102,22 @@ func (heap *Heap) convertList(t *Type, a Addr, list reflect.Value, room int) err
 		} else if err != nil {
 			return fmt.Errorf("element %d: %w", i, err)
 		}
+	}
+	return nil
+}
+
+// convertNarrowedMap checks each entry of a map that admits less than its Go type does.
+func (heap *Heap) convertNarrowedMap(t *Type, a Addr, entries reflect.Value, room int) error {
+	if entries.IsNil() {
+		return nil
+	}
+	t.Value(a).Set(reflect.MakeMapWithSize(t.Go, entries.Len()))
+	for oldKey, oldValue := range entries.Seq2() {
+		key, value := t.Key.New(), t.Elem.New()
+		if err := cmp.Or(heap.convert(t.Key, key, oldKey.Interface(), room), heap.convert(t.Elem, value, oldValue.Interface(), room)); err != nil {
+			return err
+		}
+		t.Value(a).SetMapIndex(t.Key.Value(key), t.Elem.Value(value))
 	}
 	return nil
 }

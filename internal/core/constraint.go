@@ -79,20 +79,35 @@ func (t *Type) mayHoldRanges() bool {
 }
 
 // CheckReadOnly returns an error if replacing the t at old with the one at next
-// would change a readonly property inside it. The elements of slices and maps,
-// which come and go whole, are not compared.
-func (t *Type) CheckReadOnly(old, next Addr) (err error) {
-	if t.Kind == Array && t.Elem.Kind >= Array {
-		for i := 0; i < t.Len && err == nil; i++ {
-			err = t.Elem.CheckReadOnly(t.Elem.Index(old, i), t.Elem.Index(next, i))
-		}
+// would change a readonly property inside it. What comes and goes whole is not
+// compared: elements of slices and maps, a nil, an interface's value of another type.
+func (t *Type) CheckReadOnly(old, next Addr) error { return t.checkReadOnly(old, next, MaxNesting) }
+
+func (t *Type) checkReadOnly(old, next Addr, room int) (err error) {
+	if room--; room < 0 {
+		return errTooDeep
 	}
-	for i := 0; i < len(t.Props) && err == nil; i++ {
-		f := t.Props[i]
-		if f.Flags&ReadOnly == 0 {
-			err = f.Type.CheckReadOnly(old.Add(f.Offset), next.Add(f.Offset))
-		} else if !f.Type.Equal(old.Add(f.Offset), next.Add(f.Offset)) {
-			err = fmt.Errorf("%s is readonly", f.Name)
+	switch t.Kind {
+	case Array:
+		for i := 0; i < t.Len && t.Elem.Kind >= Array && err == nil; i++ {
+			err = t.Elem.checkReadOnly(t.Elem.Index(old, i), t.Elem.Index(next, i), room)
+		}
+	case Pointer:
+		if old, next = old.Deref(), next.Deref(); old != next && !old.IsNil() && !next.IsNil() && !t.Elem.IsService() {
+			return t.Elem.checkReadOnly(old, next, room)
+		}
+	case Interface:
+		if held := t.Dynamic(old); held != nil && held == t.Dynamic(next) && held.IsRegisteredStruct() {
+			return held.checkReadOnly(held.Box(t.Value(old).Elem()), held.Box(t.Value(next).Elem()), room)
+		}
+	case Struct:
+		for i := 0; i < len(t.Props) && err == nil; i++ {
+			f := t.Props[i]
+			if f.Flags&ReadOnly == 0 {
+				err = f.Type.checkReadOnly(old.Add(f.Offset), next.Add(f.Offset), room)
+			} else if !f.Type.Equal(old.Add(f.Offset), next.Add(f.Offset)) {
+				err = fmt.Errorf("%s is readonly", f.Name)
+			}
 		}
 	}
 	return err

@@ -126,6 +126,10 @@ func (d *describer) fillFields(t *Type) {
 			}
 		case declared.Anonymous && !declared.IsExported() && f.Type.Kind == Struct && !f.Type.IsClass:
 			t.Fields = append(t.Fields, d.promoted(f, declared)...)
+		case declared.Anonymous && !declared.IsExported() && declared.Tag.Get("uprop") == "" && f.Type.Kind == Pointer &&
+			declared.Type.Elem().Kind() == reflect.Struct && hasExportedField(declared.Type.Elem()):
+			f.mistake = "its exported fields read as the holder's own, but would never be saved; embed it by value, give it a name, or tag it `uprop:\"-\"`"
+			fallthrough
 		default:
 			t.Fields = append(t.Fields, f)
 		}
@@ -144,6 +148,9 @@ func (d *describer) promoted(embedded *Field, declared reflect.StructField) []*F
 	var tagged Field
 	declared.PkgPath = ""
 	tagged.parseTag(declared)
+	if tagged.Was != nil || tagged.Flags&Ranged != 0 {
+		tagged.mistake = "was=, min= and max= do nothing on the embedded " + declared.Name + "; put them on its fields"
+	}
 	fields := make([]*Field, len(embedded.Type.Fields))
 	for i, inner := range embedded.Type.Fields {
 		f := *inner

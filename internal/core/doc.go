@@ -12,7 +12,7 @@
 // Objects: header.go, heap.go, names.go and weak.go; destroy.go ends a life,
 // sweep.go runs the hooks, and release.go frees; check.go verifies a heap.
 //
-// Values: copy.go, equal.go, assign.go, constraint.go and path.go.
+// Values: copy.go, equal.go, assign.go, constraint.go, path.go and path_syntax.go.
 //
 // All raw memory access is in the unsafe*.go files.
 package core
