@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"testing/fstest"
 
 	"github.com/marrow/marrow/asset"
 	"github.com/marrow/marrow/serialize"
@@ -134,4 +135,24 @@ func ExampleStore_Cook() {
 	// Output:
 	// [/Items/Sword /Materials/Iron]
 	// asset: open: Content.modules: stale content, made by another build: its build ID is "1041", and "1042" is required
+}
+
+func ExampleWithRedirects() {
+	dir := exampleContent()
+	defer os.RemoveAll(dir)
+	check(os.Rename(filepath.Join(dir, "Materials", "Iron.marrow"), filepath.Join(dir, "Materials", "Steel.marrow")))
+
+	moved := serialize.RedirectPackage("/Materials/Iron", "/Materials/Steel")
+	store := must(asset.OpenDir(uobject.NewHeap(), dir, asset.WithRedirects(moved)))
+	sword, _, err := asset.Load[Item](store, "/Items/Sword")
+	check(err)
+	fmt.Println(sword.Needs[0].Path())
+	// Output: /Materials/Steel
+}
+
+func ExampleRequireBuildID() {
+	cooked := fstest.MapFS{"Content.modules": {Data: []byte(`{"BuildId": "1040"}`)}}
+	_, err := asset.OpenFS(uobject.NewHeap(), cooked, asset.RequireBuildID("1041"))
+	fmt.Println(err)
+	// Output: asset: open: Content.modules: stale content, made by another build: its build ID is "1040", and "1041" is required
 }

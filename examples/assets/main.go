@@ -56,7 +56,9 @@ func main() {
 func run(out io.Writer, dir string) {
 	versioning.SetProgram(versioning.Program{Build: build})
 	content, mod, shipped := filepath.Join(dir, "Content"), filepath.Join(dir, "Mod"), filepath.Join(dir, "Game.zip")
-	check(errors.Join(os.MkdirAll(content, 0o777), os.MkdirAll(mod, 0o777)))
+	check(os.MkdirAll(dir, 0o777))
+	check(os.Mkdir(content, 0o777)) // fails if there is content already, which is then safe
+	check(os.Mkdir(mod, 0o777))
 	author(content)
 	move(out, content)
 	ship(out, content, shipped)
