@@ -56,7 +56,7 @@ func (t *tool) printDiff(old, new *document.Document) error {
 			return nil
 		}
 		line, err := json.Marshal(c)
-		fmt.Fprintf(t.stdout, "%s  %s", lead, line)
+		fmt.Fprintf(t.stdout, "%s  %s", lead, safeJSON(line))
 		lead = ",\n"
 		return err
 	})

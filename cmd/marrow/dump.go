@@ -24,6 +24,8 @@ These two lines make git diff show packages as text:
 		RunE: func(_ *cobra.Command, args []string) error {
 			if err := checkDistinct(args[0], out); err != nil {
 				return err
+			} else if hasExtension(out, ".marrow") {
+				return usagef("%s is a package's name, and a dump is JSON; give -o another name", out)
 			}
 			doc, _, err := t.readDocument(args[0])
 			if err != nil {

@@ -2,17 +2,13 @@ package main
 
 import (
 	"bufio"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"runtime/debug"
-	"strings"
 
 	"github.com/spf13/cobra"
-
-	"github.com/marrow/marrow/internal/text"
 )
 
 const (
@@ -31,19 +27,21 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 // A tool is one run of the program.
 type tool struct {
-	stdin    io.Reader
-	stdout   *bufio.Writer
-	stderr   io.Writer
-	progress *meter
-	json     bool
-	started  bool // cobra has accepted the command line
+	stdin      io.Reader
+	stdout     *bufio.Writer
+	stderr     io.Writer
+	progress   *meter
+	toTerminal bool // stdout is one
+	json       bool
+	started    bool // cobra has accepted the command line
 }
 
 func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	progress := newMeter(stdout, stderr)
-	t := &tool{stdin: stdin, stdout: bufio.NewWriter(progress.sharedBy(stdout)), stderr: progress.sharedBy(stderr), progress: progress}
+	t := &tool{stdin: stdin, stdout: bufio.NewWriter(progress.sharedBy(stdout)), stderr: progress.sharedBy(stderr),
+		progress: progress, toTerminal: isTerminal(stdout)}
 	root := t.root()
 	root.SetArgs(append([]string{}, args...))
 	command, err := root.ExecuteC()
@@ -99,48 +97,9 @@ func takes(least, most int) cobra.PositionalArgs {
 	}
 }
 
-// warn prints each line of err.
-func (t *tool) warn(err error) {
-	t.stdout.Flush() // keeps the two streams in order; run reports a failure
-	for line := range strings.Lines(err.Error()) {
-		if line = strings.TrimSpace(line); line != "" {
-			fmt.Fprintln(t.stderr, "marrow:", text.Safe(line))
-		}
-	}
-}
-
-// printf prints a result. Strings in args may come from files, so they are made safe.
-func (t *tool) printf(format string, args ...any) { safef(t.stdout, format, args...) }
-
-func safef(w io.Writer, format string, args ...any) {
-	for i, arg := range args {
-		if s, isText := arg.(string); isText {
-			args[i] = text.Safe(s)
-		}
-	}
-	fmt.Fprintf(w, format, args...)
-}
-
-func (t *tool) printJSON(result any) error {
-	encoder := json.NewEncoder(t.stdout)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(result)
-}
-
-// orEmpty keeps a nil list from being null in JSON.
-func orEmpty[T any](list []T) []T { return append([]T{}, list...) }
-
 func foundIf(found bool) error {
 	if found {
 		return errFound
 	}
 	return nil
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }

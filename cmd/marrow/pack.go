@@ -26,6 +26,8 @@ A mistake is reported with its line and cause, and then nothing is written.`,
 				return usagef("name the file to write with -o")
 			} else if t.json && out == standard {
 				return usagef("--json and -o - both want standard output")
+			} else if out == standard && t.toTerminal {
+				return usagef("a package is not text for a terminal; redirect standard output, or give -o a file")
 			} else if err := checkDistinct(args[0], out); err != nil {
 				return err
 			}

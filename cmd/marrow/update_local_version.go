@@ -166,6 +166,10 @@ func (t *tool) applyUpdate(name string, was versioning.Build, u *update) error {
 		written = append(written, name)
 	}
 	version, compatible := describeEngine(u.build.Engine()), describeEngine(u.build.Compatible())
+	if !u.build.Engine().CanLoad(u.build.Compatible()) {
+		t.warn(fmt.Errorf("warning: this build can't load its own files, since CompatibleChangelist %d is above Changelist %d; give -CompatibleCL=0",
+			u.build.CompatibleChangelist, u.build.Changelist))
+	}
 	if u.json {
 		return t.printJSON(struct {
 			Version        string   `json:"version"`

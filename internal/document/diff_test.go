@@ -160,6 +160,15 @@ func TestDiffSeesEveryKind(t *testing.T) {
 	}
 }
 
+func TestDiffSeesTheOrderOfListeners(t *testing.T) {
+	e := everything(t)
+	must(0, e.Opened.BindFunction(e, "Wake"))
+	old := save(e)
+	e.Opened.Unbind(e.Target)
+	must(0, e.Opened.BindFunction(e.Target, "Wake"))
+	checkChanges(t, old, save(e), `removed root Opened["root#2"] "Wake"`, `added root Opened["root#2"] "Wake"`)
+}
+
 func TestDiffOfKeysWithNils(t *testing.T) {
 	level := crowd(1)
 	left, right := [2]*Actor{level.Actors[0], nil}, [2]*Actor{nil, level.Actors[0]}

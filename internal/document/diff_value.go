@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/marrow/marrow/internal/wire"
 )
@@ -115,6 +116,13 @@ func (d *differ) entries(old, new *wire.Value) {
 		if j != none && len(old.Items[2*i].Items) > 0 && d.probe(&old.Items[2*i], &new.Items[2*j]) {
 			partner[i] = none
 		}
+	}
+	if old.Type.Kind == wire.Event { // listeners are called in order, so one that has moved is a change
+		kept := slices.Repeat([]int{none}, len(partner))
+		for _, i := range inOrder(partner) {
+			kept[i] = partner[i]
+		}
+		partner = kept
 	}
 	d.paired(partner, len(new.Items)/2, func(isOld bool, at int) (step, *wire.Value) {
 		items := either(isOld, old, new).Items
