@@ -24,14 +24,15 @@ func (c *critter) Tick(dt float64)                    { c.X += c.Speed * dt }
 func (c *critter) Hurt(amount, scale float64) float64 { c.Health -= amount * scale; return c.Health }
 func (c *critter) Aim(x, y, z float64) float64        { return c.X + x + y + z }
 
-func (c *critter) Say(word string) int { return len(word) }
+func (c *critter) Say(word string) int               { return len(word) }
+func (c *critter) Shout(word string, loud bool) bool { return loud && word != "" }
 
 type fastCritter struct{ critter }
 
 func (c *fastCritter) Tick(dt float64) { c.X += 2 * c.Speed * dt }
 
 var (
-	critterClass = uclass.Register[critter]("bench.critter", uobject.ObjectClass, uclass.Functions("Tick", "Hurt", "Aim", "Say"))
+	critterClass = uclass.Register[critter]("bench.critter", uobject.ObjectClass, uclass.Functions("Tick", "Hurt", "Aim", "Say", "Shout"))
 	_            = uclass.Register[fastCritter]("bench.fastCritter", critterClass)
 	tickCritter  = uobject.NewVirtual("Tick", (*critter).Tick)
 )
@@ -62,7 +63,8 @@ func benchBinding(t *table) {
 		{"write a property from Lua", "a.Health = i", 1.25},
 		{"call with two numbers from Lua", "x = a:Hurt(i, 2)", 1.25},
 		{"call with three numbers from Lua", "x = a:Aim(i, 2, 3)", 1.25},
-		{"call with a string from Lua, which takes reflection", `x = a:Say("hi")`, 0},
+		{"call with a string from Lua", `x = a:Say("hi")`, 0},
+		{"call with a string and a bool from Lua, which takes reflection", `x = a:Shout("hi", true)`, 0},
 		{"read a struct's field from Lua", "x = a.Pos.X", 0},
 	} {
 		source := fmt.Sprintf("function loop() local a, x = actor; for i = 1, %d do %s end end", n, c.body)

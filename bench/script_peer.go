@@ -18,6 +18,10 @@ func bindByHand(L *lua.LState, c *critter) *lua.LUserData {
 		L.Push(lua.LNumber(self(L).Say(L.CheckString(2))))
 		return 1
 	})
+	shout := L.NewFunction(func(L *lua.LState) int {
+		L.Push(lua.LBool(self(L).Shout(L.CheckString(2), L.CheckBool(3))))
+		return 1
+	})
 	pos := &lua.LUserData{Value: c, Metatable: L.SetFuncs(L.NewTable(), map[string]lua.LGFunction{
 		"__index": func(L *lua.LState) int {
 			switch c := self(L); L.CheckString(2) {
@@ -44,6 +48,8 @@ func bindByHand(L *lua.LState, c *critter) *lua.LUserData {
 				L.Push(aim)
 			case "Say":
 				L.Push(say)
+			case "Shout":
+				L.Push(shout)
 			default:
 				L.ArgError(2, "no such field")
 			}

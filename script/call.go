@@ -96,6 +96,10 @@ func (vm *VM) pass(t *core.Type, a core.Addr, v lua.LValue) error {
 	if n, ok := v.(lua.LNumber); ok && storePlainNumber(t, a, float64(n)) {
 		return nil
 	}
+	if s, ok := v.(lua.LString); ok && t.Kind == core.String && !t.Marshaled() {
+		*core.At[string](a) = string(s)
+		return nil
+	}
 	t.Value(a).SetZero()
 	return vm.store(t, a, v, nil)
 }

@@ -155,6 +155,9 @@ func splitProperty(v lua.LValue) (spec *propertySpec, value lua.LValue) {
 	return nil, v
 }
 
+// classDefault is the reason that a view of a default refuses writes, which would reach only a copy.
+var classDefault = &core.Field{Name: "a class's default"}
+
 // Index gives Super, a function as this class has it, or a copy of a default.
 func (c *class) Index(key lua.LValue) lua.LValue {
 	vm, name := c.vm, key.String()
@@ -170,7 +173,8 @@ func (c *class) Index(key lua.LValue) lua.LValue {
 	case m.function != nil:
 		return m.function
 	case f != nil:
-		return vm.detach(f.Type, f.Of(c.core.NewDefault()))
+		box := f.Of(c.core.NewDefault())
+		return (&view{vm: vm, step: boxed, t: f.Type, box: box, readOnly: classDefault}).value(box)
 	}
 	return lua.LNil
 }

@@ -173,7 +173,11 @@ func (v mapView) SetIndex(key, value lua.LValue) {
 	entry := v.at(v.keyOf(key))
 	var element reflect.Value
 	if !luavm.IsNil(value) {
-		element = entry.t.Value(entry.convert(value))
+		converted := entry.convert(value)
+		if old := v.t.Value(v.resolve()).MapIndex(v.t.Key.Value(entry.key)); old.IsValid() && entry.t.Kind >= core.Array {
+			entry.check(entry.t.CheckReadOnly(entry.t.Box(old), converted))
+		}
+		element = entry.t.Value(converted)
 	}
 	v.setEntry(v.resolve(), entry.key, element)
 	v.commit()

@@ -42,6 +42,14 @@ func (v eventView) listen(j *job) {
 	v.change(func(e *core.Event) {
 		j.binding, j.source = &core.Binding{Listener: core.MakeWeak(j.owner.header), Handler: j}, v.owner
 		e.Add(j.binding)
+		if l, b := v.vm.loading, j.binding; l != nil && j.load != v.vm.loads {
+			// An older task's progress is not undone, so it must go on waiting.
+			l.afterRollback = append(l.afterRollback, func() {
+				if !b.Removed && !slices.Contains(e.Bindings, b) {
+					e.Add(b)
+				}
+			})
+		}
 	})
 }
 

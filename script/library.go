@@ -179,16 +179,16 @@ func (vm *VM) copy(L *lua.LState) int {
 	if source == nil {
 		return luavm.Return(L, L.Get(1))
 	}
-	t := source.base().t
-	copied := t.New()
-	vm.check(vm.store(t, copied, L.Get(1), cmp.Or(source.base().field, plainProperty)))
-	return luavm.Return(L, vm.detach(t, copied))
+	return luavm.Return(L, source.base().copy())
 }
 
 // equal compares two views by value, or by address if Lua can't see the value.
 func equal(L *lua.LState) int {
 	a, b := proxy[viewer](L.Get(1)).base(), proxy[viewer](L.Get(2)).base()
 	first, second := a.resolve(), b.resolve()
+	if isList(a.t) || a.t.Kind == core.Map {
+		a.vm.state.Charge(a.length() * int(a.t.Elem.Size) / bytesPerInstruction)
+	}
 	isHandle := a.t.HoldsMutex() || a.t.Kind == core.Struct && len(a.t.Props) == 0 && !a.t.Marshaled()
 	return luavm.Return(L, lua.LBool(a.t.Go == b.t.Go && (first == second || !isHandle && a.t.Equal(first, second))))
 }

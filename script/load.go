@@ -26,10 +26,11 @@ type file struct {
 
 // A load is a call of Load in progress.
 type load struct {
-	next     int    // no file before this one is left to start
-	newest   uint64 // the serial of the last object made before it
-	dropped  core.Dropped
-	onCommit []func() // what could not be taken back
+	next          int    // no file before this one is left to start
+	newest        uint64 // the serial of the last object made before it
+	dropped       core.Dropped
+	onCommit      []func() // what could not be taken back
+	afterRollback []func() // what must outlast a failure
 }
 
 func (vm *VM) loadNumber() int {
@@ -79,6 +80,9 @@ func (vm *VM) Load(sources ...fs.FS) error {
 	if err := vm.state.Atomically(func() error { return vm.runFiles(files) }); err != nil {
 		hold.Abandon()
 		vm.dropUnsettled()
+		for _, redo := range vm.loading.afterRollback {
+			redo()
+		}
 		return err
 	}
 	for _, commit := range vm.loading.onCommit {

@@ -141,6 +141,14 @@ func TestReloadMovesAPropertyInSteps(t *testing.T) {
 	w.expect("c.N", "6")
 }
 
+func TestReloadMovesAndRenamesAPropertyInSteps(t *testing.T) {
+	w := newWorld(t)
+	w.load(`A = class("m.A", "game.Actor", {Anger = prop("int")})`, `B = class("m.B", A); b = b or spawn(B)`)
+	w.run("b.Anger = 7")
+	w.load(`A = class("m.A", "game.Actor"); early = A.Health`, `B = class("m.B", A, {Rage = prop("int", 0, "was=Anger")})`)
+	w.expect("b.Rage", "7")
+}
+
 func TestReloadReplacesCode(t *testing.T) {
 	w := newWorld(t)
 	const rest = `class("m.Sub", G); s = s or spawn("m.Sub"); s.Hit:Bind(s, "Fire")
@@ -225,6 +233,14 @@ func TestFailedReloadChangesNothing(t *testing.T) {
 			"0 1 1 1 1 21 100 true true Pal 4")
 		w.load(good + "-- mended")
 	}
+}
+
+func TestTaskThatAFailedLoadWokeGoesOnWaiting(t *testing.T) {
+	w := newWorld(t)
+	w.run(`a = spawn("game.Actor"); start(a, function() while true do heard = wait(a.Hit) end end)`)
+	w.fails(w.vm.Load(files("a.Hit:Bind(a, tostring); a.Hit:Broadcast(1); error('half')")), "half")
+	w.run("a.Hit:Broadcast(2)")
+	w.expect("heard", "2")
 }
 
 func TestReloadRemovesAClass(t *testing.T) {

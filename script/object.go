@@ -149,6 +149,14 @@ func (o *object) SetIndex(key, value lua.LValue) {
 	}
 }
 
+// Hold leaves a view that goes into a Lua field a view.
+func (o *object) Hold(key, value lua.LValue) lua.LValue {
+	if o.member(key).property == nil {
+		return value
+	}
+	return held(value)
+}
+
 // setNumber is the quick way to the commonest write. It does nothing, and says
 // so, where anything more is needed, an error included.
 func (vm *VM) setNumber(f *core.Field, a core.Addr, value lua.LValue) bool {

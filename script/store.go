@@ -129,6 +129,7 @@ func (c converter) storeString(t *core.Type, a core.Addr, v lua.LString) error {
 	case t.Kind == core.String || t.Kind == core.SoftRef:
 		*core.At[string](a) = s
 	case t.Kind == core.Slice && t.Elem.Go == reflect.TypeFor[byte]():
+		c.vm.state.Charge(len(s) / bytesPerInstruction)
 		*core.At[[]byte](a) = []byte(s)
 	case t.Kind == core.ClassRef:
 		class, err := c.vm.lookUp(s)

@@ -1,6 +1,7 @@
 package script_test
 
 import (
+	"runtime"
 	"strings"
 	"testing"
 
@@ -86,5 +87,34 @@ func TestClosureEndsWithItsEvent(t *testing.T) {
 		door.Hit:Bind(hero, function() return key end)`)
 	if first, second := w.collect(), w.collect(); first != 1 || second != 1 {
 		t.Errorf("freed %d, then %d", first, second)
+	}
+}
+
+func TestChurnStaysFlat(t *testing.T) {
+	w := newWorld(t)
+	w.load(`C = class("m.C", "game.Actor", {L = prop("[]int", {1})}); function C:On() end
+		door, set = spawn("game.Actor"), {}
+		function round()
+			for i = 1, 100 do
+				local c = spawn(C)
+				c.me, set[c], door.Grudges[c] = function() return c end, true, 1
+				door.Hit:Bind(c, c.me); door.Opened:Bind(c, "On"); c.Hit:Bind(door, c.me)
+				start(c, wait, 1e6); start(c, wait, door.Met); start(door, wait, c.Met); stop(start(door, wait, 1e6))
+				set[c] = nil; destroy(c)
+			end
+		end`)
+	bytesAfter := func(rounds int) int64 {
+		for range rounds {
+			w.run("round()")
+			w.collect()
+		}
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.GC() // the second empties the pools
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	if before, after := bytesAfter(5), bytesAfter(30); after-before > 30*100*32 || w.heap.Len() != 1 {
+		t.Errorf("%d bytes grew to %d, with %d objects", before, after, w.heap.Len())
 	}
 }

@@ -177,6 +177,29 @@ func (v *view) value(a core.Addr) lua.LValue {
 	return &v.LUserData
 }
 
+// copy returns a deep copy of what is at the place.
+func (v *view) copy() lua.LValue {
+	copied := v.t.New()
+	v.vm.check(v.vm.store(v.t, copied, &v.LUserData, cmp.Or(v.field, plainProperty)))
+	return v.vm.detach(v.t, copied)
+}
+
+// Hold makes a multiple assignment to places swap their values.
+func (v *view) Hold(_, value lua.LValue) lua.LValue { return held(value) }
+
+// held is a view's value as it is now. It is shallow, since a store copies it again.
+func held(value lua.LValue) lua.LValue {
+	source := proxy[viewer](value)
+	if source == nil {
+		return value
+	}
+	v := source.base()
+	if v.step == pointedTo {
+		v = v.parent
+	}
+	return v.vm.detach(v.t, v.resolve())
+}
+
 func (v *view) checkWritable() {
 	if v.readOnly != nil {
 		v.fail("%s is readonly", v.readOnly.Name)
@@ -290,5 +313,7 @@ func (v structView) Iterate() func() (key, value lua.LValue) {
 var (
 	_ luavm.Iterable = structView{}
 	_ luavm.Iterable = mapView{}
+	_ luavm.Holder   = listView{}
+	_ luavm.Holder   = (*object)(nil)
 	_ luavm.List     = listView{}
 )

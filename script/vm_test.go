@@ -101,14 +101,18 @@ func (*Ruler) Mixed(a float64, b int) float32    { return float32(a)*10 + float3
 func (*Ruler) Odd(a int, b float64, c int) int   { return a*100 + int(b)*10 + c }
 func (*Ruler) Third(_, _, c *Ruler) *Ruler       { return c }
 func (*Ruler) Above(a float32, b float64) bool   { return float64(a) > b }
+func (*Ruler) Echo(word string, n int) string    { return strings.Repeat(word, n) }
+func (*Ruler) Join(a, b, c string) string        { return a + b + c }
 
-var _ = uclass.Register[Ruler]("game.Ruler", uobject.ObjectClass, uclass.Functions("Ints", "Floats", "Mixed", "Odd", "Third", "Above"))
+var _ = uclass.Register[Ruler]("game.Ruler", uobject.ObjectClass, uclass.Functions("Ints", "Floats", "Mixed", "Odd", "Third", "Above", "Echo", "Join"))
 
 func TestShapesOfCalls(t *testing.T) {
 	w := newWorld(t)
 	w.run(`r = spawn("game.Ruler", nil, "R")`)
 	w.expect("r:Ints(1, 2, 3), r:Floats(1, 2, 3, 4), r:Mixed(1, 2), r:Odd(1, 2, 3), r:Third(nil, nil, r), r:Third(r, r, nil), r:Above(2, 1), r:Above(1, 2)",
 		"123 1234 12 123 R nil true false")
+	w.expect(`r:Echo("ab", 2), r:Join("a", "b", "c")`, "abab abc")
+	w.fails(w.vm.Run("x", "r:Echo(1, 2)"), "want string, got number")
 }
 
 func FuzzPropertyType(f *testing.F) {

@@ -8,11 +8,46 @@ import (
 // Dropped keeps the values of properties that [Heap.Redefine] removed, so that
 // a later call with the same Dropped can bring them back. A reload in several
 // steps needs that when a property moves between a class and its parent.
-type Dropped map[droppedKey]cellValue
+type Dropped map[string]*droppedValues
 
-type droppedKey struct {
+// droppedValues are those of one property. Few are ever asked for, so they are indexed only then.
+type droppedValues struct {
+	recent   []droppedValue
+	byObject map[*Header]cellValue
+}
+
+type droppedValue struct {
 	object *Header
-	name   string
+	cellValue
+}
+
+func (d Dropped) add(h *Header, name string, value cellValue) {
+	values := d[name]
+	if values == nil {
+		values = &droppedValues{byObject: map[*Header]cellValue{}}
+		d[name] = values
+	}
+	values.recent = appendDoubling(values.recent, droppedValue{h, value})
+}
+
+func (d Dropped) find(h *Header, name string) cellValue {
+	values := d[name]
+	if values == nil {
+		return cellValue{}
+	}
+	for _, v := range values.recent {
+		values.byObject[v.object] = v.cellValue
+	}
+	values.recent = nil
+	return values.byObject[h]
+}
+
+// appendDoubling spares a long list the many copies of append, which grows one by a quarter.
+func appendDoubling[T any](list []T, item T) []T {
+	if len(list) == cap(list) {
+		list = slices.Grow(list, len(list))
+	}
+	return append(list, item)
 }
 
 type cellValue struct {
@@ -66,10 +101,13 @@ func (plan cellPlan) apply(h *Header, dropped Dropped) (err error) {
 		if source >= 0 {
 			old = oldCell(source)
 		} else {
-			old = dropped[droppedKey{h, f.Name}]
+			old = dropped.find(h, f.Name)
+			for j := 0; old.t == nil && j < len(f.Was); j++ {
+				old = dropped.find(h, f.Was[j])
+			}
 		}
 		if old.t != nil {
-			if cells[i] = old.as(f.Type, h.Heap); cells[i].IsNil() && !old.t.Equal(old.value, old.initial) {
+			if cells[i] = f.Type.Carry(old.t, old.value, h.Heap); cells[i].IsNil() && !old.t.Equal(old.value, old.initial) {
 				err = fmt.Errorf("%s.%s holds a %s that would be lost as a %s; give the property a new name to start afresh", h.Path(), f.Name, old.t, f.Type)
 			}
 		}
@@ -80,19 +118,19 @@ func (plan cellPlan) apply(h *Header, dropped Dropped) (err error) {
 	}
 	for _, i := range plan.unused {
 		if dropped != nil {
-			dropped[droppedKey{h, plan.old.cells[i].Name}] = oldCell(i)
+			dropped.add(h, plan.old.cells[i].Name, oldCell(i))
 		}
 	}
 	h.NeedExtra().Cells = cells
 	return err
 }
 
-// as returns the value as a t, or the nil address if it does not fit.
-func (c cellValue) as(t *Type, heap *Heap) Addr {
-	value := c.value
-	if c.t.Go != t.Go {
+// Carry returns the value of a property that was of type old as a t, or the nil
+// address if it does not fit.
+func (t *Type) Carry(old *Type, value Addr, heap *Heap) Addr {
+	if old.Go != t.Go {
 		var err error
-		if value, err = heap.Convert(t, c.t.Value(value).Interface()); err != nil {
+		if value, err = heap.Convert(t, old.Value(value).Interface()); err != nil {
 			return Addr{}
 		}
 	}

@@ -156,7 +156,7 @@ func (r *redefinition) migrate(reparented bool, dropped Dropped) *DefinitionErro
 	}
 	for h := range r.heap.Unfreed {
 		if plan, changed := plans[h.Class]; changed {
-			r.moved = append(r.moved, movedCells{h, h.cells()})
+			r.moved = appendDoubling(r.moved, movedCells{h, h.cells()})
 			if err := plan.apply(h, dropped); err != nil && h.Exists() {
 				return &DefinitionError{h.Class, err}
 			}

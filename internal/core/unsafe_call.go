@@ -32,6 +32,7 @@ const (
 	float64Shape
 	intShape
 	pointerShape
+	stringShape
 	boolShape // for results only, to keep the instantiations few
 )
 
@@ -49,6 +50,8 @@ func slot(types []*Type, values []Addr, i int) (shape, Addr) {
 		return intShape, values[i]
 	case t.Kind == Object || t.Kind == Pointer || t.Kind == ClassRef:
 		return pointerShape, values[i]
+	case t.Kind == String:
+		return stringShape, values[i]
 	case t.Kind == Bool:
 		return boolShape, values[i]
 	}
@@ -73,6 +76,8 @@ func (frame *Frame) directInvoker(fn reflect.Value, method bool) invoker {
 		return withFirst(frame, fn, At[int](a))
 	case pointerShape:
 		return withFirst(frame, fn, At[Addr](a))
+	case stringShape:
+		return withFirst(frame, fn, At[string](a))
 	}
 	return nil
 }
@@ -92,6 +97,8 @@ func withFirst[A any](frame *Frame, fn reflect.Value, a *A) invoker {
 		return withTwo(frame, fn, a, At[int](b))
 	case pointerShape:
 		return withTwo(frame, fn, a, At[Addr](b))
+	case stringShape:
+		return withTwo(frame, fn, a, At[string](b))
 	}
 	return nil
 }
@@ -127,6 +134,8 @@ func withArguments[A, B, C, D any](frame *Frame, fn reflect.Value, a *A, b *B, c
 		return direct(codeOf(fn), a, b, c, d, At[int](r))
 	case pointerShape:
 		return direct(codeOf(fn), a, b, c, d, At[Addr](r))
+	case stringShape:
+		return direct(codeOf(fn), a, b, c, d, At[string](r))
 	case boolShape:
 		return direct(codeOf(fn), a, b, c, d, At[bool](r))
 	}

@@ -20,7 +20,7 @@ print(g.Health, g.Rage, c.Rage, c.Side, c.Nest.X, g.Becomes, Chief.Rage) --> 30 
 print(c:Speak(), call(c, "Speak")[1], call(c, "Taunt", 2)[1]) --> chief<goblin<pawn>> chief<goblin<pawn>> haha
 print(isa(c, Goblin), isa(c, "game.Actor"), isa(g, Chief), Chief.Super == Goblin) --> true true false true
 table.insert(g.Loot, "gem")
-Goblin.Loot[1] = "changed"
+Goblin.Loot[1] = "changed" --! readonly
 print(#g.Loot, #c.Loot, spawn(Goblin).Loot[1]) --> 2 1 coin
 
 g.Chief, g.Rival, c.Guards, g.Debts[c] = c, c, { g, c }, { 1.5 }
