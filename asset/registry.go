@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
@@ -41,6 +42,7 @@ type Problem struct {
 // Registry is the headers of a store's assets at one moment. It never changes,
 // so any goroutine may read it; none may change an [Info].
 type Registry struct {
+	_         core.Private
 	listed    []*Info
 	byPath    map[string]*Info
 	hidden    map[string]error

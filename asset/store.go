@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
 	"github.com/marrow/marrow/internal/redirect"
 	"github.com/marrow/marrow/internal/text"
@@ -21,6 +22,7 @@ import (
 // Store is the assets of one heap: one or more trees of files, of which the
 // last to have a path wins. It keeps no object alive and no file open.
 type Store struct {
+	_         core.Private
 	heap      *uobject.Heap
 	mounts    []*mount
 	given     []serialize.Option

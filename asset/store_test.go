@@ -354,3 +354,19 @@ func TestNewAssetReplacesNoFile(t *testing.T) {
 	check(w.Save(created))
 	check(w.Save(load[Item](t, w, "/Sword")))
 }
+
+type Browser struct {
+	uobject.Object
+	Store    *asset.Store    `uprop:"transient"`
+	Registry *asset.Registry `uprop:"transient"`
+}
+
+var _ = uclass.Register[Browser]("game.Browser", uobject.ObjectClass)
+
+func TestStoreInAFieldIsNeverCopied(t *testing.T) {
+	w := openDir(t.TempDir())
+	browser, registry := uobject.New[Browser](w.heap), must(w.Scan(nil))
+	check(uobject.Set(browser, "Store", w.Store))
+	check(uobject.Set(browser, "Registry", registry))
+	equal(t, "shared", []bool{browser.Store == w.Store, browser.Registry == registry}, []bool{true, true})
+}
