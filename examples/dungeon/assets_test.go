@@ -26,7 +26,7 @@ var catalog = []struct {
 	{"Frost", Look{"frost", "stun all for 5", "?", "lightblue"}, 5, 1},
 	{"Blade", Look{"blade", "+2 power", "*", "white"}, 2, 0},
 	{"Mail", Look{"mail", "+1 armor", "*", "lightblue"}, 1, 0},
-	{"Heart", Look{"heart", "+8 health, heal all", "*", "red"}, 8, 0},
+	{"Heart", Look{"heart", "+8 max, full heal", "*", "red"}, 8, 0},
 	{"Fang", Look{"fang", "kills heal 1", "*", "violet"}, 1, 0},
 	{"Ember", Look{"ember", "kills burst for 3", "*", "orange"}, 3, 0},
 }

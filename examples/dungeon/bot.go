@@ -10,7 +10,6 @@ import (
 
 	"github.com/marrow/marrow/gc"
 	"github.com/marrow/marrow/serialize"
-	"github.com/marrow/marrow/uobject"
 )
 
 // playBot makes a number of moves, over as many games as they last, and prints
@@ -62,11 +61,15 @@ func churn(w *world, move int) error {
 	return w.play(g)
 }
 
+// patience is the turn at which the bot gives up dodging. Two foes that aim by turns could keep it at that for ever.
+const patience = 1500
+
 // choose plays as a careful beginner would: it dodges, drinks when hurt, reads
 // scrolls at a crowd and takes the nearest gift.
 func choose(g *Game) action {
 	hero, foes := g.Hero, g.Foes()
-	if g.threatened(hero.Pos) {
+	careful := g.Turn < patience
+	if careful && g.threatened(hero.Pos) {
 		for _, step := range directions {
 			if p := hero.Pos.plus(step); g.IsFree(p) && !g.threatened(p) {
 				return move(step)
@@ -85,31 +88,20 @@ func choose(g *Game) action {
 		}
 	}
 
-	if len(foes) > 0 && g.Turn%4 > 0 { // let it come, and strike first; but not for ever
-		if m := foes[0]; hero.Pos.stepsTo(m.Pos) == 2 && !m.Asleep && m.Stunned == 0 && len(m.Aim) == 0 {
-			return move(Pos{})
-		}
+	if len(foes) > 0 && g.isWorthAwaiting(foes[0]) {
+		return move(Pos{})
 	}
 
 	isFoe := func(p Pos) bool { return g.Level.Seen.at(p) && g.CreatureAt(p) != nil }
-	isGift := func(p Pos) bool {
-		item := g.itemAt(p)
-		return item != nil && item.Gift && g.Level.Seen.at(p)
-	}
-	step, found := g.Level.walk(hero.Pos, anywhere, func(p Pos) bool { return isFoe(p) || isGift(p) })
+	step, found := g.Level.walk(hero.Pos, anywhere, func(p Pos) bool { return isFoe(p) || g.isGift(p) })
 	if !found {
 		step, _ = g.explore()
 	}
 	switch next := hero.Pos.plus(step); {
-	case isGift(hero.Pos), !found && g.Level.isStairs(hero.Pos):
+	case g.isGift(hero.Pos), !found && g.Level.isStairs(hero.Pos):
 		return take
-	case g.IsFree(next) && g.threatened(next):
+	case careful && g.IsFree(next) && g.threatened(next):
 		return move(Pos{})
 	}
 	return move(step)
-}
-
-// threatened reports whether a monster is about to strike a tile.
-func (g *Game) threatened(p Pos) bool {
-	return slices.ContainsFunc(uobject.Valid(g.Level.Monsters), func(m *Monster) bool { return slices.Contains(m.Aim, p) })
 }

@@ -49,7 +49,7 @@ func (u *ui) draw() {
 		u.drawSide()
 		u.drawLog()
 	}
-	u.put(0, screenH-1, faint, "arrows move  . wait  x explore  1-5 use  Enter take  S save  L load  ? help")
+	u.put(0, screenH-1, faint, "arrows move  . wait  x explore  f fight  1-5 use  Enter take  S save  ? help")
 	if u.problem != nil {
 		cause, _, _ := strings.Cut(u.problem.Error(), "\n") // the rest is a traceback
 		for i, line := range wrap(cause+" (Esc hides this)", screenW) {
@@ -111,7 +111,7 @@ func (u *ui) drawSide() {
 		}
 	}
 	health := bold
-	if hero.Health*3 <= hero.MaxHealth {
+	if hero.isFailing() {
 		health = alarm
 	}
 	line(health, "Health %d/%d", hero.Health, hero.MaxHealth)

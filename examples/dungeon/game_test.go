@@ -75,7 +75,9 @@ func TestBotWinsSomeAndLosesSome(t *testing.T) {
 		for moves := 0; w.game.playing() && moves < 3000; moves++ {
 			w.do(choose(w.game))
 		}
-		must(t, w.problem)
+		if must(t, w.problem); w.game.playing() {
+			t.Fatalf("seed %d does not end", seed)
+		}
 		outcomes[w.game.Outcome]++
 	}
 }
@@ -141,6 +143,54 @@ func TestImpDropsWhatItStole(t *testing.T) {
 	w.collector.Collect()
 	if g.itemAt(imp.Pos) != scroll {
 		t.Error("the scroll is not where the imp fell")
+	}
+}
+
+func TestLootOnTheStairsIsPickedUp(t *testing.T) {
+	w, _ := duel(t, "dungeon.Hound", 20)
+	g, potion := w.game, w.game.Hero.Pack[0]
+	g.Hero.Pack[0], g.Level.Stairs = nil, &Pos{11, 9}
+	must(t, g.Drop(potion, *g.Level.Stairs))
+	if w.do(right); g.Hero.Pack[0] != potion {
+		t.Error("it stayed on the floor")
+	}
+}
+
+func TestFightLeavesDangerToThePlayer(t *testing.T) {
+	w, ogre := duel(t, "dungeon.Ogre", 4)
+	g := w.game
+	for range 20 {
+		w.do(fight)
+	}
+	if g.Hero.Health < g.Hero.MaxHealth || !g.threatened(g.Hero.Pos) {
+		t.Errorf("the hero has %d health, and the ogre %d and the aim %v", g.Hero.Health, ogre.Health, ogre.Aim)
+	}
+	w, _ = duel(t, "dungeon.Hound", 1)
+	w.game.Hero.Power = 0
+	for range 20 {
+		w.do(fight)
+	}
+	if hero := w.game.Hero; !hero.isFailing() || !w.game.playing() {
+		t.Errorf("a losing fight stopped at %d health", hero.Health)
+	}
+}
+
+func TestExploringEndsAtAGiftAndThenTheStairs(t *testing.T) {
+	w := started(t, 1)
+	g := w.game
+	g.Level.Monsters = nil
+	for range 20 {
+		w.do(wander)
+	}
+	if !g.isGift(g.Hero.Pos) {
+		t.Fatal("the hero is on no gift")
+	}
+	w.do(take)
+	for range 20 {
+		w.do(wander)
+	}
+	if !g.Level.isStairs(g.Hero.Pos) || len(g.items()) > 0 {
+		t.Errorf("the hero is at %v, with %d items left", g.Hero.Pos, len(g.items()))
 	}
 }
 

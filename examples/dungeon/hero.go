@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/marrow/marrow/uobject"
@@ -62,24 +63,28 @@ func take(g *Game) error {
 	return nil
 }
 
-func (g *Game) arrive() error {
-	switch item, slot := g.itemAt(g.Hero.Pos), g.Hero.freeSlot(); {
-	case g.Level.isStairs(g.Hero.Pos):
+// arrive looks at all that is on the hero's tile: an imp drops its loot anywhere.
+func (g *Game) arrive() (err error) {
+	for _, item := range g.items() {
+		switch look, slot := item.Def.Look, g.Hero.freeSlot(); {
+		case item.Pos != g.Hero.Pos:
+		case item.Gift:
+			g.Say("Enter takes the " + look.Title + ": " + look.Hint + ". You get only one gift.")
+		case slot < 0:
+			g.Say("Your pack has no room for the " + look.Title + ".")
+		default:
+			g.Say("You pick up the " + look.Title + ".")
+			g.Hero.Pack[slot] = item
+			err = errors.Join(err, g.pickUp(item))
+		}
+	}
+	if g.Level.isStairs(g.Hero.Pos) {
 		g.Say("Enter takes the stairs. There is no way back.")
 		if slices.ContainsFunc(g.items(), func(i *Item) bool { return i.Gift }) {
 			g.Say("You have not taken a gift on this floor.")
 		}
-	case item == nil:
-	case item.Gift:
-		g.Say("Enter takes the " + item.Def.Look.Title + ": " + item.Def.Look.Hint + ". You get only one gift.")
-	case slot < 0:
-		g.Say("Your pack has no room for the " + item.Def.Look.Title + ".")
-	default:
-		g.Say("You pick up the " + item.Def.Look.Title + ".")
-		g.Hero.Pack[slot] = item
-		return g.pickUp(item)
 	}
-	return nil
+	return err
 }
 
 // pickUp also changes the item's outer: an object keeps its outer alive, so
@@ -107,16 +112,4 @@ func (g *Game) itemAt(p Pos) *Item {
 		}
 	}
 	return nil
-}
-
-// explore gives the next step towards loot or the unseen, and after those the stairs.
-func (g *Game) explore() (step Pos, found bool) {
-	step, found = g.Level.walk(g.Hero.Pos, anywhere, func(p Pos) bool {
-		item := g.itemAt(p)
-		return !g.Level.Seen.at(p) || item != nil && !item.Gift && g.Hero.freeSlot() >= 0
-	})
-	if found {
-		return step, true
-	}
-	return g.Level.walk(g.Hero.Pos, anywhere, g.Level.isStairs)
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strings"
 
 	"github.com/gdamore/tcell/v2"
@@ -68,6 +67,8 @@ func (u *ui) press(key rune) {
 		u.act(take)
 	case key == 'x':
 		u.act(wander)
+	case key == 'f':
+		u.act(fight)
 	case key == 'S':
 		u.chooseSlot("Save to which slot?", u.saveTo)
 	case key == 'L':
@@ -87,31 +88,6 @@ func (u *ui) press(key rune) {
 func (u *ui) act(a action) {
 	u.do(a)
 	u.unsaved = true
-}
-
-// wander explores until there is something to decide.
-func wander(g *Game) error {
-	giftsSeen := func() int {
-		return len(slices.DeleteFunc(g.items(), func(i *Item) bool { return !i.Gift || !g.Level.Seen.at(i.Pos) }))
-	}
-	const refusal = "You can't explore with a monster in sight."
-	if len(g.Foes()) > 0 && !slices.Contains(g.Log, Message{g.Turn, refusal}) {
-		g.Say(refusal)
-	}
-	gifts, health := giftsSeen(), g.Hero.Health
-	for range width * height {
-		if !g.playing() || len(g.Foes()) > 0 || giftsSeen() != gifts || g.Hero.Health < health {
-			break
-		}
-		step, found := g.explore()
-		if !found {
-			break
-		}
-		if err := move(step)(g); err != nil || g.Level.isStairs(g.Hero.Pos) {
-			return err
-		}
-	}
-	return nil
 }
 
 func (u *ui) show(text string) {
@@ -166,6 +142,10 @@ func (u *ui) saveTo(s slot) {
 }
 
 func (u *ui) loadFrom(s slot) {
+	if _, empty := s.describe(); empty {
+		u.show("That slot is empty.")
+		return
+	}
 	u.abandon("load another", func() {
 		losses, err := s.load(u.world)
 		if err != nil {
@@ -185,6 +165,7 @@ func (u *ui) showHelp() {
 
 arrows, hjkl   move, or attack      . or space   wait a turn
 x              explore              1 to 5       use an item
+f              close with the nearest monster, and attack it
 Enter          take a gift (*) or the stairs (>)
 S, L, N, q     save, load, new game, quit
 

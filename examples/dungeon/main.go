@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -39,6 +40,8 @@ func main() {
 		err = fmt.Errorf("unexpected argument %q; try -help", flag.Arg(0))
 	case *botTurns < 0:
 		err = fmt.Errorf("-bot %d: the number of turns must be above 0", *botTurns)
+	case *botTurns > 0 && (*inspecting || *scriptDir != ""):
+		err = errors.New("-bot plays by itself with the built-in scripts; leave out -inspect and -scripts")
 	case *botTurns > 0:
 		err = playBot(os.Stdout, *botTurns, *seed, churn)
 	default:

@@ -51,6 +51,11 @@ func (g *Game) Foes() []*Monster {
 	return foes
 }
 
+// threatened reports whether a monster is about to strike a tile.
+func (g *Game) threatened(p Pos) bool {
+	return slices.ContainsFunc(g.Level.Monsters, func(m *Monster) bool { return uobject.IsValid(m) && slices.Contains(m.Aim, p) })
+}
+
 // Attack deals one blow. A sleeper takes double.
 func (g *Game) Attack(attacker, target *Creature) error {
 	damage := max(attacker.Power-target.Armor, 1)

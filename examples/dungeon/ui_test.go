@@ -66,6 +66,8 @@ func TestNothingIsLostWithoutAYes(t *testing.T) {
 		u.expect(t, keys, "not saved")
 		u.expect(t, "n", "turn 2 ")
 	}
+	u.expect(t, "L2", "slot is empty")
+	u.typed(" ")
 	u.expect(t, "L1y", "Loaded.", "turn 1 ")
 	u.expect(t, "..S1yL", "floor 1, turn 3,")
 }
@@ -170,5 +172,13 @@ func TestGameSurvivesAnyEdit(t *testing.T) {
 	}
 	if edits < 600 {
 		t.Errorf("only %d edits were taken", edits)
+	}
+}
+
+func TestEveryHintFitsTheSideBar(t *testing.T) {
+	for _, entry := range catalog {
+		if line := "1 " + entry.look.Title + ": " + entry.look.Hint; len(line) > screenW-sideX {
+			t.Errorf("%q is cut", line)
+		}
 	}
 }

@@ -117,7 +117,7 @@ local Skeleton = class("dungeon.Skeleton", "dungeon.Beast", {
 
 local Lich = class("dungeon.Lich", "dungeon.Beast", {
 	Look = { Title = "lich", Glyph = "L", Color = "aqua", Hint = "kill it to win" },
-	Floors = { 5 }, Boss = true, MaxHealth = 60, Power = 8, Recovery = 1,
+	Floors = { 5 }, Boss = true, MaxHealth = 80, Power = 8, Recovery = 1,
 	Spells = prop("int", 0),
 })
 
