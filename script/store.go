@@ -186,6 +186,8 @@ func (c converter) storeView(t *core.Type, a core.Addr, source *view, v lua.LVal
 	case t.Kind == core.Pointer && t.Elem.Go == source.t.Go:
 		if c.property == nil && source.readOnly != nil {
 			from = source.t.Box(source.t.Value(from))
+		} else if c.property == nil && !source.hasAddress() {
+			return fmt.Errorf("%s is inside a map or an interface, so it has no address; pass a copy(...), and assign that back", source)
 		}
 		target := from
 		from = core.AddrOf(&target)

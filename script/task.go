@@ -93,7 +93,7 @@ func (j *job) resume(args ...lua.LValue) (err error) {
 		_, err = j.thread.Resume(args...)
 	}
 	waiting := j.slot > 0 || j.binding != nil
-	if !waiting && !j.thread.Dead && j.owner.header.Exists() {
+	if err == nil && !waiting && !j.thread.Dead && j.owner.header.Exists() {
 		err = luavm.NewError(errors.New(j.thread.Where(0) + "a task can't call coroutine.yield; use wait"))
 	}
 	if !waiting || j.value == nil || !j.owner.header.Exists() {

@@ -136,6 +136,14 @@ func (v *view) resolve() core.Addr {
 	panic(v.vm.state.Errorf("%s is no longer there", v.path()))
 }
 
+// hasAddress reports whether resolve returns the place itself, and not a copy.
+func (v *view) hasAddress() bool {
+	for v.step == ofStruct || v.step == ofList && v.parent.t.Kind == core.Array {
+		v = v.parent
+	}
+	return v.step != ofMap && v.step != ofInterface
+}
+
 // commit puts back the copies that resolve made of map entries and of what
 // interfaces hold.
 func (v *view) commit() {

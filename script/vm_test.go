@@ -2,6 +2,7 @@ package script_test
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"math/rand/v2"
 	"os"
@@ -177,6 +178,17 @@ func TestViewsFollowGo(t *testing.T) {
 		}
 		w.collect()
 	}
+}
+
+func TestSwapInAFunctionOfManyConstants(t *testing.T) {
+	w := newWorld(t)
+	var source strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&source, "x = 'k%d' ", i)
+	}
+	w.run(source.String() + `a, b = spawn("game.Actor"), spawn("game.Actor"); a.Pos.X, b.Pos.X = 1, 2
+		local m, n; a.Pos, m, n, x, b.Pos = b.Pos, 1, 2, 3, a.Pos`)
+	w.expect("a.Pos.X, b.Pos.X, x", "2 1 3")
 }
 
 func TestRandomIsRepeatable(t *testing.T) {

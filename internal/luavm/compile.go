@@ -89,7 +89,7 @@ func storesAfter(proto *lua.FunctionProto, register, pc int) int {
 	// A name may be left from a scope that has ended, so the code must agree.
 	for left, next := n, pc+1; left > 0; next++ {
 		switch inst := instruction(proto.Code[next]); {
-		case inst.op() == lua.OP_LOADK:
+		case inst.op() == lua.OP_LOADK || inst.op() == lua.OP_SETGLOBAL || inst.op() == lua.OP_SETUPVAL:
 		case inst.stored() == register-1 && valueNumber(proto, register-1, pc) == left-1:
 			left, register = left-1, register-1
 		default:

@@ -11,15 +11,14 @@ func (i instruction) b() int  { return int(i) & 0x1ff }
 func (i instruction) c() int  { return int(i>>9) & 0x1ff }
 func (i instruction) bx() int { return int(i) & 0x3ffff }
 
-// stored returns the operand that an assignment takes its value from, or else -1.
+// stored returns the operand that an assignment takes its value from, or else
+// -1. One to a global or an upvalue starts with a move.
 func (i instruction) stored() int {
 	switch i.op() {
 	case lua.OP_SETTABLE, lua.OP_SETTABLEKS:
 		return i.c()
 	case lua.OP_MOVE, lua.OP_MOVEN:
 		return i.b()
-	case lua.OP_SETGLOBAL, lua.OP_SETUPVAL:
-		return i.a()
 	}
 	return -1
 }

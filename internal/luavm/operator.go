@@ -112,6 +112,8 @@ func (t *Thread) holdPending(f *frame, register int) {
 		inst := instruction(proto.Code[pc])
 		if inst.op() == lua.OP_LOADK {
 			loaded = proto.Constants[inst.bx()]
+		}
+		if inst.stored() < 0 {
 			continue
 		}
 		if left--; inst.op() == lua.OP_SETTABLE || inst.op() == lua.OP_SETTABLEKS {

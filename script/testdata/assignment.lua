@@ -37,3 +37,8 @@ table.insert(Actor.Scores, 1) --! a class's default is readonly
 local own = copy(Actor.Pos)
 own.X, a.Pos = 3, Actor.Pos
 print(own.X, a.Pos.X) --> 3 0
+
+-- Variables of every kind may stand between the places.
+local function swap() local m; a.Pos, n, global, m, b.Pos = b.Pos, 1, 2, 3, a.Pos; return m end
+a.Pos.X, b.Pos.X = 1, 2
+print(swap(), n, global, a.Pos.X, b.Pos.X) --> 3 1 2 2 1

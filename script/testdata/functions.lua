@@ -20,3 +20,12 @@ a:Fail() --! unexpected EOF
 a:Crash() --! Go panic: runtime error
 spwan("game.Actor") --! did you mean spawn?
 print(a:Speak(), io, os, debug, package, dofile, loadfile, collectgarbage) --> actor nil nil nil nil nil nil nil
+
+-- Go would write to a copy of a map's entry, so no pointer to one is given.
+local guard = spawn("game.Actor")
+guard.Posts.gate = { Level = 1 }
+guard:Train(guard.Posts.gate) --! has no address
+local post = copy(guard.Posts.gate)
+guard:Train(post)
+guard.Posts.gate = post
+print(guard.Posts.gate.Level) --> 2
