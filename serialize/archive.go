@@ -100,10 +100,14 @@ func (ar *Archive) UsingCustomVersion(custom *versioning.Custom) {
 // CustomVersion returns the latest version when saving. Loading, it returns
 // the file's, or -1 if the program that saved it did not have custom.
 func (ar *Archive) CustomVersion(custom *versioning.Custom) int {
-	if at := indexOfCustom(ar.versions, custom); at >= 0 {
-		return ar.versions.Customs[at].Version
+	at := indexOfCustom(ar.versions, custom)
+	if at < 0 {
+		return -1
 	}
-	return -1
+	if ar.reader != nil {
+		ar.reader.d.askedFor(ar.versions.Customs[at])
+	}
+	return ar.versions.Customs[at].Version
 }
 
 // Fail makes the save or load fail with err, unless that is nil, when the hook returns.

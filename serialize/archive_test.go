@@ -342,5 +342,8 @@ func TestTooNew(t *testing.T) {
 		same(t, fmt.Sprint(ar.EngineVersion(), ar.ObjectVersion(), ar.LicenseeVersion(), ar.CustomVersion(boatVersion)), "5.4.2-102 7 9 3")
 	}
 	_, report = load[Probe](t, unused, program(6, 0, 8, 10), serialize.WithCustomVersion(boatVersion, 2))
+	wantReport(t, report, "unknown version  1") // a save would lower what the hook goes by
+	onSerialize = func(*Probe, *serialize.Archive) {}
+	_, report = load[Probe](t, unused, program(6, 0, 8, 10), serialize.WithCustomVersion(boatVersion, 2))
 	wantReport(t, report)
 }

@@ -3,6 +3,7 @@ package serialize_test
 import (
 	"bytes"
 	"math"
+	"net/netip"
 	"slices"
 	"strings"
 	"testing"
@@ -280,4 +281,20 @@ func TestRedirectsMovePathsAndRefuseLoops(t *testing.T) {
 	same(t, got.V.Path(), "/New/Sword.Hilt")
 	_, err := serialize.NewRedirects(serialize.RedirectClass("a.A", "a.B"), serialize.RedirectClass("a.B", "a.A"))
 	wantError(t, err, nil, "a.A")
+}
+
+// rawBytes accepts whatever any type marshaled.
+type rawBytes struct{ data string }
+
+func (r rawBytes) MarshalBinary() ([]byte, error)     { return []byte(r.data), nil }
+func (r *rawBytes) UnmarshalBinary(data []byte) error { r.data = string(data); return nil }
+
+func TestAnotherTypesUnmarshalerIsReported(t *testing.T) {
+	boxClass[rawBytes]()
+	old := boxed(uobject.NewHeap(), netip.MustParseAddr("1.2.3.4"))
+	got, report := upgrade[Box[rawBytes]](t, old)
+	same(t, got.V.data, "\x01\x02\x03\x04")
+	wantReport(t, report, "converted V 1")
+	_, report = upgrade[Box[rawBytes]](t, old, serialize.RedirectStruct("netip.Addr", "serialize_test.rawBytes"))
+	wantReport(t, report)
 }

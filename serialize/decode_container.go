@@ -52,7 +52,7 @@ func storeNil(t *core.Type, a core.Addr) fit {
 
 // fresh allocates a zero t.
 func (d *decoder) fresh(t *core.Type) core.Addr {
-	d.Charge(int64(t.Size) + 8)
+	d.Charge(freshCost(t))
 	return t.New()
 }
 
@@ -193,8 +193,7 @@ func (d *decoder) unpacked(t *core.Type, a core.Addr, stored *wire.Type, n uint6
 // entries loads a map: whole or not at all, but for entries that name what is gone.
 func (d *decoder) entries(p *plan, a core.Addr) (result fit) {
 	pairs, t := d.Pairs(), p.t
-	// Go's maps grow by doubling, from eight slots.
-	d.Charge(core.MapOverhead + int64(max(2*pairs, 8*min(pairs, 1)))*int64(t.Key.Size+t.Elem.Size+8))
+	d.Charge(mapCost(t, pairs))
 	m := reflect.MakeMapWithSize(t.Go, pairs)
 	spare := p.spare
 	p.spare = [2]core.Addr{}

@@ -40,7 +40,7 @@ type hookPlanKey struct {
 }
 
 func (d *decoder) newHook(start wire.Cursor) *hookReader {
-	d.Charge(320)
+	d.Charge(hookCost)
 	return &hookReader{d: d, holder: d.holder, within: d.scope, start: start}
 }
 
@@ -68,7 +68,7 @@ func (d *decoder) afterHooks(then func()) {
 }
 
 func (r *hookReader) addNamed(tag int) {
-	r.d.Charge(96)
+	r.d.Charge(namedValueCost)
 	r.named = append(r.named, namedValue{Field: &r.d.Slots[-1-tag], at: r.d.Cursor})
 	r.d.Skip()
 }

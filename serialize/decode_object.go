@@ -18,7 +18,8 @@ type decoder struct {
 	importedFrom    string // the file's name, unless the caller gave the file
 	skipped         bool   // a hook has loaded the same asset meanwhile
 	unknownVersions []versioning.CustomStamp
-	older           bool // one of its versions is below the program's
+	newerVersions   []versioning.CustomStamp // than the program's, unused, and not yet asked for by a hook
+	older           bool                     // one of its versions is below the program's
 
 	classes      []*classPlan
 	classesNamed map[string]*core.Class // by saved name
@@ -37,9 +38,6 @@ type decoder struct {
 	nilled int    // references so far that had to become nil
 	gone   string // why the last value was gone
 }
-
-// objectOverhead is what an object costs a load beyond its struct: its slot, and its place in the tables.
-const objectOverhead = 64
 
 // allocate makes every object, outers first.
 func (d *decoder) allocate(outer *core.Header) {

@@ -109,7 +109,7 @@ func (d *decoder) event(p *plan, event *core.Event) {
 	for pairs := d.Pairs(); pairs > 0; pairs-- {
 		ref := d.Ref()
 		listener, name := d.follow(p, ref), d.Text()
-		if d.Charge(128); listener == nil {
+		if d.Charge(bindingCost); listener == nil {
 			continue
 		}
 		if d.redirects != nil {

@@ -43,13 +43,17 @@ func (e *encoder) appendMap(b []byte, c *codec, a core.Addr) []byte {
 	compare := func(i, j int) int { return e.compare(key, key.Index(buffer.keys, i), key.Index(buffer.keys, j)) }
 	slices.SortFunc(buffer.order, compare)
 	b = wire.AppendLen(b, 2*len(buffer.order))
+	e.cost += mapCost(c.t, len(buffer.order))
 	for n, i := range buffer.order {
 		if n > 0 && key.Kind != core.String && compare(buffer.order[n-1], i) == 0 {
 			wire.Fail(errors.New("two keys of a map are the same in all that is saved of them"))
 		}
+		hooks := e.hooks
 		b = e.append(b, c.key, key.Index(buffer.keys, i))
 		b = e.append(b, c.elem, c.t.Elem.Index(buffer.values, i))
-		e.checkSize(b)
+		if e.checkSize(b); e.hooks > hooks {
+			e.cost += hookCost + freshCost(key) + freshCost(c.t.Elem)
+		}
 	}
 	c.spare = buffer
 	return b

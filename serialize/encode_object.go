@@ -15,6 +15,7 @@ import (
 type encoder struct {
 	*config
 	graph
+	estimate
 	codecs   codecs
 	tables   *wire.Builder
 	classes  map[*core.Class]*classCodec
@@ -81,21 +82,20 @@ func (e *encoder) run(root *core.Header, known []*core.Header) (s *Snapshot, err
 	e.begin(root, known)
 	var records []byte
 	var classOf []int32
-	memory := int64(0)
 	for i := 0; i < len(e.objects); i++ {
 		if i%touchAhead == 1 {
 			e.touchTargets(e.objects[i:min(i+touchAhead, len(e.objects))])
 		}
 		records = e.appendObject(records, e.objects[i])
 		classOf = append(slices.Grow(classOf, len(e.objects)-i), e.class.index)
-		memory += int64(e.holder.Class.Defaults().Bytes) + objectOverhead
+		e.cost += int64(e.holder.Class.Defaults().Bytes) + objectCost + wire.RowCost
 	}
 	e.holder = nil
-	if memory > e.limits.Memory {
-		return nil, wire.TooCostly(e.limits.Memory)
-	}
 	s = &Snapshot{limits: e.limits, header: wire.Header{Versions: e.versions, Metadata: e.metadata, Compressed: e.compress, SaveGame: e.saveGame}}
 	s.body = e.tables.Finish(&s.header, len(e.objects), e.rows(classOf), append(e.parts, records)...)
+	if e.costOfLoad(s) > e.limits.Memory {
+		return nil, wire.TooCostly(e.limits.Memory)
+	}
 	return s, nil
 }
 
@@ -141,6 +141,9 @@ func (e *encoder) rows(classOf []int32) []byte {
 				taken[row.Name] = true
 			}
 		}
+		if row.Name != "" {
+			e.cost += wire.NameCost + int64(len(row.Name))
+		}
 		rows = wire.AppendObject(rows, row)
 	}
 	return rows
@@ -183,7 +186,7 @@ func (e *encoder) addClass(c *classCodec) {
 		e.addUnknown(&entry, unknown)
 	}
 	for _, p := range entry.Props {
-		c.defaults = append(c.defaults, p.Default)
+		c.defaults, e.cost = append(c.defaults, p.Default), e.cost+2*int64(len(p.Default))
 	}
 	c.index = e.tables.Class(entry)
 }
@@ -202,10 +205,11 @@ func (e *encoder) appendObject(b []byte, h *core.Header) []byte {
 		if e.prop = tag; len(b) > partSize {
 			b = e.nextPart(b)
 		}
-		before := len(b)
+		before, estimated := len(b), e.estimate
 		b = wire.AppendInt(b, int64(tag))
 		value := len(b)
 		if b = e.append(b, p.codec, p.field.Of(h)); string(b[value:]) == string(c.defaults[tag]) {
+			e.atDefault(estimated, len(b)-value)
 			b = b[:before]
 		} else {
 			pairs++
@@ -218,6 +222,7 @@ func (e *encoder) appendObject(b []byte, h *core.Header) []byte {
 	if h.Class.Hooks&core.Serialize != 0 || h.Class.Placeholder != nil {
 		w := &hookWriter{e: e, out: b, pairs: pairs}
 		w.object(h)
+		e.cost += hookCost
 		b, pairs = w.out, w.pairs
 	}
 	if e.checkSize(b); part < len(e.parts) {
@@ -280,6 +285,8 @@ func (w *hookWriter) value(name string, c *codec, a core.Addr) {
 		w.names = map[string]bool{}
 	}
 	w.names[name] = true
+	before := len(w.out)
 	w.out = w.e.append(wire.AppendInt(w.out, int64(w.e.tables.Tag(name, &c.Type))), c, a)
+	w.e.cost += namedValueCost + int64(len(w.out)-before) // a load skips it before the hook reads it
 	w.pairs++
 }

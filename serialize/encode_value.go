@@ -25,25 +25,30 @@ func (e *encoder) append(b []byte, c *codec, a core.Addr) []byte {
 		}
 		return wire.AppendFloat64(b, *core.At[float64](a))
 	case wire.String:
-		return msgp.AppendString(b, *core.At[string](a))
+		return e.appendText(b, *core.At[string](a))
 	case wire.Enum:
 		if index, isMember := c.t.Enum().IndexOf(c.t.Bits(a)); isMember {
 			return wire.AppendInt(b, int64(index))
 		}
 		return wire.AppendInt(wire.AppendLen(b, 1), c.t.Bits(a))
 	case wire.Binary:
-		return msgp.AppendBytes(b, marshal(c.t, a))
+		data := marshal(c.t, a)
+		e.cost += int64(len(data)) + int64(c.t.Size)
+		return msgp.AppendBytes(b, data)
 	case wire.Text:
-		return msgp.AppendStringFromBytes(b, marshal(c.t, a))
+		data := marshal(c.t, a)
+		e.cost += 2*int64(len(data)) + int64(c.t.Size)
+		return msgp.AppendStringFromBytes(b, data)
 	case wire.Object:
 		return e.appendRef(b, core.Sealed(a.Deref()), strong)
 	case wire.Weak:
 		return e.appendRef(b, core.At[core.Weak](a).Get(), weak)
 	case wire.Soft:
+		e.cost += int64(len(core.At[core.Soft](a).Path))
 		return e.tables.AppendSoft(b, core.At[core.Soft](a).Path)
 	case wire.Class:
 		if class := *core.At[*core.Class](a); class != nil {
-			return msgp.AppendString(b, class.Name)
+			return e.appendText(b, class.Name)
 		}
 		return wire.AppendNil(b)
 	case wire.Event:
@@ -62,12 +67,18 @@ func (e *encoder) append(b []byte, c *codec, a core.Addr) []byte {
 	case wire.Map:
 		b = e.appendMap(b, c, a)
 	case wire.Pointer:
+		e.cost += freshCost(c.t.Elem)
 		b = e.append(wire.AppendLen(b, 1), c.elem, a.Deref())
 	default:
 		b = e.appendInterface(b, c.t, a)
 	}
 	e.depth--
 	return b
+}
+
+func (e *encoder) appendText(b []byte, text string) []byte {
+	e.cost += int64(len(text))
+	return msgp.AppendString(b, text)
 }
 
 func (e *encoder) enter() {
@@ -102,7 +113,8 @@ func (e *encoder) appendEvent(b []byte, event *core.Event) []byte {
 	named := slices.DeleteFunc(event.Named(), func(binding core.NamedBinding) bool { return !e.isSaved(binding.Listener, weak) })
 	b = wire.AppendLen(b, 2*len(named))
 	for _, binding := range named {
-		b = msgp.AppendString(wire.AppendInt(b, e.refTo(binding.Listener)), binding.Function)
+		e.cost += bindingCost
+		b = e.appendText(wire.AppendInt(b, e.refTo(binding.Listener)), binding.Function)
 	}
 	return b
 }
@@ -119,6 +131,7 @@ func (e *encoder) appendStruct(b []byte, c *codec, a core.Addr) []byte {
 	if !c.Hooked {
 		return b
 	}
+	e.cost, e.hooks = e.cost+hookCost, e.hooks+1
 	b, at := wire.BeginRecord(b)
 	w := &hookWriter{e: e, out: b}
 	if !e.inDefaults {
@@ -130,6 +143,11 @@ func (e *encoder) appendStruct(b []byte, c *codec, a core.Addr) []byte {
 func (e *encoder) appendRun(b []byte, c *codec, a core.Addr) []byte {
 	first, n := c.t.Elements(a)
 	elem := c.t.Elem
+	if c.Kind == wire.Slice {
+		e.cost += int64(n) * int64(elem.Size)
+	} else if c.Elem.Kind != wire.Struct && !liesAs(elem, c.Elem) {
+		e.cost += freshCost(c.t) // to put back if an element does not fit
+	}
 	if !c.Packs(n) {
 		b = wire.AppendLen(b, n)
 		for i := range n {
@@ -160,9 +178,13 @@ func (e *encoder) appendInterface(b []byte, t *core.Type, a core.Addr) []byte {
 	if held.Kind == core.Object {
 		return e.appendRef(b, t.Held(a), strong)
 	}
-	c := e.heldCodec(held)
+	c, hooks := e.heldCodec(held), e.hooks
 	b = wire.AppendInt(wire.AppendLen(b, 2), int64(e.tables.Type(&c.Type)))
-	return e.append(b, c, held.Box(t.Value(a).Elem()))
+	e.cost += int64(held.Size) + freshCost(held)
+	if b = e.append(b, c, held.Box(t.Value(a).Elem())); e.hooks > hooks {
+		e.cost += hookCost
+	}
+	return b
 }
 
 // heldCodec returns the codec for what an interface holds, other than an object.

@@ -206,6 +206,22 @@ func ExampleWithLimits() {
 	// Output: serialize: load: over a limit: there are too many objects (Limits.Objects is 1)
 }
 
+func ExampleNewRedirects() {
+	renames, err := serialize.NewRedirects(
+		serialize.RedirectClass("game.Adventurer", "game.Hero"),
+		serialize.RedirectProperty("game.Hero.HP", "Health"),
+	)
+	if err != nil {
+		log.Fatal(err)
+	}
+	heap := uobject.NewHeap()
+	hero, report, _ := serialize.Load[Hero](saved(uobject.New[Adventurer](heap)), heap, serialize.WithRedirects(renames))
+	for _, loss := range report.Losses() {
+		fmt.Println(hero.Health, loss.Change, loss.Field)
+	}
+	// Output: 50 removed Luck
+}
+
 func ExampleParseRedirects() {
 	ini, err := serialize.ParseRedirects("DefaultEngine.ini", []byte(`[CoreRedirects]
 +ClassRedirects=(OldName="/Script/game.Adventurer",NewName="/Script/game.Hero")

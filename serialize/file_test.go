@@ -155,3 +155,23 @@ func TestHeapsSaveAndLoadSideBySide(t *testing.T) {
 	}
 	worlds.Wait()
 }
+
+func TestEmptySnapshotReplacesNoFile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "slot")
+	same(t, os.WriteFile(path, []byte("old"), 0o666), nil)
+	for _, snapshot := range []*serialize.Snapshot{nil, {}} {
+		wantError(t, snapshot.SaveFile(path), nil, "Capture")
+		same(t, string(must(os.ReadFile(path))), "old")
+	}
+}
+
+func TestSizeLimitCountsFromTheFilesPosition(t *testing.T) {
+	const before = 1 << 16
+	path := filepath.Join(t.TempDir(), "pack")
+	same(t, os.WriteFile(path, append(make([]byte, before), save(t, node(uobject.NewHeap(), 7))...), 0o666), nil)
+	file := must(os.Open(path))
+	defer file.Close()
+	must(file.Seek(before, io.SeekStart))
+	got, _, err := serialize.Load[Node](file, uobject.NewHeap(), serialize.WithLimits(serialize.Limits{Size: before}))
+	holds(t, err == nil && got.ID == 7, "the tail loads")
+}

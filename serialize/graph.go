@@ -15,10 +15,13 @@ type graph struct {
 	home    *core.Header // the root's outermost object
 	// marks mirrors the heap's table, but only the chunks that the save touches.
 	marks    []*[core.ChunkSize]mark
-	newest   uint64 // the heap's serial when the save began
+	newest   uint64         // the heap's serial when the save began
+	known    []*core.Header // what an earlier pass saved
 	surveyed bool
-	steps    int64
-	refused  []*core.Header // the targets of weak references that were written as nil
+	// waiting has, during the survey, the map entries that are saved only if a weak key's target is.
+	waiting map[*core.Header][]func()
+	steps   int64
+	refused []*core.Header // the targets of weak references that were written as nil
 }
 
 type mark struct {
@@ -45,11 +48,8 @@ const (
 // begin numbers the root. known is what an earlier pass saved.
 func (e *encoder) begin(root *core.Header, known []*core.Header) {
 	e.heap, e.home, e.newest = root.Heap, root.Outermost(), root.Heap.Serial
-	e.mark(root).zone, e.surveyed = inside, known != nil
+	e.mark(root).zone, e.known = inside, known
 	e.refTo(root)
-	for _, h := range known {
-		e.mark(h).reached = true
-	}
 }
 
 func (g *graph) mark(h *core.Header) *mark {
@@ -169,12 +169,19 @@ func (e *encoder) survey() {
 			e.mark(h).reached, queue = true, append(queue, h)
 		}
 	}
+	for _, h := range e.known {
+		reach(h, strong)
+	}
+	e.waiting = map[*core.Header][]func(){}
 	for i := 0; i < len(queue); i++ {
+		for _, resume := range e.waiting[queue[i]] {
+			resume()
+		}
 		for _, p := range e.classCodec(queue[i].Class).props {
 			e.walk(p.codec, p.field.Of(queue[i]), reach)
 		}
 	}
-	e.depth = depth
+	e.depth, e.waiting = depth, nil
 }
 
 // isPlain reports whether a t is sure to hold no reference.
@@ -225,16 +232,41 @@ func (e *encoder) walkContainer(c *codec, a core.Addr, visit func(*core.Header, 
 	}
 }
 
-// walkMap leaves out the entries that may yet be dropped for their keys.
 func (e *encoder) walkMap(c *codec, a core.Addr, visit func(*core.Header, strength)) {
-	buffer := c.entries(a)
+	buffer, inUse := c.entries(a), false
 	for _, i := range buffer.order {
-		key, sure := c.t.Key.Index(buffer.keys, i), true
-		e.walk(c.key, key, func(h *core.Header, how strength) { sure = sure && how == strong && h.IsValid() })
-		if sure {
-			e.walk(c.key, key, visit)
-			e.walk(c.elem, c.t.Elem.Index(buffer.values, i), visit)
-		}
+		inUse = e.walkEntry(c, c.t.Key.Index(buffer.keys, i), c.t.Elem.Index(buffer.values, i), visit) || inUse
 	}
-	c.spare = buffer
+	if !inUse {
+		c.spare = buffer
+	}
+}
+
+// walkEntry leaves out an entry that may yet be dropped for its key. The survey
+// comes back to it if it reaches the key's target, or a chain of them would take a pass each.
+func (e *encoder) walkEntry(c *codec, key, value core.Addr, visit func(*core.Header, strength)) (waits bool) {
+	var awaited *core.Header
+	dropped := false
+	e.walk(c.key, key, func(h *core.Header, how strength) {
+		switch {
+		case how == strong:
+			dropped = dropped || !h.IsValid()
+		case !h.IsValid() || h.Heap != e.heap || e.waiting == nil:
+			dropped = true
+		case e.zoneOf(h) == outside:
+			dropped = dropped || !hasPath(h)
+		case !e.mark(h).reached:
+			awaited = h
+		}
+	})
+	switch {
+	case dropped:
+	case awaited != nil:
+		e.waiting[awaited] = append(e.waiting[awaited], func() { e.walkEntry(c, key, value, visit) })
+		return true
+	default:
+		e.walk(c.key, key, visit)
+		e.walk(c.elem, value, visit)
+	}
+	return false
 }

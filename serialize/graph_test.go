@@ -284,3 +284,42 @@ func TestLongChainsNeedNoStack(t *testing.T) {
 		holds(t, got.Seen.Get().ID == last.ID && got.Heap().Len() == length && bytes.Equal(save(t, got), file), way)
 	}
 }
+
+func TestChainOfWeakKeysTakesFewPasses(t *testing.T) {
+	const n = 300
+	for _, byHook := range []bool{false, true} {
+		root := probes(t)
+		heap, next := root.Heap(), map[uobject.Weak[Node]]*Node{}
+		first := node(heap, 0)
+		for at, i := first, 1; i <= n; i++ {
+			next[uobject.MakeWeak(at)] = node(heap, i)
+			at = next[uobject.MakeWeak(at)]
+		}
+		next[uobject.MakeWeak(node(heap, -1))] = node(heap, -2) // nothing leads to this key
+		root.Other = nil
+		all, passes, want := boxed(heap, []any{boxed(heap, next), root}), 0, 2
+		onSerialize = func(_ *Probe, ar *serialize.Archive) {
+			if passes++; byHook {
+				ar.Value("first", &first)
+			}
+		}
+		if !byHook {
+			all.V, want = append(all.V, boxed(heap, boxed(heap, first))), 1
+		}
+		file := save(t, all)
+		same(t, passes, want)
+		got, _ := load[Box[[]any]](t, file)
+		same(t, len(got.V[0].(*Box[map[uobject.Weak[Node]]*Node]).V), n)
+		sameBytes(t, save(t, got), file)
+	}
+}
+
+func TestPathNeverLeadsIntoItsOwnFile(t *testing.T) {
+	heap := uobject.NewHeap()
+	door, other := named[Node](named[Node](heap, "Level"), "Door"), named[Node](heap, "Door")
+	door.Next = other
+	door.Kids = []*Node{named[Node](door, "Knob"), named[Node](other, "Knob")}
+	got, report := load[Node](t, save(t, door, serialize.InnerOnly()))
+	holds(t, got.Path() == "Door" && got.Next == nil && got.Kids[1] == nil, "the root is not taken for the other door")
+	wantReport(t, report, "unresolved Kids 1", "unresolved Next 1")
+}

@@ -1,6 +1,7 @@
 package serialize
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -63,9 +64,15 @@ func sizeHint(r io.Reader) int64 {
 	case interface{ Len() int }:
 		return int64(r.Len())
 	case fs.File:
-		if info, err := r.Stat(); err == nil {
-			return info.Size()
+		info, err := r.Stat()
+		if err != nil {
+			return 0
 		}
+		start := int64(0) // a save may be the tail of a larger file
+		if seeker, ok := r.(io.Seeker); ok {
+			start, _ = seeker.Seek(0, io.SeekCurrent)
+		}
+		return info.Size() - start
 	}
 	return 0
 }
@@ -131,7 +138,7 @@ func (l *load) open(data []byte, cfg *config, assetPath string) (d *decoder, err
 	}
 	defer wire.Catch(&err)
 	d = &decoder{File: file, config: cfg, load: l, assetPath: assetPath,
-		unknownVersions: unknownVersions(program, file.Versions), older: isOlder(program, file.Versions)}
+		unknownVersions: unknownVersions(program, file.Versions), newerVersions: newerVersions(program, file.Versions), older: isOlder(program, file.Versions)}
 	d.planClasses()
 	l.files = append(l.files, d)
 	return d, nil
@@ -206,7 +213,7 @@ func packageOf(path string) string {
 
 // openImports adds to the load the assets that d needs and the heap lacks.
 func (l *load) openImports(d *decoder) {
-	d.Charge(192 * int64(len(d.Imports)))
+	d.Charge(importCost * int64(len(d.Imports)))
 	d.imports = make([]imported, len(d.Imports))
 	for i, saved := range d.Imports {
 		d.imports[i].path = d.redirectPath(saved)
@@ -246,11 +253,20 @@ func (d *decoder) redirectPath(path string) string {
 
 func (d *decoder) resolveImports() {
 	heap := d.load.heap
-	for i := range d.imports {
-		if d.imports[i].object = heap.Find(nil, d.imports[i].path); d.imports[i].object != nil {
-			heap.Held = append(heap.Held, d.imports[i].object)
+	for i, to := range d.imports {
+		// An object of the file may have come to a free path that was another's at the save.
+		if found := heap.Find(nil, to.path); found != nil && (strings.HasPrefix(to.path, "/") || !d.holds(found)) {
+			d.imports[i].object, heap.Held = found, append(heap.Held, found)
 		}
 	}
+}
+
+// holds reports whether h is one of the file's objects, which are in order of age, or inside one.
+func (d *decoder) holds(h *core.Header) (found bool) {
+	for ; h != nil && !found; h = h.Outer {
+		_, found = slices.BinarySearchFunc(d.objects, h, func(a, b *core.Header) int { return cmp.Compare(a.Serial, b.Serial) })
+	}
+	return found
 }
 
 // unresolved reports a reference that leads nowhere, and keeps its holder from being saved.

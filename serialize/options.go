@@ -59,8 +59,8 @@ func indexOfCustom(stamp *versioning.Stamp, custom *versioning.Custom) int {
 // an automatic name in its path is an error.
 func InnerOnly() Option { return Option{func(c *config) { c.innerOnly = true }} }
 
-// SaveGame saves only the properties that are tagged savegame, each one whole,
-// and what Serialize hooks write.
+// SaveGame saves only the properties of classes that are tagged savegame, each
+// one whole, and what Serialize hooks write. The tag does nothing inside a plain struct.
 func SaveGame() Option { return Option{func(c *config) { c.saveGame = true }} }
 
 // DropUnresolved saves as nil the references that a load could not resolve.
@@ -122,7 +122,8 @@ type Limits struct {
 	// 1 GiB by default, and under 4 GiB.
 	Size int64
 	// Memory is roughly the most bytes that a load allocates besides the file
-	// itself, not counting what hooks allocate: 2 GiB by default.
+	// itself, not counting what hooks allocate: 2 GiB by default. A save fails
+	// if a load of its file would.
 	Memory int64
 	// Objects is the most objects: 16,777,216 by default.
 	Objects int

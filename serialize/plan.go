@@ -97,13 +97,15 @@ func (d *decoder) compiled(p *plan) *plan {
 func (d *decoder) compile(p *plan) {
 	stored, now := p.stored, &d.load.codecs.of(p.t).Type
 	p.op = d.chooseOp(p)
-	sameEnum := stored.Kind != wire.Enum || d.redirects.Enum(stored.Name) == now.Name
+	// Another type's unmarshaler may accept the bytes and mean something else by them.
+	renamed := stored.Kind == wire.Enum && d.redirects.Enum(stored.Name) != now.Name ||
+		p.op == opMarshaled && d.redirects.Struct(stored.Name) != now.Name
 	fromInterface := p.op == opBox && p.parent != nil && p.parent.op == opInterface
 	switch stored.Kind {
 	case wire.Slice, wire.Map, wire.Pointer, wire.Interface:
 		p.nilable = p.op != opWrap && !fromInterface // an interface can hold a nil pointer
 	}
-	if (stored.Kind != now.Kind || stored.Bits != now.Bits || stored.Len != now.Len || !sameEnum) && p.op != opMisfit && !fromInterface {
+	if (stored.Kind != now.Kind || stored.Bits != now.Bits || stored.Len != now.Len || renamed) && p.op != opMisfit && !fromInterface {
 		p.converted = d.counter(Entry{Change: Converted, Class: p.site.class, Field: p.site.field, Detail: fmt.Sprintf("%s to %s", stored, now)})
 	}
 }

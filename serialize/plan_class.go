@@ -48,7 +48,7 @@ func (d *decoder) planClasses() {
 	for _, c := range d.classes {
 		d.planClass(c)
 		d.classesNamed[c.stored.Name()] = c.class
-		d.Charge(int64(c.objects+1) * int64(c.class.Defaults().Bytes+objectOverhead))
+		d.Charge(int64(c.objects+1) * int64(c.class.Defaults().Bytes+objectCost))
 		d.load.postInit = d.load.postInit || c.class.Hooks&core.PostInit != 0
 	}
 	d.Objects, d.Imports, d.quiet, d.structHooks = objects, imports, false, nil
@@ -167,6 +167,21 @@ func unknownVersions(program, file versioning.Stamp) []versioning.CustomStamp {
 	return slices.DeleteFunc(slices.Clone(file.Customs), func(saved versioning.CustomStamp) bool {
 		return slices.ContainsFunc(program.Customs, func(c versioning.CustomStamp) bool { return c.ID == saved.ID })
 	})
+}
+
+func newerVersions(program, file versioning.Stamp) []versioning.CustomStamp {
+	return slices.DeleteFunc(slices.Clone(file.Customs), func(saved versioning.CustomStamp) bool {
+		return !slices.ContainsFunc(program.Customs, func(c versioning.CustomStamp) bool { return c.ID == saved.ID && c.Version < saved.Version })
+	})
+}
+
+// askedFor reports a version that a hook depends on, if it is above the program's. A hook of the
+// newer program forgot UsingCustomVersion, and after a save here it would migrate a second time.
+func (d *decoder) askedFor(saved versioning.CustomStamp) {
+	if at := slices.Index(d.newerVersions, saved); at >= 0 {
+		d.newerVersions = slices.Delete(d.newerVersions, at, at+1)
+		d.counter(Entry{Change: UnknownVersion, Detail: fmt.Sprintf("%s (%s) is %d, which is above this program's", saved.Name, saved.ID, saved.Version)}).Count++
+	}
 }
 
 func isOlder(program, file versioning.Stamp) bool {

@@ -40,7 +40,7 @@ const (
 	Added          Change = iota // the field is new, and has its default
 	Converted                    // the field's type changed, and its value was kept
 	Placeholder                  // the class is unknown or abstract; its objects save back whole
-	UnknownVersion               // the file used a custom version that the program lacks
+	UnknownVersion               // the file depends on a custom version that the program lacks, or has lower
 	Removed                      // a saved value has no field, and no hook read it
 	Lost                         // a saved value does not fit its field
 	Unresolved                   // a reference leads to a path where nothing could be loaded

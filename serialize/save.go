@@ -1,6 +1,7 @@
 package serialize
 
 import (
+	"errors"
 	"io"
 
 	"github.com/marrow/marrow/internal/atomicfile"
@@ -45,7 +46,12 @@ func (s *Snapshot) SaveFile(path string) error {
 	return about("save", path, atomicfile.Write(path, s.write))
 }
 
-func (s *Snapshot) write(w io.Writer) error { return wire.Write(w, s.header, s.limits, s.body...) }
+func (s *Snapshot) write(w io.Writer) error {
+	if s == nil || s.body == nil {
+		return errors.New("the snapshot is empty; use one that Capture returned without an error")
+	}
+	return wire.Write(w, s.header, s.limits, s.body...)
+}
 
 func save(root uobject.Any, opts []Option, deliver func(*Snapshot) error) error {
 	snapshot, dropped, err := encode(core.HeaderOf(root), configure(opts))

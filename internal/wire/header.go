@@ -130,7 +130,7 @@ func (r *Reader) metadata() (metadata map[string][]byte) {
 			metadata = map[string][]byte{}
 		}
 		key, value := r.Text(), r.Bytes()
-		r.Charge(int64(192 + len(value)))
+		r.Charge(int64(MetadataCost + len(value)))
 		metadata[key] = bytes.Clone(value)
 	}
 	return metadata

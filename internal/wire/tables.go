@@ -47,6 +47,13 @@ type ObjectEntry struct {
 	Name  string // empty for an automatic one
 }
 
+// What reading a file charges to its budget.
+const (
+	RowCost      = 28  // an ObjectEntry, and its place in checkOuters
+	NameCost     = 384 // an object's name: here, and in the heap that it is loaded into
+	MetadataCost = 192 // an entry, besides its bytes
+)
+
 // NoOuter marks an object whose outer is not in the file.
 const NoOuter = -1
 
@@ -195,7 +202,7 @@ func (f *File) checkOuters() {
 	walk := allocate[int32](&f.Reader, len(f.Table)) // 1 + the first object whose chain of outers came here
 	for i, o := range f.Table {
 		if o.Name != "" {
-			f.Charge(384) // here, and in the heap that it is loaded into
+			f.Charge(NameCost)
 			if o.Class = 0; named[o] {
 				f.Corrupt("two objects in one outer are named %q", o.Name)
 			}
