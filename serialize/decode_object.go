@@ -30,6 +30,8 @@ type decoder struct {
 	hookPlans                map[hookPlanKey]*plan
 	pending                  []pendingCount
 
+	enumsByNumber bool // only while defaults are compared
+
 	holder *core.Header // the object being filled
 	scope  scope
 	quiet  bool   // changes are noted but not reported

@@ -108,11 +108,15 @@ func storeNumber(t *core.Type, a core.Addr, stored *wire.Type, n uint64) bool {
 func (d *decoder) enum(p *plan, a core.Addr) fit {
 	enum := p.t.Enum()
 	if !d.AtList() {
-		member := &p.members[d.Index(len(p.members), "member")]
+		index := d.Index(len(p.members), "member")
+		member := &p.members[index]
 		switch {
 		case member.gone != "":
 			d.gone = member.gone
 			return gone
+		case d.enumsByNumber:
+			p.t.SetBits(a, uint64(p.stored.Members[index].Value))
+			return fits
 		case enum != nil:
 			p.t.SetBits(a, uint64(member.value))
 			return fits

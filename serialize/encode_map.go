@@ -66,6 +66,9 @@ func (e *encoder) numberKeys(key *codec, buffer *mapBuffer) {
 	buffer.order = slices.DeleteFunc(buffer.order, func(i int) (gone bool) {
 		before := len(fresh)
 		e.walk(key, key.t.Index(buffer.keys, i), func(h *core.Header, how strength) {
+			if e.strict && how == strong && (h == nil || h.Serial == 0) {
+				wire.Fail(errNoObject)
+			}
 			if gone = gone || !e.isSaved(h, how); !gone && e.mark(h).ref == 0 {
 				fresh = append(fresh, h)
 			}

@@ -40,6 +40,9 @@ func (e *encoder) append(b []byte, c *codec, a core.Addr) []byte {
 		e.cost += 2*int64(len(data)) + int64(c.t.Size)
 		return msgp.AppendStringFromBytes(b, data)
 	case wire.Object:
+		if e.strict {
+			checkIsObject(a.Deref())
+		}
 		return e.appendRef(b, core.Sealed(a.Deref()), strong)
 	case wire.Weak:
 		return e.appendRef(b, core.At[core.Weak](a).Get(), weak)
@@ -109,6 +112,15 @@ func (e *encoder) appendRef(b []byte, h *core.Header, how strength) []byte {
 	return wire.AppendInt(b, e.refTo(h))
 }
 
+var errNoObject = fmt.Errorf("%w: it refers to a struct literal or a copy, which is no object; make one with uobject.New", ErrWouldLoseData)
+
+// checkIsObject refuses a pointer that would be saved as nil, though it is neither nil nor to a dead object.
+func checkIsObject(target core.Addr) {
+	if h := core.Sealed(target); !target.IsNil() && (h == nil || h.Serial == 0) {
+		wire.Fail(errNoObject)
+	}
+}
+
 func (e *encoder) appendEvent(b []byte, event *core.Event) []byte {
 	named := slices.DeleteFunc(event.Named(), func(binding core.NamedBinding) bool { return !e.isSaved(binding.Listener, weak) })
 	b = wire.AppendLen(b, 2*len(named))
@@ -176,6 +188,9 @@ func (e *encoder) appendRun(b []byte, c *codec, a core.Addr) []byte {
 func (e *encoder) appendInterface(b []byte, t *core.Type, a core.Addr) []byte {
 	held := t.Dynamic(a)
 	if held.Kind == core.Object {
+		if e.strict {
+			checkIsObject(core.At[core.Iface](a).Data)
+		}
 		return e.appendRef(b, t.Held(a), strong)
 	}
 	c, hooks := e.heldCodec(held), e.hooks

@@ -16,6 +16,8 @@ type Header struct {
 	Objects int
 	// Imports is the paths of the objects outside the file that it refers to.
 	Imports []string
+	// Soft is the paths that its soft references hold, sorted.
+	Soft []string
 	// Metadata is what [WithMetadata] was given.
 	Metadata   map[string][]byte
 	Compressed bool
@@ -30,7 +32,7 @@ func ReadHeader(r io.Reader) (*Header, error) {
 		return nil, about("read the header", nameOf(r), err)
 	}
 	return &Header{Versions: h.Versions, Class: h.Root[len(h.Root)-1], Objects: h.Objects,
-		Imports: h.Imports, Metadata: h.Metadata, Compressed: h.Compressed}, nil
+		Imports: h.Imports, Soft: h.Soft, Metadata: h.Metadata, Compressed: h.Compressed}, nil
 }
 
 // ReadHeaderFile is [ReadHeader] for the file at path.

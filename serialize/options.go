@@ -88,6 +88,9 @@ func InheritDefaults() Option { return Option{func(c *config) { c.inherit = true
 
 // Strict makes a load fail with [ErrWouldLoseData] if its report has a loss.
 // No PostLoad has run by then, and the report is returned with the error.
+//
+// It makes a save fail likewise at a pointer to a struct literal or a copy.
+// That is no object, and is otherwise saved as nil.
 func Strict() Option { return Option{func(c *config) { c.strict = true }} }
 
 // WithRedirects makes a load, or [CheckSchema], follow renames. Without it a

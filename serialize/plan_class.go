@@ -140,8 +140,23 @@ func (d *decoder) compareDefaults(c *classPlan) {
 		if p.differs || d.noted > noted || len(d.structHooks) > hooks {
 			c.changed = append(c.changed, tag)
 		}
+		if p.differs && d.inherit && d.sameByNumber(c, tag) {
+			p.differs = false
+		}
 	}
 	d.holder = nil
+}
+
+// sameByNumber reports whether a default differs only because an enum's numbers
+// have other names now. Nobody chose that default, so no object should follow it.
+func (d *decoder) sameByNumber(c *classPlan, tag int) bool {
+	p, today := &c.props[tag], c.class.Defaults().Object
+	old := d.fresh(p.field.Type)
+	p.field.Type.Set(old, p.field.Of(today))
+	d.enumsByNumber = true
+	d.readDefault(c.stored.Props[tag], p.plan, old)
+	d.enumsByNumber = false
+	return equal(p.field.Type, old, p.field.Of(today))
 }
 
 func equal(t *core.Type, a, b core.Addr) bool {

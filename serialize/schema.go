@@ -23,7 +23,7 @@ const schemaHeading = "marrow schema 1"
 func Schema(opts ...Option) []byte {
 	w := schemaWriter{codecs: codecs{}, labels: map[*codec]string{}, blocks: map[string]string{}}
 	w.versions(configure(opts))
-	for _, class := range core.Classes() {
+	for _, class := range gameClasses() {
 		w.class(class)
 	}
 	for _, enum := range core.Enums() {
@@ -155,7 +155,7 @@ func (w *schemaWriter) block(c *codec, label string) string {
 	case wire.Interface:
 		// Methods don't reach a file, so an interface is described by what it can hold.
 		fmt.Fprintf(&b, "interface %s\n", head)
-		for _, class := range core.Classes() {
+		for _, class := range gameClasses() {
 			if c.t.Admits(class) {
 				fmt.Fprintf(&b, "\tobject[%s]\n", schemaWord(class.Name))
 			}
@@ -169,4 +169,10 @@ func (w *schemaWriter) block(c *codec, label string) string {
 		fmt.Fprintf(&b, "type %s %s\n", head, w.spellOut(c, label))
 	}
 	return b.String()
+}
+
+// gameClasses leaves out Marrow's own tools, such as the undo history: they are
+// never saved, and a build may or may not link them.
+func gameClasses() []*core.Class {
+	return slices.DeleteFunc(core.Classes(), func(c *core.Class) bool { return c.Super != nil && strings.HasPrefix(c.Name, "marrow.") })
 }
