@@ -60,6 +60,7 @@ func (in *Inspector) details(ctx context.Context, request detailsRequest) (reply
 
 type rowBuilder struct {
 	in       *Inspector
+	obj      *uobject.Object
 	open     map[string]uint32
 	keyPages map[string]*keyPage // by path
 	unfilled []*keyPage
@@ -70,7 +71,7 @@ func (b *rowBuilder) object(id objectID) (reply detailsReply, err error) {
 	if err != nil {
 		return reply, err
 	}
-	reply.link = b.in.link(obj)
+	b.obj, reply.link = obj, b.in.link(obj)
 	for outer := obj.Outer(); outer != nil; outer = outer.UObject().Outer() {
 		reply.Outers = append(reply.Outers, b.in.link(outer))
 	}
@@ -178,10 +179,16 @@ func (b *rowBuilder) entries(r *row, v value, flags uclass.Flags) {
 			continue
 		}
 		name := b.in.summary(key, false, 2)
-		if step, ok := b.in.keyStep(key); ok {
+		if step, ok := b.in.keyStep(key); ok && b.canReach(r.Path+step) {
 			b.element(r, name, step, element, flags)
 		} else {
 			b.element(r, name, "[#"+strconv.Itoa(r.Offset+i)+"]", element, flags|uclass.ReadOnly)
 		}
 	}
+}
+
+// canReach is false for a key that its text does not lead back to, such as a time with a monotonic reading.
+func (b *rowBuilder) canReach(path string) bool {
+	_, err := uobject.Peek(b.obj, path)
+	return err == nil
 }

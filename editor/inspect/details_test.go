@@ -123,6 +123,9 @@ func TestANewNumberStartsInRange(t *testing.T) {
 	if w.do("edit", request); !slices.Equal(w.hero.Stats.Rolls, []int{1}) {
 		t.Errorf("got %v", w.hero.Stats.Rolls)
 	}
+	if w.do("edit", w.edit("Dice", "add", "")); !slices.Equal(w.hero.Dice, []dice{{[2]int{4, 4}, -0.5}}) {
+		t.Errorf("got %v", w.hero.Dice)
+	}
 }
 
 func TestReferencesAndDeleting(t *testing.T) {
@@ -200,8 +203,9 @@ func TestWhatIsNotEnteredOrEdited(t *testing.T) {
 	w.hero.Loop = new(loop)
 	w.hero.Loop.Next, w.hero.Mood, w.hero.Target = w.hero.Loop, 9, uobject.New[actor](uobject.NewHeap())
 	w.hero.Odd, w.hero.Service, w.hero.Shared = map[hidden]int{{1}: 1, {2}: 2}, &stats{}, map[int]int{1: 1}
-	rows := w.rows(w.hero, "Loop", "Loop.Next", "Odd", "Service", "Shared", "Stats")
-	for _, path := range []string{"Odd[#1]", "Service", "Shared", "Status", "Died", "Stats.Seed"} {
+	w.hero.Moods = map[mood]int{9: 1}
+	rows := w.rows(w.hero, "Loop", "Loop.Next", "Moods", "Odd", "Service", "Shared", "Stats")
+	for _, path := range []string{"Moods[#0]", "Odd[#1]", "Service", "Shared", "Status", "Died", "Stats.Seed"} {
 		if r := rows[path]; r == nil || !r.Locked || r.Rows != nil {
 			t.Errorf("%s is %+v", path, r)
 		}

@@ -160,9 +160,7 @@ func withElement(obj *uobject.Object, v value, request editRequest) (string, any
 		return "", nil, fmt.Errorf("nothing can be added to a %s", v.t)
 	}
 	path, key, added := request.Path, request.Text, reflect.New(v.Type().Elem()).Elem()
-	if start, err := parseNumber(v.t.Elem(), request.Start); err == nil {
-		added.Set(start.Convert(added.Type()))
-	}
+	startInRange(value{added, v.t.Elem()}, request.Start)
 	switch {
 	case v.is(uclass.KindPointer):
 		return path, added.Addr().Interface(), nil
@@ -177,6 +175,25 @@ func withElement(obj *uobject.Object, v value, request editRequest) (string, any
 		return "", nil, fmt.Errorf("it has the key %q already", key)
 	}
 	return path, added.Interface(), nil
+}
+
+// startInRange gives the numbers of a new value start, and those in a struct the bound nearest to 0.
+func startInRange(v value, start string) {
+	switch {
+	case v.is(uclass.KindStruct):
+		for _, p := range v.t.Properties() {
+			low, high := p.Range()
+			startInRange(v.field(p), boundText(min(max(0, low), high)))
+		}
+	case v.is(uclass.KindArray):
+		for i := range v.Len() {
+			startInRange(v.index(i), start)
+		}
+	default:
+		if n, err := parseNumber(v.t, start); err == nil {
+			v.Set(n.Convert(v.Type()))
+		}
+	}
 }
 
 // withoutElement returns a shallow copy of a slice or map that lacks one element.

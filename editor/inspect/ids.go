@@ -71,10 +71,10 @@ func (in *Inspector) link(to uobject.Any) link {
 	switch {
 	case obj.Class() == nil:
 		return link{Name: "(no object)"}
+	case obj.Heap() != in.heap: // whether it lives is for that heap's goroutine to ask
+		return link{Name: "(in another heap)", Class: obj.Class().Name()}
 	case !uobject.IsValid(obj):
 		return link{Name: "(gone)", Class: obj.Class().Name()}
-	case obj.Heap() != in.heap:
-		return link{Name: "(in another heap)", Class: obj.Class().Name()}
 	}
 	return link{in.ids.of(obj), string(obj.AppendName(nil)), obj.Class().Name()}
 }

@@ -89,10 +89,12 @@ func (in *Inspector) Poll() (changed bool) {
 	}
 	for len(in.jobs) > 0 {
 		// The clock comes second, so that a slow machine still gets something done.
-		if (<-in.jobs).run(); len(in.jobs) > 0 && in.outOfTime() {
-			in.wake()
+		if (<-in.jobs).run(); in.outOfTime() {
 			break
 		}
+	}
+	if len(in.jobs) > 0 {
+		in.wake()
 	}
 	return in.changed
 }

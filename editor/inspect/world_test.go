@@ -22,6 +22,10 @@ type (
 		Rolls []int `uprop:"min=1,max=20"`
 		Seed  int   `uprop:"readonly"`
 	}
+	dice struct {
+		Sides [2]int  `uprop:"min=4"`
+		Malus float32 `uprop:"max=-0.5"`
+	}
 	loop    struct{ Next *loop }
 	hidden  struct{ n int }
 	fighter interface{ fight() }
@@ -49,6 +53,8 @@ type (
 		Spawns *uclass.Class
 		Bag    map[string]int
 		Scores map[int]int
+		Moods  map[mood]int
+		Dice   []dice
 		Tiles  map[point]mood
 		Grudge map[*actor]int
 		Died   uobject.Event[int]
