@@ -30,11 +30,13 @@ type estimate struct {
 	replays int64
 }
 
-// atDefault accounts for a value of so many bytes, encoded since before, that the record leaves out.
-func (now *estimate) atDefault(before estimate, bytes int) {
-	if now.cost += int64(bytes); now.hooks == before.hooks {
-		now.replays, now.cost = now.replays+now.cost-before.cost, before.cost
+// atDefault returns what corrects an estimate when a record leaves out a
+// value: a default of so many bytes, which took the estimate from before to after.
+func atDefault(before, after estimate, bytes int) (cost, replays int64) {
+	if after.hooks > before.hooks { // a load reads it in any case, to run them
+		return int64(bytes), 0
 	}
+	return before.cost - after.cost, after.cost - before.cost + int64(bytes)
 }
 
 // costOfLoad completes the estimate for the finished file.

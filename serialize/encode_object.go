@@ -24,7 +24,7 @@ type encoder struct {
 	depth    int
 	parts    [][]byte // of the records, before the one being appended to
 	written  int64    // their total length
-	touched  uint32   // keeps the reads of touchTargets from being compiled away
+	touched  uint32   // keeps the reads of touch from being compiled away
 	// inDefaults keeps hooks from being called on a default object.
 	inDefaults bool
 
@@ -45,6 +45,8 @@ type classCodec struct {
 type propCodec struct {
 	field *core.Field
 	codec *codec
+	// What a value at its default adds to the estimate.
+	cost, replays int64
 }
 
 func encode(root *core.Header, cfg *config) (s *Snapshot, dropped []*core.Header, err error) {
@@ -106,13 +108,17 @@ const touchAhead = 32
 func (e *encoder) touchTargets(objects []*core.Header) {
 	for _, p := range e.class.props {
 		for i := 0; p.codec.Kind == wire.Object && i < len(objects); i++ {
-			if objects[i].Class != e.class.class || !objects[i].IsValid() {
-				continue
-			}
-			if target := core.Sealed(p.field.Of(objects[i]).Deref()); target != nil {
-				e.touched += target.Index
+			if objects[i].Class == e.class.class && objects[i].IsValid() {
+				e.touch(p.field.Of(objects[i]))
 			}
 		}
+	}
+}
+
+// touch reads the header that the pointer at a leads to.
+func (e *encoder) touch(a core.Addr) {
+	if target := core.Sealed(a.Deref()); target != nil {
+		e.touched += target.Index
 	}
 }
 
@@ -161,7 +167,7 @@ func (e *encoder) classCodec(class *core.Class) *classCodec {
 		c = &classCodec{class: class, index: -1}
 		for _, f := range class.Props {
 			if f.Saves() && (!e.saveGame || f.Flags&core.SaveGame != 0) {
-				c.props = append(c.props, propCodec{f, e.codecs.of(f.Type)})
+				c.props = append(c.props, propCodec{field: f, codec: e.codecs.of(f.Type)})
 			}
 		}
 		e.classes[class] = c
@@ -178,8 +184,10 @@ func (e *encoder) addClass(c *classCodec) {
 	e.inDefaults = true
 	for i, p := range c.props {
 		e.prop = i
+		before := e.estimate
 		entry.Props[i] = wire.Prop{Field: wire.Field{Name: p.field.Name, Type: &p.codec.Type}, Owner: len(p.field.Owner.Chain) - 1,
 			Default: e.append(nil, p.codec, p.field.Of(c.class.Defaults().Object))}
+		c.props[i].cost, c.props[i].replays = atDefault(before, e.estimate, len(entry.Props[i].Default))
 	}
 	e.inDefaults, e.prop = false, len(c.props)
 	if unknown, isPlaceholder := c.class.Placeholder.(*unknownClass); isPlaceholder {
@@ -201,16 +209,15 @@ func (e *encoder) appendObject(b []byte, h *core.Header) []byte {
 	c := e.class
 	b, at := wire.BeginRecord(b)
 	pairs, part := 0, len(e.parts)
-	for tag, p := range c.props {
+	for tag := range c.props {
 		if e.prop = tag; len(b) > partSize {
 			b = e.nextPart(b)
 		}
-		before, estimated := len(b), e.estimate
+		p, before := &c.props[tag], len(b)
 		b = wire.AppendInt(b, int64(tag))
 		value := len(b)
 		if b = e.append(b, p.codec, p.field.Of(h)); string(b[value:]) == string(c.defaults[tag]) {
-			e.atDefault(estimated, len(b)-value)
-			b = b[:before]
+			b, e.cost, e.replays = b[:before], e.cost+p.cost, e.replays+p.replays
 		} else {
 			pairs++
 		}

@@ -162,7 +162,18 @@ func (e *encoder) appendRun(b []byte, c *codec, a core.Addr) []byte {
 	}
 	if !c.Packs(n) {
 		b = wire.AppendLen(b, n)
+		if c.Elem.Kind == wire.Int { // too few to pack, and so to check
+			for i := range n {
+				b = wire.AppendInt(b, elem.Int(elem.Index(first, i)))
+			}
+			return b
+		}
 		for i := range n {
+			if c.Elem.Kind == wire.Object && i%touchAhead == 0 {
+				for ahead := i; ahead < min(i+touchAhead, n); ahead++ {
+					e.touch(elem.Index(first, ahead))
+				}
+			}
 			b = e.append(b, c.elem, elem.Index(first, i))
 			e.checkSize(b) // many strings can share their bytes
 		}
