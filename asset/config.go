@@ -1,6 +1,8 @@
 package asset
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -9,6 +11,7 @@ import (
 
 	"github.com/marrow/marrow/internal/ini"
 	"github.com/marrow/marrow/internal/redirect"
+	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/serialize"
 	"github.com/marrow/marrow/versioning"
 )
@@ -22,7 +25,9 @@ const (
 // configure reads the files at the mount's top that say how to treat its assets.
 func (m *mount) configure(c *config) error {
 	entries, err := fs.ReadDir(m.fsys, ".")
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return text.NoFolder(cmp.Or(m.name, text.Folder(m.fsys)))
+	} else if err != nil {
 		return m.about(".", err)
 	}
 	if c.buildID != nil {

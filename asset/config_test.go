@@ -47,7 +47,7 @@ func TestPackageRedirects(t *testing.T) {
 		}
 		_, err = asset.Create[Item](w.Store, "/Iron")
 		wantError(t, err, asset.ErrPath, "redirected to /Steel")
-		equal(t, "referrers", must(w.Scan(nil)).Referrers("/Steel"), []string{"/Sword"})
+		equal(t, "referrers", must(w.Scan(t.Context(), asset.ScanOptions{})).Referrers("/Steel"), []string{"/Sword"})
 	}
 	check(os.Remove(w.file("/Steel")))
 	_, _, err := asset.Load[Item](openDir(w.dir).Store, "/Iron")
@@ -66,7 +66,7 @@ func TestBadConfigRefusesTheMount(t *testing.T) {
 		wantError(t, err, nil, "mod/DefaultEngine.ini:2", says)
 	}
 	load[Item](t, w, "/A")
-	equal(t, "problems", problemPaths(must(w.Scan(nil))), nil)
+	equal(t, "problems", problemPaths(must(w.Scan(t.Context(), asset.ScanOptions{}))), nil)
 }
 
 func TestRequireBuildID(t *testing.T) {

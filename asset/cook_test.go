@@ -58,7 +58,7 @@ func TestCookedContentStandsAlone(t *testing.T) {
 		game := openFS(files, asset.RequireBuildID(cooked.BuildID))
 		sword = load[Item](t, game, "/Items/Sword")
 		equal(t, "references", []any{sword.Needs[0].Path(), must(sword.Upgrade.Load(game.heap)).Price}, []any{"/Steel.Ore", 77})
-		registry := must(game.Scan(nil))
+		registry := must(game.Scan(t.Context(), asset.ScanOptions{}))
 		equal(t, "listed", paths(registry.List("/")), cooked.Assets)
 		info := must(registry.Find("/Items/Sword"))
 		equal(t, "header", []any{info.Compressed, string(info.Metadata["icon"])}, []any{true, "/"})
@@ -105,7 +105,7 @@ func TestCookIsRepeatable(t *testing.T) {
 		defer versioning.SetProgram(versioning.CurrentProgram())
 		versioning.SetProgram(versioning.Program{Build: versioning.Build{BuildID: "pinned"}})
 		equal(t, "ID", must(w.Cook(t.Context(), out, asset.CookOptions{Roots: []string{"/A"}})).BuildID, "pinned")
-		equal(t, "what is left", paths(must(openFS(cookedFS(t, out)).Scan(nil)).List("/")), []string{"/A"})
+		equal(t, "what is left", paths(must(openFS(cookedFS(t, out)).Scan(t.Context(), asset.ScanOptions{})).List("/")), []string{"/A"})
 	})
 }
 

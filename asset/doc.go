@@ -5,6 +5,7 @@
 //   - Lay a patch or a mod over them: [Store.Mount], [Store.MountDir].
 //   - Make, save and load one: [Create], [Store.Adopt], [Store.Save], [Load].
 //   - Follow renames: DefaultEngine.ini in the folder, [WithConfig], [WithRedirects].
+//     Give them to a schema check: [Store.Redirects].
 //   - List assets and their references without loading them: [Store.Scan].
 //   - Bring every file up to date, or see what that would lose: [Store.Resave].
 //   - Make what ships: [Store.Cook]. Refuse another build's: [RequireBuildID].

@@ -1,6 +1,7 @@
 package asset_test
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os"
@@ -91,7 +92,7 @@ func ExampleStore_Scan() {
 	defer os.RemoveAll(dir)
 	store := must(asset.OpenDir(uobject.NewHeap(), dir))
 
-	registry := must(store.Scan(nil))
+	registry := must(store.Scan(context.Background(), asset.ScanOptions{}))
 	for _, info := range registry.List("/Items") {
 		fmt.Println(info.Path, info.Class, info.Hard)
 	}
@@ -155,4 +156,16 @@ func ExampleRequireBuildID() {
 	_, err := asset.OpenFS(uobject.NewHeap(), cooked, asset.RequireBuildID("1041"))
 	fmt.Println(err)
 	// Output: asset: open: Content.modules: stale content, made by another build: its build ID is "1040", and "1041" is required
+}
+
+func ExampleStore_Redirects() {
+	store := must(asset.OpenFS(uobject.NewHeap(), fstest.MapFS{"DefaultEngine.ini": {Data: []byte(
+		"[CoreRedirects]\n+ClassRedirects=(OldName=game.Gate,NewName=game.Door)")}}))
+	released := bytes.ReplaceAll(serialize.Schema(), []byte("game.Door"), []byte("game.Gate"))
+
+	fmt.Println(serialize.CheckSchema("1.0.schema", released) == nil)
+	fmt.Println(serialize.CheckSchema("1.0.schema", released, serialize.WithRedirects(store.Redirects())))
+	// Output:
+	// false
+	// <nil>
 }

@@ -38,7 +38,7 @@ func load[T any, P uobject.Ptr[T]](s *Store, path string) (*T, *serialize.Report
 		if root := uobject.Find[T, P](s.heap, path); root != nil {
 			return root, &serialize.Report{}, nil
 		}
-		return nil, nil, fmt.Errorf("it is a %s, not a %s", h.Class.Name, core.TypeFor[T]())
+		return nil, nil, core.WrongClass(h, core.TypeOfValue((*T)(nil)))
 	}
 	return decode[T, P](s, path, handle.Package{Heap: s.heap, Path: path})
 }

@@ -118,5 +118,5 @@ func TestNoPathLeavesTheStore(t *testing.T) {
 		wantError(t, err, nil, "symbolic link")
 	}
 	wantError(t, w.Save(unsaved), nil, "symbolic link")
-	equal(t, "problems", problemPaths(must(w.Scan(nil))), []string{"/Link", "/Out"})
+	equal(t, "problems", problemPaths(must(w.Scan(t.Context(), asset.ScanOptions{}))), []string{"/Link", "/Out"})
 }

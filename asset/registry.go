@@ -2,6 +2,7 @@ package asset
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -51,10 +52,15 @@ type Registry struct {
 	current   func(path string) string
 }
 
+// ScanOptions changes what [Store.Scan] does.
+type ScanOptions struct {
+	// Progress, if set, is called after each file.
+	Progress func(done, total int)
+}
+
 // Scan reads the header of every asset, and loads none. A file that is too
 // new, damaged or badly named hides only itself: see [Registry.Problems].
-// progress, which may be nil, is called after each file.
-func (s *Store) Scan(progress func(done, total int)) (*Registry, error) {
+func (s *Store) Scan(ctx context.Context, opts ScanOptions) (*Registry, error) {
 	if err := s.checkOpen(); err != nil {
 		return nil, about("scan", "", err)
 	}
@@ -64,14 +70,17 @@ func (s *Store) Scan(progress func(done, total int)) (*Registry, error) {
 	_, program := s.settings()
 	names := make(spellings, len(files))
 	for i, f := range files {
+		if err := ctx.Err(); err != nil {
+			return nil, about("scan", "", err)
+		}
 		info, err := s.describe(f, program)
 		if r.add(f.path, info, err); err == nil {
 			if err := names.add(f.path); err != nil {
 				r.problems = append(r.problems, Problem{f.path, f.mount.about(fileOf(f.path), err)})
 			}
 		}
-		if progress != nil {
-			progress(i+1, len(files))
+		if opts.Progress != nil {
+			opts.Progress(i+1, len(files))
 		}
 	}
 	return r, nil

@@ -1,6 +1,7 @@
 package asset_test
 
 import (
+	"context"
 	"io/fs"
 	"os"
 	"testing"
@@ -38,7 +39,7 @@ func TestRegistry(t *testing.T) {
 
 	w = openDir(w.dir, renames)
 	var calls [][2]int
-	r := must(w.Scan(func(done, total int) { calls = append(calls, [2]int{done, total}) }))
+	r := must(w.Scan(t.Context(), asset.ScanOptions{Progress: func(done, total int) { calls = append(calls, [2]int{done, total}) }}))
 	equal(t, "progress", calls, [][2]int{{1, 4}, {2, 4}, {3, 4}, {4, 4}})
 	equal(t, "objects", w.heap.Len(), 0)
 	for _, folder := range []string{"/Items", "/Items/", "Items"} {
@@ -68,7 +69,7 @@ func TestOneBadFileHidesOnlyItself(t *testing.T) {
 		w.write(name, content)
 	}
 
-	r := must(openDir(w.dir, asset.WithRedirects(serialize.RedirectPackage("/Moved", "/Good"))).Scan(nil))
+	r := must(openDir(w.dir, asset.WithRedirects(serialize.RedirectPackage("/Moved", "/Good"))).Scan(t.Context(), asset.ScanOptions{}))
 	equal(t, "listed", paths(r.List("/")), []string{"/Good"})
 	equal(t, "by class", paths(r.OfClass("game.Item")), []string{"/Good"})
 	equal(t, "problems", problemPaths(r), []string{"/Cut", "/Empty", "/Good.v2", "/Loud.MARROW", "/Moved", "/New"})
@@ -79,13 +80,23 @@ func TestOneBadFileHidesOnlyItself(t *testing.T) {
 	_, err = r.Find("/Cut")
 	wantError(t, err, serialize.ErrCorrupt, "Cut.marrow")
 
-	equal(t, "a newer program's list", paths(must(openDir(w.dir, asset.WithOptions(future)).Scan(nil)).List("/")), []string{"/Good", "/Moved", "/New"})
+	equal(t, "a newer program's list", paths(must(openDir(w.dir, asset.WithOptions(future)).Scan(t.Context(), asset.ScanOptions{})).List("/")), []string{"/Good", "/Moved", "/New"})
 }
 
 func TestClashesMadeOnLinux(t *testing.T) {
 	file := inMemory(openDir(t.TempDir()).item("/A", 1))["A.marrow"]
 	w := openFS(fstest.MapFS{"Items/A.marrow": file, "items/B.marrow": file, "C.marrow": file, "c.marrow": file})
-	equal(t, "problems", problemPaths(must(w.Scan(nil))), []string{"/c", "/items/B"})
+	equal(t, "problems", problemPaths(must(w.Scan(t.Context(), asset.ScanOptions{}))), []string{"/c", "/items/B"})
 	_, err := w.Cook(t.Context(), t.TempDir(), everything)
 	wantError(t, err, asset.ErrPath, `"/c.marrow" and "/C.marrow"`, `"/items" and "/Items"`)
+}
+
+func TestScanCanBeCancelled(t *testing.T) {
+	w := openDir(t.TempDir())
+	w.item("/A", 1)
+	w.item("/B", 1)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	_, err := w.Scan(ctx, asset.ScanOptions{Progress: func(int, int) { cancel() }})
+	wantError(t, err, context.Canceled)
 }

@@ -148,7 +148,7 @@ func TestResaveKeepsUnknownClassesWhole(t *testing.T) {
 
 	withoutMod := openDir(w.dir, asset.WithRedirects(serialize.RedirectClass("game.Weapon", "mod.Turret")))
 	equal(t, "outcomes", outcomes(must(withoutMod.Resave(t.Context(), asset.ResaveOptions{}))), map[string]string{"/Iron": "same", "/Turret": "changed"})
-	equal(t, "chain", must(must(withoutMod.Scan(nil)).Find("/Turret")).BaseChain[1:], []string{"game.Item", "mod.Turret"})
+	equal(t, "chain", must(must(withoutMod.Scan(t.Context(), asset.ScanOptions{})).Find("/Turret")).BaseChain[1:], []string{"game.Item", "mod.Turret"})
 	turret = load[Weapon](t, openDir(w.dir, asset.WithRedirects(serialize.RedirectClass("mod.Turret", "game.Weapon"))), "/Turret")
 	equal(t, "turret", []any{turret.Damage, turret.Needs[0].Path()}, []any{8, "/Iron"})
 }

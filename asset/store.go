@@ -28,7 +28,8 @@ type Store struct {
 	given     []serialize.Option
 	options   []serialize.Option // for loads and saves alike
 	limits    wire.Limits
-	redirects *redirect.Table
+	merged    *serialize.Redirects
+	redirects *redirect.Table // of merged
 	buffer    *bufio.Reader
 	// unsaved has, by path, the serial of each new asset that has had no file yet.
 	unsaved map[string]uint64
@@ -85,6 +86,15 @@ func (s *Store) MountDir(dir string, opts ...Option) error {
 	return about("mount", "", s.mountDir(dir, configure(opts)))
 }
 
+// Redirects returns the renames of all the mounts and options, as loads follow
+// them, to give to [serialize.CheckSchema]. A later mount does not change the result.
+func (s *Store) Redirects() *serialize.Redirects {
+	if s == nil {
+		return nil
+	}
+	return s.merged
+}
+
 // Close takes the store from its heap, which can then have another. Loaded assets stay.
 func (s *Store) Close() {
 	if s != nil && s.heap != nil {
@@ -129,7 +139,7 @@ func (s *Store) use(mounts []*mount, given []serialize.Option) error {
 	if err != nil {
 		return err
 	}
-	s.mounts, s.given, s.redirects = mounts, given, tableOf(redirects)
+	s.mounts, s.given, s.merged, s.redirects = mounts, given, redirects, tableOf(redirects)
 	s.options = slices.Concat(given, []serialize.Option{serialize.InheritDefaults(), serialize.WithRedirects(redirects)})
 	s.limits, _ = s.settings()
 	return nil

@@ -280,7 +280,7 @@ func TestMounts(t *testing.T) {
 	check(w.Mount(os.DirFS(patch.dir), asset.WithName("patch")))
 	sword := load[Item](t, w, "/Sword")
 	equal(t, "prices", []int{sword.Needs[0].Price, load[Item](t, w, "/Gold").Price}, []int{20, 30})
-	equal(t, "file", must(must(w.Scan(nil)).Find("/Iron")).File, "patch/Iron.marrow")
+	equal(t, "file", must(must(w.Scan(t.Context(), asset.ScanOptions{})).Find("/Iron")).File, "patch/Iron.marrow")
 	check(w.Save(sword))
 	wantError(t, w.Save(sword.Needs[0]), asset.ErrReadOnly, "patch/Iron.marrow")
 
@@ -365,8 +365,28 @@ var _ = uclass.Register[Browser]("game.Browser", uobject.ObjectClass)
 
 func TestStoreInAFieldIsNeverCopied(t *testing.T) {
 	w := openDir(t.TempDir())
-	browser, registry := uobject.New[Browser](w.heap), must(w.Scan(nil))
+	browser, registry := uobject.New[Browser](w.heap), must(w.Scan(t.Context(), asset.ScanOptions{}))
 	check(uobject.Set(browser, "Store", w.Store))
 	check(uobject.Set(browser, "Registry", registry))
 	equal(t, "shared", []bool{browser.Store == w.Store, browser.Registry == registry}, []bool{true, true})
+}
+
+func TestErrorsNameFoldersAndClasses(t *testing.T) {
+	w := openDir(t.TempDir())
+	wantError(t, w.Mount(os.DirFS("mods/nope")), fs.ErrNotExist, "the folder given, mods/nope, does not exist")
+	wantError(t, w.MountDir("nope"), fs.ErrNotExist, "the folder given, nope, does not exist")
+	w.item("/A", 1)
+	for _, w := range []world{w, openDir(w.dir)} {
+		_, _, err := asset.Load[Door](w.Store, "/A")
+		wantError(t, err, nil, "a game.Item, not a game.Door")
+	}
+}
+
+func TestAMovedAssetIsAnOrdinaryObject(t *testing.T) {
+	w := openDir(t.TempDir())
+	moved := w.item("/A", 1)
+	check(uobject.Move(moved, w.heap, "B"))
+	if w.Save(moved) == nil || load[Item](t, w, "/A") == moved {
+		t.Error("it is still an asset")
+	}
 }

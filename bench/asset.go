@@ -67,7 +67,9 @@ func (f *assetFolder) expectAll(n int) {
 	}
 }
 
-func (f *assetFolder) scan() { f.expectAll(len(must(f.open().Scan(nil)).List("/"))) }
+func (f *assetFolder) scan() {
+	f.expectAll(len(must(f.open().Scan(context.Background(), asset.ScanOptions{})).List("/")))
+}
 
 func (f *assetFolder) load() {
 	last, _, err := asset.Load[assetItem](f.open(), f.last)

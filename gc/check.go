@@ -25,9 +25,9 @@ func Check(heap *uobject.Heap) error {
 	}
 	w.found = func(to *core.Header) {
 		// Scripts may keep the dead, and so may a closure: nothing can clear those.
-		if w.kind == Field && isFreed(to) && len(w.errors) < maxProblems {
-			w.errors = append(w.errors, fmt.Errorf("%s holds a %s that was already freed; keep objects in a traced field, a root or a Weak",
-				w.here(to), text.Safe(to.Class.Name)))
+		if w.kind == KindField && isFreed(to) && len(w.errors) < maxProblems {
+			w.errors = append(w.errors, fmt.Errorf("%s holds %s that was already freed; keep objects in a traced field, a root or a Weak",
+				w.here(to), text.A(text.Safe(to.Class.Name))))
 		}
 	}
 	for h := range living(w.heap) {

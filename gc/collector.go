@@ -2,6 +2,7 @@ package gc
 
 import (
 	"errors"
+	"log"
 	"math"
 	"time"
 
@@ -20,6 +21,7 @@ type Collector struct {
 	growth         float64
 	floor, history int
 	manual, stress bool
+	onError        func(error)
 
 	requested  bool
 	rechecking bool   // the last sweep began only to ask waiting objects again
@@ -47,7 +49,7 @@ func New(heap *uobject.Heap, opts ...Option) *Collector {
 	if heap == nil {
 		panic(errors.New("gc: New: the heap is nil; make one with uobject.NewHeap"))
 	}
-	c := &Collector{heap: handle.Heap(heap), growth: 0.5, floor: 1024, history: 32}
+	c := &Collector{heap: handle.Heap(heap), growth: 0.5, floor: 1024, history: 32, onError: func(err error) { log.Print(err) }}
 	c.marker.heap, c.marker.scanner.table = c.heap, &c.marker.table
 	c.marker.report = func(obj uobject.Any) { c.marker.shade(core.HeaderOf(obj).Addr()) }
 	for _, opt := range opts {
@@ -93,27 +95,28 @@ func (c *Collector) Collect() Stats {
 // The mark is one pause, whatever the budget. Hooks and freeing stop when the
 // budget is spent, though each call makes some progress. Objects that were not
 // ready to finish are asked again each frame, and don't keep done false.
+// Errors go to [OnError].
 func (c *Collector) Step(budget time.Duration) (done bool) {
 	heap := c.heap
 	switch c.frames++; {
 	case heap.InHook:
 		return true // so that a hook's loop of steps ends
 	case c.stress:
-		c.Collect()
+		c.report(c.Collect().Err)
 		return true
 	case heap.Sweeping():
 		// What a running game has destroyed since the mark doesn't count, or it might never be done.
 		owed := c.requested || c.rechecking && c.owed()
-		return c.sweep(time.Now(), budget) && !owed
+		return c.stepSweep(time.Now(), budget) && !owed
 	case c.due():
 		start := time.Now()
 		c.beginStats(start)
 		c.mark()
-		return c.sweep(start, budget)
+		return c.stepSweep(start, budget)
 	case heap.Waiting() > 0:
 		c.rechecking = true
 		heap.BeginSweep(false)
-		return c.sweep(time.Now(), budget) && !c.owed()
+		return c.stepSweep(time.Now(), budget) && !c.owed()
 	}
 	return !c.owed()
 }
@@ -153,8 +156,22 @@ func (c *Collector) mark() {
 	c.last.Invalidate = time.Since(start) - c.last.Mark
 }
 
-// sweep goes on until budget has passed since the start of the call.
-func (c *Collector) sweep(start time.Time, budget time.Duration) (done bool) {
+// stepSweep is sweep for Step, which can't return an error.
+func (c *Collector) stepSweep(start time.Time, budget time.Duration) (done bool) {
+	done, err := c.sweep(start, budget)
+	c.report(err)
+	return done
+}
+
+func (c *Collector) report(err error) {
+	if err != nil {
+		c.onError(err)
+	}
+}
+
+// sweep goes on until budget has passed since the start of the call. The errors
+// that are new it adds to the statistics, and returns.
+func (c *Collector) sweep(start time.Time, budget time.Duration) (done bool, fresh error) {
 	heap, stats := c.heap, &c.last
 	before, freed := time.Since(start), heap.Freed
 	done = heap.Sweep(func() bool { return budget != noLimit && time.Since(start) >= budget })
@@ -162,7 +179,8 @@ func (c *Collector) sweep(start time.Time, budget time.Duration) (done bool) {
 	stats.Sweep, stats.Pause = stats.Sweep+pause-before, max(stats.Pause, pause)
 	stats.Freed, stats.Waiting = stats.Freed+heap.Freed-freed, heap.Waiting()
 	if len(heap.Errors) > 0 {
+		fresh = errors.Join(heap.Errors...)
 		stats.Err, heap.Errors = errors.Join(append([]error{stats.Err}, heap.Errors...)...), nil
 	}
-	return done
+	return done, fresh
 }

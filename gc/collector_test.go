@@ -1,6 +1,7 @@
 package gc_test
 
 import (
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -151,7 +152,7 @@ func TestASlowHookEndsTheStep(t *testing.T) {
 
 func TestRecent(t *testing.T) {
 	for history, want := range map[int]string{0: "[7]", 3: "[5 6 7]", 64: "[1 2 3 4 5 6 7]"} {
-		heap, c := newWorld(t, gc.History(history))
+		heap, c := newWorld(t, gc.Remember(history))
 		wantText(t, len(c.Recent()), "0")
 		for range 7 {
 			spawn(heap, 1, true)
@@ -182,6 +183,7 @@ func TestMisuseNamesItsCause(t *testing.T) {
 			*rooted[Node](heap, "A") = Node{}
 			gc.New(heap).Collect()
 		},
+		"OnError":       func() { gc.OnError(nil) },
 		"Pace(-1, 0)":   func() { gc.Pace(-1, 0) },
 		"Pace(NaN, 0)":  func() { gc.Pace(math.NaN(), 0) },
 		"Pace(0.5, -1)": func() { gc.Pace(0.5, -1) },
@@ -194,5 +196,22 @@ func TestMisuseNamesItsCause(t *testing.T) {
 			}()
 			misuse()
 		}()
+	}
+}
+
+func TestStepReportsEachErrorOnce(t *testing.T) {
+	for _, opts := range [][]gc.Option{nil, {gc.Stress()}} {
+		var reported []error
+		heap := uobject.NewHeap()
+		c := gc.New(heap, append(opts, gc.OnError(func(err error) { reported = append(reported, err) }))...)
+		uobject.New[Fragile](heap)
+		uobject.New[Fragile](heap)
+		for range 10 {
+			c.Step(0)
+		}
+		uobject.New[Fragile](heap)
+		if c.Collect().Err == nil || strings.Count(fmt.Sprint(reported), "cracked") != 2 {
+			t.Errorf("Collect returned %v, and Step reported %v", c.Last().Err, reported)
+		}
 	}
 }

@@ -8,7 +8,7 @@
 // To choose when: [Pace], [Manual], [Collector.Request]; and on how many
 // threads: [Serial].
 //
-// To watch it: [Stats], [Collector.Last], [Collector.Recent], [History].
+// To watch it: [Stats], [Collector.Last], [Collector.Recent], [Remember], [OnError].
 //
 // To hunt a leak: [TakeCensus] for what there is, [WhyAlive] for what keeps
 // it, [Referrers], [References], [Roots] and [WriteDOT] for the graph.

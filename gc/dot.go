@@ -22,11 +22,11 @@ func WriteDOT(w io.Writer, heap *uobject.Heap) error {
 	writeEdges := func(from string) {
 		for _, r := range references {
 			label := r.step()
-			if r.Kind == Root || r.Kind == Held {
+			if r.Kind == KindRoot || r.Kind == KindHeld {
 				label = r.Kind.String()
 			}
 			attributes := `label="` + dotText(label) + `"`
-			if r.Kind == Outer {
+			if r.Kind == KindOuter {
 				attributes = "style=dashed"
 			}
 			fmt.Fprintf(out, "\t%s -> %s [%s];\n", from, nodeID(core.HeaderOf(r.To)), attributes)

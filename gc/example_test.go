@@ -81,7 +81,7 @@ func ExampleCollector_Step() {
 
 func ExampleNew() {
 	heap, _, _ := newGame()
-	collector := gc.New(heap, gc.Pace(2, 10_000), gc.Serial(), gc.History(600))
+	collector := gc.New(heap, gc.Pace(2, 10_000), gc.Serial(), gc.Remember(600))
 	for !collector.Step(time.Millisecond) {
 	}
 	fmt.Println(collector.Last().Live, "live")
@@ -199,4 +199,22 @@ func ExampleWriteDOT() {
 	// 	n2 -> n1 [style=dashed];
 	// 	n3 [label="Boss\ngame.Actor"];
 	// }
+}
+
+type Fragile struct{ uobject.Object }
+
+func (*Fragile) BeginDestroy() { panic("cracked") }
+
+var _ = uclass.Register[Fragile]("game.Fragile", uobject.ObjectClass)
+
+func ExampleOnError() {
+	heap := uobject.NewHeap()
+	uobject.New[Fragile](heap)
+
+	collector := gc.New(heap, gc.OnError(func(err error) { fmt.Println("collector:", err) }))
+	for range 60 {
+		// Update and draw the frame, and then:
+		collector.Step(time.Millisecond)
+	}
+	// Output: collector: BeginDestroy of Fragile#1 panicked: cracked
 }

@@ -50,7 +50,7 @@ func (s *search) run(target *core.Header) {
 		if s.from != nil {
 			s.parents[to.Index] = s.from.Index
 		}
-		if s.kind == Script || s.kind == Held {
+		if s.kind == KindScript || s.kind == KindHeld {
 			s.known[to.Index] = s.here(to)
 		}
 	}
@@ -70,10 +70,10 @@ func (s *search) step(index uint32) Reference {
 	if r, known := s.known[index]; known {
 		return r
 	} else if from == to {
-		return Reference{To: handle.PublicObject(to), Kind: Root}
+		return Reference{To: handle.PublicObject(to), Kind: KindRoot}
 	}
 	// An AddReferences that answers differently this time is the only way to find nothing.
-	best, first := Reference{From: handle.PublicObject(from), To: handle.PublicObject(to), Kind: Reported}, true
+	best, first := Reference{From: handle.PublicObject(from), To: handle.PublicObject(to), Kind: KindReported}, true
 	s.found = func(h *core.Header) {
 		if h != to {
 			return

@@ -24,7 +24,7 @@ func TestPathsAreThoseOfGet(t *testing.T) {
 			want := gc.Reference{From: holder, To: b, Path: way.path}
 			var value any = b
 			if strings.HasSuffix(way.name, "key") {
-				want.Kind, value = gc.Key, 1
+				want.Kind, value = gc.KindKey, 1
 			}
 			for _, got := range [][]gc.Reference{gc.Referrers(b), gc.References(holder), gc.WhyAlive(b)[1:]} {
 				if len(got) != 1 || got[0] != want {

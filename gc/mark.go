@@ -59,6 +59,9 @@ func (m *marker) destroyUnmarked(count int) {
 	for _, chunk := range m.heap.Chunks {
 		for i := range chunk {
 			if slot := &chunk[i]; slot.IsLive() && m.table.isWhite(slot.Object.Addr().Number()) {
+				if slot.Object.IsOverwritten() {
+					panic(core.ErrOverwritten)
+				}
 				slot.Object.Destroy()
 			}
 		}
@@ -106,6 +109,9 @@ func (m *marker) scan() {
 
 // takeEdges marks what a scanner's edges lead to, and clears those to the dead.
 func (m *marker) takeEdges(s *scanner) {
+	if s.overwritten {
+		panic(core.ErrOverwritten)
+	}
 	for _, e := range s.edges {
 		if !m.table.reach(e.target) && m.hasDied(core.AddrAt(e.at).Deref()) {
 			core.AddrAt(e.at).SetPointer(core.Addr{})

@@ -350,7 +350,7 @@ func TestAddReferences(t *testing.T) {
 }
 
 func TestASteadyStateAllocatesNothing(t *testing.T) {
-	heap, c := newWorld(t, gc.History(4))
+	heap, c := newWorld(t, gc.Remember(4))
 	root := rooted[Hooked](heap, "A")
 	for _, way := range containers {
 		holder := uobject.New[Box](heap)

@@ -1,6 +1,9 @@
 package gc
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // Option is a setting for [New].
 type Option struct{ apply func(*Collector) }
@@ -29,7 +32,17 @@ func Serial() Option { return Option{func(c *Collector) { c.marker.serial = true
 // dies in the first frame, and not once in a while. It is for tests.
 func Stress() Option { return Option{func(c *Collector) { c.stress = true }} }
 
-// History sets how many collections [Collector.Recent] remembers: 32 by default, and at least 1.
-func History(collections int) Option {
+// Remember sets how many collections [Collector.Recent] remembers: 32 by default, and at least 1.
+func Remember(collections int) Option {
 	return Option{func(c *Collector) { c.history = max(collections, 1) }}
+}
+
+// OnError sets what is done with an error that [Collector.Step] can't return,
+// such as a hook's panic. Each is reported once, and is in [Stats] too. The
+// default is log.Print. It panics on nil.
+func OnError(report func(error)) Option {
+	if report == nil {
+		panic(errors.New("gc: OnError: the function is nil"))
+	}
+	return Option{func(c *Collector) { c.onError = report }}
 }

@@ -1,7 +1,6 @@
 package gc
 
 import (
-	"errors"
 	"strconv"
 	"sync"
 
@@ -193,9 +192,6 @@ func (p *classPlan) isFor(class *core.Class, epoch uint64) bool {
 }
 
 func classPlanOf(class *core.Class) *classPlan {
-	if class == nil {
-		panic(errors.New("gc: an object's header was overwritten, as by *obj = T{}; assign to fields one by one"))
-	}
 	epoch := core.Epoch.Load()
 	if p, _ := class.Trace.Load().(*classPlan); p.isFor(class, epoch) {
 		return p

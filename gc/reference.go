@@ -25,18 +25,18 @@ type Kind uint8
 
 // The kinds of reference.
 const (
-	Field    Kind = iota // a field of From, or something inside one
-	Key                  // the key of the map entry that Path names
-	Outer                // To is the outer of From
-	Reported             // From's AddReferences hook
-	Script               // a script's state: that of From, or a global if From is nil
-	Root                 // [uobject.Heap.AddRoot]
-	Held                 // a load, a duplication or a PostInit under way
+	KindField    Kind = iota // a field of From, or something inside one
+	KindKey                  // the key of the map entry that Path names
+	KindOuter                // To is the outer of From
+	KindReported             // From's AddReferences hook
+	KindScript               // a script's state: that of From, or a global if From is nil
+	KindRoot                 // [uobject.Heap.AddRoot]
+	KindHeld                 // a load, a duplication or a PostInit under way
 )
 
 // String returns the kind's name in lower case.
 func (k Kind) String() string {
-	if k > Held {
+	if k > KindHeld {
 		return "unknown"
 	}
 	return [...]string{"field", "key", "outer", "reported", "script", "root", "held"}[k]
@@ -53,15 +53,15 @@ func (r Reference) String() string {
 // step names the place alone.
 func (r Reference) step() string {
 	switch r.Kind {
-	case Field:
+	case KindField:
 		return text.Safe(r.Path)
-	case Key:
+	case KindKey:
 		return "key of " + text.Safe(r.Path)
-	case Outer:
+	case KindOuter:
 		return "outer"
-	case Reported:
+	case KindReported:
 		return "AddReferences"
-	case Script:
+	case KindScript:
 		return strings.TrimSpace("script " + text.Safe(r.Path))
 	}
 	return r.Kind.String() + " " + text.Safe(core.HeaderOf(r.To).Path())

@@ -24,15 +24,16 @@ func objectAt(address uintptr) *core.Header { return core.At[core.Header](core.A
 // and calls no user's code, so several can run at once. What it finds, and what
 // it leaves, the marker takes from it.
 type scanner struct {
-	table   *markTable
-	class   *core.Class // the last one met, and its plan
-	plan    *classPlan
-	scanned int
-	edges   []edge    // that may lead to an object not yet reached
-	long    []uintptr // the addresses of long slices, which may be shared
-	unusual []uintptr // objects that hold more
-	touched uintptr   // keeps loads that only warm the cache
-	_       [64]byte  // so that scanners share no cache line
+	table       *markTable
+	class       *core.Class // the last one met, and its plan
+	plan        *classPlan
+	scanned     int
+	edges       []edge    // that may lead to an object not yet reached
+	long        []uintptr // the addresses of long slices, which may be shared
+	unusual     []uintptr // objects that hold more
+	overwritten bool      // it met such an object, and may be on a goroutine that can't panic
+	touched     uintptr   // keeps loads that only warm the cache
+	_           [64]byte  // so that scanners share no cache line
 }
 
 // An edge is the address of a pointer, and the pointer.
@@ -54,18 +55,23 @@ func (s *scanner) scanPages(from, to uint, objects *batch, loose *looseEdges) (n
 	// A short loop of independent loads, so that their misses overlap.
 	var flags core.Flags
 	var classes uintptr // the class may be in another cache line than the flags
+	var faults uintptr
 	for _, address := range gray {
+		faults |= objectAt(address).SealFault()
 		flags |= objectAt(address).Flags
 		classes |= core.AddrOf(objectAt(address).Class).Number()
 	}
-	s.touched = classes
+	if s.touched = classes; faults != 0 {
+		s.overwritten = true
+		return next
+	}
 	// The objects of a page are of one size, so they often come in runs of one class.
 	for len(gray) > 0 {
 		class, n := objectAt(gray[0]).Class, 1
 		for n < len(gray) && objectAt(gray[n]).Class == class {
 			n++
 		}
-		if class != s.class || class == nil {
+		if class != s.class {
 			s.class, s.plan = class, classPlanOf(class)
 		}
 		s.scanRun(gray[:n], s.plan, loose)

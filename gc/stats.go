@@ -40,7 +40,7 @@ func (s Stats) String() string {
 func (c *Collector) Last() Stats { return c.last }
 
 // Recent returns a copy of the statistics of the last collections, oldest
-// first: as many as [History] says.
+// first: as many as [Remember] says.
 func (c *Collector) Recent() []Stats {
 	if c.last.Cycle == 0 {
 		return nil

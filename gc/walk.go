@@ -52,7 +52,7 @@ type mapEntry struct {
 
 // roots walks what keeps objects alive by itself, and begins a pass over the heap.
 func (w *walker) roots() {
-	w.from, w.kind, w.prefix = nil, Root, ""
+	w.from, w.kind, w.prefix = nil, KindRoot, ""
 	roots := make([]*core.Header, 0, len(w.heap.Roots))
 	for h := range w.heap.Roots {
 		roots = append(roots, h)
@@ -61,11 +61,11 @@ func (w *walker) roots() {
 	for _, h := range roots {
 		w.found(h)
 	}
-	w.kind = Held
+	w.kind = KindHeld
 	for _, h := range w.heap.Held {
 		w.found(h)
 	}
-	if w.kind = Script; w.heap.Scripts != nil {
+	if w.kind = KindScript; w.heap.Scripts != nil {
 		w.heap.Scripts.BeginTrace()
 		w.heap.Scripts.TraceRoots(w)
 	}
@@ -74,7 +74,7 @@ func (w *walker) roots() {
 // object walks the references of h.
 func (w *walker) object(h *core.Header) {
 	w.fields(h)
-	if w.kind = Script; h.Flags&core.Scripted != 0 && w.heap.Scripts != nil {
+	if w.kind = KindScript; h.Flags&core.Scripted != 0 && w.heap.Scripts != nil {
 		w.heap.Scripts.TraceObject(h, w)
 	}
 }
@@ -82,16 +82,16 @@ func (w *walker) object(h *core.Header) {
 // fields is object without what the script VM holds.
 func (w *walker) fields(h *core.Header) {
 	p := classPlanOf(h.Class)
-	w.from, w.kind, w.prefix = h, Field, ""
+	w.from, w.kind, w.prefix = h, KindField, ""
 	w.value(p.whole, h.Addr())
 	for i, cell := range p.cells {
 		w.prefix = h.Class.Cells[i].Name
 		w.value(cell, h.Extra.Cells[i])
 	}
-	if w.kind, w.prefix = Outer, ""; h.Outer != nil {
+	if w.kind, w.prefix = KindOuter, ""; h.Outer != nil {
 		w.found(h.Outer)
 	}
-	if w.kind = Reported; h.Class.Hooks&core.AddReferences != 0 {
+	if w.kind = KindReported; h.Class.Hooks&core.AddReferences != 0 {
 		if err := addReferences(h, func(obj uobject.Any) { w.Object(core.HeaderOf(obj), "") }); err != nil {
 			w.errors = append(w.errors, err)
 		}
@@ -242,8 +242,8 @@ func (w *walker) here(to *core.Header) Reference {
 		f := &w.trail[i]
 		if f.isMap != nil {
 			path.WriteString("[" + w.keyText(f.isMap.t.Key, f.entries[f.index/2].key) + "]")
-			if f.index%2 == 0 && kind == Field {
-				kind = Key
+			if f.index%2 == 0 && kind == KindField {
+				kind = KindKey
 			}
 		} else if f.indexed {
 			path.WriteString("[" + strconv.Itoa(f.index) + "]")
@@ -255,7 +255,9 @@ func (w *walker) here(to *core.Header) Reference {
 }
 
 // lives reports whether h is of the walker's heap, and has not died. Another heap may be running.
-func (w *walker) lives(h *core.Header) bool { return h.Owner() == w.heap && h.Exists() }
+func (w *walker) lives(h *core.Header) bool {
+	return !h.IsOverwritten() && h.Owner() == w.heap && h.Exists()
+}
 
 // living yields the objects that have not died, suspended ones among them.
 func living(heap *core.Heap) iter.Seq[*core.Header] {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/luavm"
+	"github.com/marrow/marrow/internal/text"
 	lua "github.com/yuin/gopher-lua"
 )
 
@@ -83,7 +84,7 @@ func (n *native) call(L *lua.LState) int {
 func (n *native) self(L *lua.LState) *core.Header {
 	o := proxy[*object](L.Get(1))
 	if o == nil || !o.header.Class.IsChildOf(n.receiver) {
-		n.vm.state.Raise("%s: want a %s as self, got %s; call it with a colon", n.name, n.receiver.Name, describe(L.Get(1)))
+		n.vm.state.Raise("%s: want %s as self, got %s; call it with a colon", n.name, text.A(n.receiver.Name), describe(L.Get(1)))
 	}
 	if !o.header.IsValid() {
 		n.vm.state.Raise("%s: %w", n.name, o.header.CheckAlive())

@@ -28,8 +28,9 @@ type declaration struct {
 	parent     string
 	properties *lua.LTable
 	functions  *lua.LTable
-	where      string // "name:line: "
-	load       int    // 0 outside a load
+	where      string            // "name:line: "
+	places     map[string]string // where each function was added
+	load       int               // 0 outside a load
 }
 
 // A propertySpec is the result of prop(...), but for the default, which is
@@ -103,7 +104,8 @@ func (vm *VM) checkClass(L *lua.LState, n int) *core.Class {
 // declare is class(name, parent, properties).
 func (vm *VM) declare(L *lua.LState) int {
 	name := L.CheckString(1)
-	d := &declaration{properties: L.OptTable(3, luavm.NewTable()), functions: luavm.NewTable(), where: vm.state.Where(0), load: vm.loadNumber()}
+	d := &declaration{properties: L.OptTable(3, luavm.NewTable()), functions: luavm.NewTable(),
+		places: map[string]string{}, where: vm.state.Where(0), load: vm.loadNumber()}
 	if parent := proxy[*class](L.Get(2)); parent != nil {
 		d.parent = parent.core.Name
 	} else {
@@ -192,6 +194,9 @@ func (c *class) SetIndex(key, value lua.LValue) {
 		vm.check(checkFunction(c.core, string(name)))
 	}
 	vm.state.Set(d.functions, key, value)
+	if d != c.defined {
+		d.places[string(name)] = vm.state.Where(0)
+	}
 	if vm.touch(); vm.chunks == 0 {
 		vm.check(vm.settle())
 	}

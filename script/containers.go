@@ -7,6 +7,7 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/luavm"
+	"github.com/marrow/marrow/internal/text"
 	lua "github.com/yuin/gopher-lua"
 )
 
@@ -50,7 +51,7 @@ func (v listView) SetIndex(key, value lua.LValue) {
 	n := v.Len()
 	switch i, ok := position(key, n+1); {
 	case !ok || i == n && v.t.Kind == core.Array:
-		v.fail("index %s is out of range: there are %d elements, from 1", key, n)
+		v.fail("index %s is out of range: it has %s, from 1", key, text.Count(n, "element"))
 	case i < n:
 		element := v.at(i)
 		converted := element.convert(value)

@@ -73,9 +73,19 @@ func (vm *VM) dropUnsettled() {
 	vm.linkFunctions()
 }
 
-// errorf describes a mistake in the declaration, at its line.
+// A functionError is a mistake in the function of that name.
+type functionError struct {
+	error
+	name string
+}
+
+// errorf describes a mistake in the declaration, at its line or at that of the function at fault.
 func (c *class) errorf(format string, args ...any) error {
-	return fmt.Errorf("%sclass %s: %w", c.declaration.where, c, fmt.Errorf(format, args...))
+	err, where := fmt.Errorf(format, args...), c.declaration.where
+	if f, ok := errors.AsType[functionError](err); ok {
+		where = cmp.Or(c.declaration.places[f.name], where)
+	}
+	return fmt.Errorf("%sclass %s: %w", where, c, err)
 }
 
 // ancestry lists the declared classes from c up, and the class that the last derives from.
@@ -214,7 +224,7 @@ func (c *class) checkNames() error {
 		}
 		for _, name := range names {
 			if err := checkFunction(c.core, name); err != nil {
-				return err
+				return functionError{err, name}
 			}
 		}
 	}

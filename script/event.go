@@ -53,16 +53,31 @@ func (v eventView) listen(j *job) {
 	})
 }
 
+// checkListener counts arguments as Lua does for a method: from after the colon.
+func (vm *VM) checkListener(L *lua.LState, usage string) *object {
+	o := proxy[*object](L.Get(2))
+	if o == nil {
+		vm.state.Raise("argument 1: want an object, the listener, got %s; write %s", describe(L.Get(2)), usage)
+	}
+	return o
+}
+
 // bind is event:Bind(listener, closure or name).
 func (vm *VM) bind(L *lua.LState) int {
-	v, listener := vm.checkEvent(L), vm.checkLive(L, 2)
+	const usage = `Bind(self, fn) or Bind(self, "Name")`
+	v, listener := vm.checkEvent(L), vm.checkListener(L, usage)
+	vm.check(listener.header.CheckAlive())
 	if name, ok := L.Get(3).(lua.LString); ok {
 		vm.check(vm.settleFor(listener.class))
 		v.change(func(e *core.Event) { v.check(e.BindFunction(listener.header, string(name), v.t.Elem)) })
 		return 0
 	}
+	handler, ok := L.Get(3).(*lua.LFunction)
+	if !ok {
+		vm.state.Raise("argument 2: want a function or its name, got %s; write %s", describe(L.Get(3)), usage)
+	}
 	event := core.At[core.Event](v.resolve())
-	j := listener.addJob(L.CheckFunction(3))
+	j := listener.addJob(handler)
 	j.supersede(func(old *job) bool {
 		return old.thread == nil && old.source == v.owner && slices.Contains(event.Bindings, old.binding)
 	})
@@ -71,7 +86,7 @@ func (vm *VM) bind(L *lua.LState) int {
 }
 
 func (vm *VM) unbind(L *lua.LState) int {
-	v, listener := vm.checkEvent(L), core.MakeWeak(vm.checkObject(L, 2).header)
+	v, listener := vm.checkEvent(L), core.MakeWeak(vm.checkListener(L, "Unbind(self)").header)
 	for _, b := range core.At[core.Event](v.resolve()).Bindings {
 		if b.Listener == listener && !b.Removed {
 			b.Removed = true

@@ -54,6 +54,11 @@ function destroy(object) end
 ---@return any
 function find(path, outer) end
 
+---Returns the asset at a path, or an object inside one, loaded if need be. A Soft reads as such a path.
+---@param path string? nil gives nil
+---@return any
+function loadasset(path) end
+
 ---Lists the objects of a class, oldest first.
 ---@generic T
 ---@param class `T`

@@ -2,12 +2,14 @@ package script
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
 	"github.com/marrow/marrow/internal/luavm"
+	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/uobject"
 	lua "github.com/yuin/gopher-lua"
 )
@@ -37,7 +39,7 @@ func (vm *VM) openLibrary() {
 		"class": vm.declare, "prop": vm.declareProperty, "require": vm.require,
 		"start": vm.start, "wait": vm.wait, "stop": vm.stop,
 		"spawn": vm.spawn, "duplicate": vm.duplicate, "move": vm.move, "destroy": vm.destroy,
-		"find": vm.find, "findall": vm.findAll, "has": vm.has, "copy": vm.copy,
+		"loadasset": vm.loadAsset, "find": vm.find, "findall": vm.findAll, "has": vm.has, "copy": vm.copy,
 		"findclass": func(L *lua.LState) int {
 			c, err := vm.await(L.CheckString(1))
 			if _, unknown := err.(unknownName); !unknown {
@@ -146,6 +148,22 @@ func (vm *VM) destroy(L *lua.LState) int {
 
 func (vm *VM) find(L *lua.LState) int {
 	return luavm.Return(L, vm.object(vm.heap.Find(vm.optOuter(L, 2), L.CheckString(1))))
+}
+
+// loadAsset gives nil for nil, which is how an empty Soft reads.
+func (vm *VM) loadAsset(L *lua.LState) int {
+	if luavm.IsNil(L.Get(1)) {
+		return luavm.Return(L, lua.LNil)
+	}
+	path := L.CheckString(1)
+	vm.check(vm.settle()) // or the classes that were just declared would load as placeholders
+	before := vm.heap.Serial
+	loaded, err := uobject.MakeSoft[uobject.Object](path).Load(handle.PublicHeap(vm.heap))
+	vm.state.Charge(costOfAllocation * (1 + int(vm.heap.Serial-before)))
+	if err != nil {
+		vm.state.Raise("loadasset %s: %w", text.Safe(path), errors.Unwrap(err))
+	}
+	return luavm.Return(L, vm.object(core.HeaderOf(loaded)))
 }
 
 func (vm *VM) findAll(L *lua.LState) int {

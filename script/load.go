@@ -100,12 +100,14 @@ func isScript(name string) bool {
 
 func readFiles(sources []fs.FS) ([]*file, error) {
 	byPath := map[string]*file{}
-	for _, source := range sources {
+	for i, source := range sources {
 		if source == nil {
-			return nil, errors.New("a source is nil")
+			return nil, fmt.Errorf("source %d of %d is nil", i+1, len(sources))
 		}
 		err := fs.WalkDir(source, ".", func(name string, entry fs.DirEntry, err error) error {
 			switch {
+			case name == "." && errors.Is(err, fs.ErrNotExist):
+				return text.NoFolder(text.Folder(source))
 			case err != nil:
 			case entry.IsDir() && isHidden(path.Base(name)):
 				return fs.SkipDir
@@ -117,7 +119,7 @@ func readFiles(sources []fs.FS) ([]*file, error) {
 			return err
 		})
 		if err != nil {
-			return nil, fmt.Errorf("read the scripts: %w", err)
+			return nil, fmt.Errorf("read source %d of %d: %w", i+1, len(sources), err)
 		}
 	}
 	return slices.SortedFunc(maps.Values(byPath), func(a, b *file) int { return strings.Compare(a.path, b.path) }), nil

@@ -1,8 +1,11 @@
 package script_test
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -255,5 +258,20 @@ func TestReloadRemovesAClass(t *testing.T) {
 	w.load(goblin("") + "g = spawn(G)")
 	if !cast.IsA(w.actor("g"), class) {
 		t.Error("it came back as another class")
+	}
+}
+
+func TestLoadNamesAMissingFolder(t *testing.T) {
+	w := newWorld(t)
+	err := w.vm.Load(files("x = 1"), os.DirFS("mods/nope"))
+	if w.fails(err, "source 2 of 2: the folder given, mods/nope, does not exist"); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("%v is no fs.ErrNotExist", err)
+	}
+}
+
+func TestABadFunctionIsReportedAtItsLine(t *testing.T) {
+	for _, name := range []string{"PostInit", "Health", "Wings", "Unlisted"} {
+		w := newWorld(t)
+		w.fails(w.vm.Load(files("local B = class('m.B', 'game.Actor', { Wings = prop('int') })\n\nfunction B:"+name+"()\n print(1)\nend")), "a.lua:3: ")
 	}
 }

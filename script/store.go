@@ -8,6 +8,7 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/luavm"
+	"github.com/marrow/marrow/internal/text"
 	lua "github.com/yuin/gopher-lua"
 )
 
@@ -126,7 +127,9 @@ func (c converter) storeString(t *core.Type, a core.Addr, v lua.LString) error {
 		return t.StoreMember(a, s)
 	case t.Marshaled() && t.CanUnmarshal(core.TextMarshaler):
 		return t.Unmarshal(a, core.TextMarshaler, []byte(s))
-	case t.Kind == core.String || t.Kind == core.SoftRef:
+	case t.Kind == core.SoftRef:
+		return c.vm.heap.StoreSoft(a, s)
+	case t.Kind == core.String:
 		*core.At[string](a) = s
 	case t.Kind == core.Slice && t.Elem.Go == reflect.TypeFor[byte]():
 		c.vm.state.Charge(len(s) / bytesPerInstruction)
@@ -221,7 +224,7 @@ const bytesPerInstruction = 256
 func (c converter) storeEntries(t *core.Type, a core.Addr, v lua.LValue, n int, entries func(func(key, value lua.LValue) bool)) error {
 	switch {
 	case t.Kind == core.Array && n != t.Len:
-		return fmt.Errorf("want %d elements, got %d", t.Len, n)
+		return fmt.Errorf("want %s, got %d", text.Count(t.Len, "element"), n)
 	case t.Kind == core.Slice:
 		t.MakeSlice(a, n)
 	case t.Kind == core.Map:

@@ -56,7 +56,7 @@ func (vm *VM) parseType(name string) (*core.Type, error) {
 			return nil, err
 		}
 		if !key.Go.Comparable() {
-			return nil, fmt.Errorf("a %s can't be a key", key)
+			return nil, fmt.Errorf("%s can't be a key", text.A(key))
 		}
 		return core.Container(key, elem), nil
 	case head == "Event" && rest == "":

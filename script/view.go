@@ -265,7 +265,7 @@ func (v *view) setEntry(a, key core.Addr, value reflect.Value) {
 
 func (v *view) length() int {
 	if !isList(v.t) && v.t.Kind != core.Map {
-		v.fail("a %s has no length", v.t)
+		v.fail("%s has no length", text.A(v.t))
 	}
 	return v.t.Value(v.resolve()).Len()
 }

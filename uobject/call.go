@@ -38,7 +38,7 @@ type Virtual[F any] struct{ d core.Dispatch }
 func NewVirtual[F any](function string, method F) *Virtual[F] {
 	t := reflect.TypeFor[F]()
 	if t.Kind() != reflect.Func || t.NumIn() == 0 || core.TypeOf(t.In(0)).Kind != core.Object {
-		panic(fmt.Errorf("uobject: NewVirtual: a %s is no method expression, such as (*Actor).%s", t, function))
+		panic(fmt.Errorf("uobject: NewVirtual: %s is no method expression, such as (*Actor).%s", text.A(t), function))
 	}
 	return &Virtual[F]{core.Dispatch{Name: function, Method: reflect.ValueOf(method)}}
 }

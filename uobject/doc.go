@@ -15,11 +15,12 @@
 //
 // To call overrides in a loop: [NewVirtual]. To tell listeners: [Event].
 //
-// To show a large heap in a tool: [Scan], [InnerPage], [Object.AppendName], [Peek].
+// To show a large heap in a tool: package uobject/browse.
 //
 // Objects are ordinary Go allocations, so a stale pointer is always safe to
 // read. A nil, a struct literal, a copy by value and a struct that wraps a
-// pointer to an object are all "no object" to every function here.
+// pointer to an object are all "no object" to every function here. Never
+// assign a whole object, as in *a = *b: that overwrites its header.
 //
 // A heap and its objects belong to one goroutine at a time. Heaps share
 // nothing but the registry of classes.

@@ -12,16 +12,17 @@ import (
 func ExampleEvent() {
 	heap := uobject.NewHeap()
 	gun, spare := uobject.New[Gun](heap), uobject.New[Gun](heap)
-	_ = gun.Fired.Bind(gun, func(rounds int) { fmt.Println("fired", rounds) })
-	_ = gun.Fired.BindFunction(spare, "Load")
-	_ = gun.Fired.Broadcast(3)
+	err := errors.Join(
+		gun.Fired.Bind(gun, func(rounds int) { fmt.Println("fired", rounds) }),
+		gun.Fired.BindFunction(spare, "Load"),
+		gun.Fired.Broadcast(3))
 	uobject.Destroy(spare)
 	_ = gun.Fired.Broadcast(4)
-	fmt.Println(spare.Ammo)
+	fmt.Println(spare.Ammo, err)
 	// Output:
 	// fired 3
 	// fired 4
-	// 3
+	// 3 <nil>
 }
 
 func TestEventChangedDuringBroadcast(t *testing.T) {

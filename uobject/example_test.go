@@ -123,6 +123,17 @@ func ExampleMakeSoft() {
 	// Output: /Props/Lamp true
 }
 
+func ExampleWeak_String() {
+	foe := uobject.New[Actor](uobject.NewHeap())
+	fmt.Println(uobject.MakeWeak(foe), uobject.Weak[Actor]{})
+	// Output: Actor#1 <nil>
+}
+
+func ExampleSoft_String() {
+	fmt.Println(uobject.MakeSoft[Lamp]("/Props/Lamp"))
+	// Output: /Props/Lamp
+}
+
 func ExampleFind() {
 	heap := uobject.NewHeap()
 	taxi, _ := uobject.NewNamed[Car](heap, "Taxi")

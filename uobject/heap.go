@@ -41,7 +41,8 @@ func (heap *Heap) Len() int { return heap.h.Len }
 
 // Close destroys and frees every object, with hooks in the collector's order,
 // and then the heap takes no more. It does not wait for ReadyForFinishDestroy.
-// The error lists the hooks that panicked and the objects that were not ready.
+// The error lists the hooks that panicked, the objects that were not ready, and
+// whether an assignment had overwritten any.
 func (heap *Heap) Close() error { return heap.h.Close() }
 
 // FindClass returns the heap's script class of that name, or else the Go class, or nil.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/uclass"
 )
 
@@ -41,7 +42,7 @@ func NewNamed[T any, P Ptr[T]](outer Outer, name string) (*T, error) {
 		err = heap.CanName(inside, name, nil)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("uobject: new object %s: %w", shown(name), err)
+		return nil, fmt.Errorf("uobject: new object %s: %w", text.Short(name), err)
 	}
 	return core.At[T](heap.Spawn(class, inside, name).Addr()), nil
 }
@@ -76,7 +77,9 @@ func DefaultObject(class *uclass.Class) Any {
 	return public(core.At[core.Class](core.AddrOf(class)).NewDefault())
 }
 
-// Move gives obj another outer in its heap, and a name there: "" for an automatic one.
+// Move gives obj another outer in its heap, and a name there: "" for an automatic
+// one. For the top of the heap pass the heap, not the nil that [Object.Outer]
+// gives there. A moved asset becomes an ordinary object, and its file stays.
 func Move(obj Any, outer Outer, name string) error {
 	h := core.HeaderOf(obj)
 	if err := h.CheckAlive(); err != nil {
@@ -91,6 +94,8 @@ func Move(obj Any, outer Outer, name string) error {
 	case err != nil:
 	case heap != h.Heap:
 		err = errors.New("the outer is in another heap; save the object and load it there")
+	case !heap.IsLinked(h):
+		err = core.ErrOverwritten
 	case inside.IsIn(h):
 		err = errors.New("it would be inside itself")
 	case name != "":

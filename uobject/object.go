@@ -96,7 +96,7 @@ func (o *Object) Outer() Any {
 	if o.header() == nil {
 		return nil
 	}
-	return public(o.h.Outer)
+	return public(core.Sealed(core.AddrOf(o.h.Outer)))
 }
 
 // IsValid reports whether obj is an object that has been neither destroyed nor collected.

@@ -354,3 +354,40 @@ func runAgainstModel(t *testing.T, random *rand.Rand) {
 		t.Errorf("%d objects are left: %v", heap.Len(), err)
 	}
 }
+
+func TestErrorsNameTheCure(t *testing.T) {
+	heap := uobject.NewHeap()
+	top, dead, hidden := uobject.New[Actor](heap), uobject.New[Actor](heap), uobject.New[Actor](heap)
+	uobject.Destroy(dead)
+	uobject.Suspend(hidden)
+	wantError(t, uobject.Move(top, top.Outer(), "New"), "pass the heap")
+	wantError(t, errorOf(uobject.Duplicate(top, top.Outer())), "pass the heap")
+	wantError(t, errorOf(uobject.NewOf(nil, heap)), "misspelt, or are the scripts not loaded?")
+	for obj, want := range map[*Actor]string{dead: "AddRoot", hidden: "suspended", {}: "a struct literal"} {
+		wantError(t, uobject.Set(obj, "Health", 1), want)
+		wantError(t, uobject.Set(top, "Target", obj), want)
+		wantError(t, errorOf(uobject.NewOf(ActorClass, obj)), want)
+	}
+	wantError(t, errorOf(uobject.Call(uobject.New[Gun](heap), "Load")), "want 1 argument, got 0")
+	wantError(t, uobject.Set(top, "Stats.Seed.X", 1), "is an int")
+	wantError(t, errorOf(uobject.MakeSoft[Lamp](top.Path()).Load(heap)), "it is a game.Actor, not a game.Lamp")
+}
+
+type shelf struct {
+	uobject.Object
+	Lamp uobject.Soft[Lamp]
+}
+
+var _ = uclass.Register[shelf]("test.Shelf", uobject.ObjectClass)
+
+func TestSetChecksSoftPaths(t *testing.T) {
+	s := uobject.New[shelf](uobject.NewHeap())
+	for _, path := range []string{"", "/A", "/A b/C.D.E", "Level.Hero", uobject.Subobject[Lamp](s, "marrow").Path()} {
+		if err := uobject.Set(s, "Lamp", path); err != nil || s.Lamp.Path() != path {
+			t.Errorf("%q: %v", path, err)
+		}
+	}
+	for _, path := range []string{"Sword.marrow", "/Items/Sword.marrow", "Items/Sword", `/Items\Sword`, "/", "//A", "/A/", "/A.", "/A.B/C", "/../A"} {
+		wantError(t, uobject.Set(s, "Lamp", path), "no object's path")
+	}
+}

@@ -1,19 +1,13 @@
 package uobject
 
-import (
-	"fmt"
-	"strings"
-
-	"github.com/marrow/marrow/internal/core"
-	"github.com/marrow/marrow/internal/text"
-)
+import "github.com/marrow/marrow/internal/core"
 
 // Get returns a deep copy of what a property path leads to, as its own Go
 // type. A path goes through structs, references, indices from 0 and keys:
 // Stats.Rolls[2], Target.Bag["rope"]. A key that is a struct or an array of
 // numbers is written as JSON: Tiles[{"X":1,"Y":2}], Cells["[1,2]"].
 func Get(obj Any, path string) (value any, err error) {
-	err = visit("get", obj, path, false, func(p core.Place) (err error) {
+	err = core.VisitProperty("get", obj, path, false, func(p core.Place) (err error) {
 		value, err = p.Load()
 		return err
 	})
@@ -28,24 +22,5 @@ func Get(obj Any, path string) (value any, err error) {
 // enum takes a member's name too, and an object must be valid and of the right
 // class. Set keeps to readonly, min and max. On an error nothing changes.
 func Set(obj Any, path string, value any) error {
-	return visit("set", obj, path, true, func(p core.Place) error { return p.Store(value) })
-}
-
-func visit(verb string, obj Any, path string, write bool, do func(core.Place) error) error {
-	h := core.HeaderOf(obj)
-	if h == nil {
-		return fmt.Errorf("uobject: %s %s: no object", verb, shown(path))
-	}
-	if err := h.Visit(path, write, do); err != nil {
-		return fmt.Errorf("uobject: %s %s of %s: %w", verb, shown(path), h.Path(), err)
-	}
-	return nil
-}
-
-// shown fits a path or a name for a message.
-func shown(s string) string {
-	if len(s) > 200 {
-		s = strings.ToValidUTF8(s[:200], "") + "..."
-	}
-	return text.Safe(s)
+	return core.VisitProperty("set", obj, path, true, func(p core.Place) error { return p.Store(value) })
 }

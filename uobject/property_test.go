@@ -200,7 +200,7 @@ var badPaths = map[string]string{
 	"Pair[0":             "in brackets",
 	"Pair.X":             "in brackets",
 	`Bag["a"b]`:          "in brackets",
-	"Small.X":            `Small is a int8, with no ".X" inside it`,
+	"Small.X":            `Small is an int8, with no ".X" inside it`,
 	"Car.Health":         "there is no object before",
 	"Wait.X":             "Wait is nil",
 	"BySide[Up]":         `no member "Up"`,
@@ -277,5 +277,28 @@ func TestSetKeepsToANarrowedMap(t *testing.T) {
 	wantError(t, uobject.Set(binder, "Pairs", map[*Actor][]*Actor{sheet: {foe}}), "want *game.Sheet, got the game.Actor Foe")
 	if got := must(uobject.Get(binder, "Pairs")); !reflect.DeepEqual(got, fitting) {
 		t.Errorf("got %v, want %v", got, fitting)
+	}
+}
+
+type gridded struct {
+	uobject.Object
+	Tiles map[struct{ X, Y int }]string
+	Cells map[[2]int]string
+}
+
+var _ = uclass.Register[gridded]("test.Gridded", uobject.ObjectClass)
+
+func TestKeysOfSeveralNumbers(t *testing.T) {
+	grid := uobject.New[gridded](uobject.NewHeap())
+	for _, path := range []string{`Tiles[{"X":1,"Y":2}]`, `Cells["[1,2]"]`} {
+		if err := uobject.Set(grid, path, "wall"); err != nil {
+			t.Error(err)
+		}
+	}
+	if grid.Tiles[struct{ X, Y int }{1, 2}] != "wall" || grid.Cells[[2]int{1, 2}] != "wall" {
+		t.Errorf("got %v and %v", grid.Tiles, grid.Cells)
+	}
+	if err := uobject.Set(grid, `Tiles[{"Z":1}]`, "wall"); err == nil {
+		t.Error("a key with an unknown field was taken")
 	}
 }

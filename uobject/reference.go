@@ -23,6 +23,14 @@ func MakeWeak[T any, P Ptr[T]](obj *T) Weak[T] {
 // Get returns the object, or nil if it is no longer valid.
 func (w Weak[T]) Get() *T { return core.At[T](core.AddrOf(w.w.Get())) }
 
+// String returns the object's path, or "<nil>" if it is no longer valid.
+func (w Weak[T]) String() string {
+	if h := w.w.Get(); h != nil {
+		return h.Path()
+	}
+	return "<nil>"
+}
+
 // Soft refers to an asset, or to an object inside one, by its path. It keeps
 // nothing alive, and loading its holder does not load the asset.
 type Soft[T any] struct {
@@ -35,6 +43,9 @@ func MakeSoft[T any, P Ptr[T]](path string) Soft[T] { return Soft[T]{s: core.Sof
 
 // Path returns the path, which is empty in the zero Soft.
 func (s Soft[T]) Path() string { return s.s.Path }
+
+// String returns the path.
+func (s Soft[T]) String() string { return s.s.Path }
 
 // Get returns the object if it is already in the heap, and otherwise nil. Like
 // Load, it follows the redirects of the heap's store.
@@ -53,7 +64,7 @@ func (s Soft[T]) Get(heap *Heap) *T {
 func (s Soft[T]) Load(heap *Heap) (*T, error) {
 	h, err := findOrLoad(heap.core(), s.s.Path)
 	if err == nil && as[T](h) == nil {
-		err = fmt.Errorf("it is a %s, not a %s", h.Class.Name, core.TypeFor[T]())
+		err = core.WrongClass(h, core.TypeOfValue((*T)(nil)))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("uobject: soft reference %q: %w", s.s.Path, err)

@@ -1,7 +1,6 @@
 package uobject
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/marrow/marrow/internal/core"
@@ -27,7 +26,7 @@ func Suspend(obj Any) error {
 func Resume(obj Any) error {
 	h := core.HeaderOf(obj)
 	if h == nil {
-		return errors.New("uobject: Resume: no object")
+		return fmt.Errorf("uobject: Resume: %w", core.ErrNoObject)
 	}
 	if err := h.Resume(); err != nil {
 		return fmt.Errorf("uobject: Resume: %w", err)

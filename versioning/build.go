@@ -3,8 +3,6 @@ package versioning
 import (
 	"bytes"
 	"fmt"
-
-	"github.com/google/uuid"
 )
 
 // Build is the content of a Build.version file. Write one as a literal, or
@@ -88,13 +86,4 @@ func (b Build) Compatible() Engine {
 		e.Patch, e.Changelist = 0, b.CompatibleChangelist
 	}
 	return e
-}
-
-// PinnedOrNewID returns the ID for a build that is being made: BuildID if it
-// is set, and otherwise a random UUID, different at each call.
-func (b Build) PinnedOrNewID() string {
-	if b.BuildID != "" {
-		return b.BuildID
-	}
-	return uuid.NewString()
 }

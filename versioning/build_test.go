@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/uuid"
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -105,13 +104,6 @@ func TestBuildErrors(t *testing.T) {
 	wantError(t, "32 bits", err, "Changelist is 2147483648")
 	_, err = Build{BranchName: "\xff"}.Encode()
 	wantError(t, "bad text", err, "not UTF-8")
-}
-
-func TestPinnedOrNewID(t *testing.T) {
-	fresh := Build{}.PinnedOrNewID()
-	if pinned := hotfix.PinnedOrNewID(); pinned != "900" || uuid.Validate(fresh) != nil || fresh == (Build{}).PinnedOrNewID() {
-		t.Errorf("pinned %q, fresh %q", pinned, fresh)
-	}
 }
 
 const manifestFile = `{

@@ -9,8 +9,8 @@
 //   - Edit a Build.version file: [ParseBuild], [Build.Encode].
 //   - Ask whether a file is too new, and why: [Stamp.Check], [ErrTooNew],
 //     [TooNewError].
-//   - Refuse content made for another build: [Build.PinnedOrNewID],
-//     [ParseManifest], [Manifest.Check], [ErrStale].
+//   - Refuse content made for another build: [ParseManifest],
+//     [Manifest.Check], [ErrStale].
 //
 // The package's functions are safe to call from any goroutine.
 package versioning

@@ -96,8 +96,7 @@ func ExampleParseManifest() {
 }
 
 func ExampleManifest_Encode() {
-	build := versioning.Build{BuildID: "2081"}
-	manifest := versioning.Manifest{BuildID: build.PinnedOrNewID(), Modules: map[string]string{"Maps": "maps.zip"}}
+	manifest := versioning.Manifest{BuildID: "2081", Modules: map[string]string{"Maps": "maps.zip"}}
 	data, err := manifest.Encode()
 	if err != nil {
 		log.Fatal(err)

@@ -88,7 +88,7 @@ func list(registry *asset.Registry, folder, class string) (listing, error) {
 		}
 	}
 	if hint := text.Suggest(class, slices.Collect(maps.Keys(classes))); hint != "" && !classes[class] {
-		result.hint = "no asset is a " + class + hint
+		result.hint = "no asset is " + text.A(class) + hint
 	}
 	return result, nil
 }

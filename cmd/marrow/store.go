@@ -3,6 +3,7 @@ package main
 import (
 	"archive/zip"
 	"cmp"
+	"context"
 	"errors"
 	"io/fs"
 	"math"
@@ -87,7 +88,7 @@ func (t *tool) scan(flags *storeFlags, path string) (*asset.Registry, error) {
 		return nil, err
 	}
 	defer done()
-	return store.Scan(t.progress.stage("scanning"))
+	return store.Scan(context.Background(), asset.ScanOptions{Progress: t.progress.stage("scanning")})
 }
 
 func isZip(path string) bool {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
+	"github.com/marrow/marrow/uobject/browse"
 )
 
 type detailsRequest struct {
@@ -77,7 +78,7 @@ func (b *rowBuilder) object(id objectID) (reply detailsReply, err error) {
 	}
 	slices.Reverse(reply.Outers)
 	for _, p := range obj.Class().Properties() {
-		view, err := uobject.Peek(obj, p.Name())
+		view, err := browse.Peek(obj, p.Name())
 		if err != nil {
 			return reply, err
 		}
@@ -189,6 +190,6 @@ func (b *rowBuilder) entries(r *row, v value, flags uclass.Flags) {
 
 // canReach is false for a key that its text does not lead back to, such as a time with a monotonic reading.
 func (b *rowBuilder) canReach(path string) bool {
-	_, err := uobject.Peek(b.obj, path)
+	_, err := browse.Peek(b.obj, path)
 	return err == nil
 }

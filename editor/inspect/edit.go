@@ -12,6 +12,7 @@ import (
 	"github.com/marrow/marrow/editor/undo"
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
+	"github.com/marrow/marrow/uobject/browse"
 )
 
 // place is a property of an object, or a part of one.
@@ -20,12 +21,12 @@ type place struct {
 	Path string
 }
 
-func (in *Inspector) peek(p place) (*uobject.Object, uobject.View, error) {
+func (in *Inspector) peek(p place) (*uobject.Object, browse.View, error) {
 	obj, err := in.ids.find(p.ID)
 	if err != nil {
-		return nil, uobject.View{}, err
+		return nil, browse.View{}, err
 	}
-	view, err := uobject.Peek(obj, p.Path)
+	view, err := browse.Peek(obj, p.Path)
 	if err == nil && view.Holder.UObject() != obj {
 		err = fmt.Errorf("%s is in another object", p.Path)
 	}
@@ -121,7 +122,7 @@ func (in *Inspector) parse(t *uclass.Type, text string, quoted bool) (parsed any
 	case uclass.KindMarshaled:
 		unmarshaler, can := v.Addr().Interface().(encoding.TextUnmarshaler)
 		if !can {
-			return nil, fmt.Errorf("a %s can't be read from text", t)
+			return nil, fmt.Errorf("a value of type %s can't be read from text", t)
 		}
 		err = unmarshaler.UnmarshalText([]byte(text))
 	default:
@@ -157,7 +158,7 @@ func parseNumber(t *uclass.Type, text string) (reflect.Value, error) {
 // list repeats its last one.
 func withElement(obj *uobject.Object, v value, request editRequest) (string, any, error) {
 	if !v.is(uclass.KindPointer, uclass.KindSlice, uclass.KindBytes, uclass.KindMap) {
-		return "", nil, fmt.Errorf("nothing can be added to a %s", v.t)
+		return "", nil, fmt.Errorf("nothing can be added to a value of type %s", v.t)
 	}
 	path, key, added := request.Path, request.Text, reflect.New(v.Type().Elem()).Elem()
 	startInRange(value{added, v.t.Elem()}, request.Start)
@@ -171,7 +172,7 @@ func withElement(obj *uobject.Object, v value, request editRequest) (string, any
 		return path, withoutInvalid(reflect.Append(v.Slice3(0, v.Len(), v.Len()), added), v.t), nil
 	}
 	path += "[" + strconv.Quote(key) + "]"
-	if _, err := uobject.Peek(obj, path); err == nil {
+	if _, err := browse.Peek(obj, path); err == nil {
 		return "", nil, fmt.Errorf("it has the key %q already", key)
 	}
 	return path, added.Interface(), nil

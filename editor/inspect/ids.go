@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/marrow/marrow/uobject"
+	"github.com/marrow/marrow/uobject/browse"
 )
 
 var errGone = errors.New("the object is gone: it was deleted, destroyed or collected")
@@ -76,5 +77,5 @@ func (in *Inspector) link(to uobject.Any) link {
 	case !uobject.IsValid(obj):
 		return link{Name: "(gone)", Class: obj.Class().Name()}
 	}
-	return link{in.ids.of(obj), string(obj.AppendName(nil)), obj.Class().Name()}
+	return link{in.ids.of(obj), string(browse.AppendName(nil, obj)), obj.Class().Name()}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/marrow/marrow/editor/undo"
 	"github.com/marrow/marrow/gc"
 	"github.com/marrow/marrow/uobject"
+	"github.com/marrow/marrow/uobject/browse"
 )
 
 const (
@@ -212,7 +213,7 @@ func (in *Inspector) scan(ctx context.Context, visit func(*uobject.Object) bool)
 	from := 0
 	return in.acrossFrames(ctx, func() bool {
 		left := stepSize
-		for position, obj := range uobject.Scan(in.heap, from) {
+		for position, obj := range browse.Scan(in.heap, from) {
 			if left--; left < 0 {
 				from = position
 				return true

@@ -9,6 +9,7 @@ import (
 
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
+	"github.com/marrow/marrow/uobject/browse"
 )
 
 type searchRequest struct {
@@ -87,7 +88,7 @@ func (q *query) matches(obj *uobject.Object) bool {
 	if v := q.verdict(obj); v != byName {
 		return v == matched
 	}
-	q.name = obj.AppendName(q.name[:0])
+	q.name = browse.AppendName(q.name[:0], obj)
 	for i, c := range q.name { // bytes.ToLower would allocate for every object
 		if c >= utf8.RuneSelf {
 			return bytes.Contains(bytes.ToLower(q.name), q.text)

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/marrow/marrow/uobject"
+	"github.com/marrow/marrow/uobject/browse"
 )
 
 const (
@@ -80,7 +81,7 @@ func (in *Inspector) tree(ctx context.Context, request treeRequest) (*listing, e
 
 func (in *Inspector) inner(id objectID, offset int, open bool) *listing {
 	outer, _ := in.ids.find(id)
-	objects := uobject.InnerPage(outer, offset, lookAhead)
+	objects := browse.InnerPage(outer, offset, lookAhead)
 	if len(objects) == 0 && offset != 0 { // the list has shrunk
 		return in.inner(id, 0, open)
 	}

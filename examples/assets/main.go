@@ -88,7 +88,7 @@ func move(out io.Writer, content string) {
 `), 0o666))
 
 	store := must(asset.OpenDir(uobject.NewHeap(), content))
-	fmt.Fprintln(out, "iron is used by", must(store.Scan(nil)).Referrers("/Materials/Iron"))
+	fmt.Fprintln(out, "iron is used by", must(store.Scan(context.Background(), asset.ScanOptions{})).Referrers("/Materials/Iron"))
 	for _, result := range must(store.Resave(context.Background(), asset.ResaveOptions{})) {
 		if result.Changed {
 			fmt.Fprintln(out, "re-saved", result.Path)

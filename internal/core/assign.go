@@ -51,7 +51,9 @@ func (heap *Heap) convert(t *Type, a Addr, value any, room int) error {
 		return storeNumber(t, a, from, v)
 	case from.Kind == String && t.Marshaled() && t.CanUnmarshal(TextMarshaler):
 		return t.Unmarshal(a, TextMarshaler, []byte(v.String()))
-	case from.Kind == String && (t.Kind == String || t.Kind == SoftRef):
+	case from.Kind == String && t.Kind == SoftRef:
+		return heap.StoreSoft(a, v.String())
+	case from.Kind == String && t.Kind == String:
 		*At[string](a) = v.String()
 	case from.Kind == Bool && t.Kind == Bool:
 		*At[bool](a) = v.Bool()
@@ -77,7 +79,7 @@ func (heap *Heap) copyIn(t *Type, a Addr, v reflect.Value, saved bool) error {
 		return err
 	}
 	if copier.stray != nil {
-		return fmt.Errorf("want %s, got a struct that is no object", copier.stray)
+		return fmt.Errorf("want %s, got a struct literal or a copy, which is no object; make one with uobject.New", copier.stray)
 	}
 	if t.Kind == ClassRef {
 		if c := *At[*Class](a); c != nil && c.Heap != nil && c.Heap != heap {
@@ -90,7 +92,7 @@ func (heap *Heap) copyIn(t *Type, a Addr, v reflect.Value, saved bool) error {
 func (heap *Heap) convertList(t *Type, a Addr, list reflect.Value, room int) error {
 	switch {
 	case t.Kind == Array && list.Len() != t.Len:
-		return fmt.Errorf("want %d elements, got %d", t.Len, list.Len())
+		return fmt.Errorf("want %s, got %d", text.Count(t.Len, "element"), list.Len())
 	case t.Kind == Slice && list.Kind() == reflect.Slice && list.IsNil():
 		return nil
 	case t.Kind == Slice:
@@ -158,9 +160,9 @@ func (t *Type) Admits(c *Class) bool {
 func (heap *Heap) StoreReference(t *Type, a Addr, h *Header) error {
 	switch {
 	case h == nil:
-		return fmt.Errorf("want %s, got a struct that is no object", t)
+		return fmt.Errorf("want %s, got a struct literal or a copy, which is no object; make one with uobject.New", t)
 	case !h.IsValid():
-		return fmt.Errorf("%s is not alive", h.Path())
+		return h.CheckAlive()
 	case h.Heap != heap:
 		return fmt.Errorf("%s belongs to another heap", h.Path())
 	case !t.Admits(h.Class):
@@ -173,4 +175,12 @@ func (heap *Heap) StoreReference(t *Type, a Addr, h *Header) error {
 		t.Value(a).Set(reflect.ValueOf(h.Self()))
 	}
 	return nil
+}
+
+// WrongClass is the error for an object that a pointer of type want can't hold.
+func WrongClass(h *Header, want *Type) error {
+	if want.Class() == nil {
+		return fmt.Errorf("%s is not a registered class; call uclass.Register for it", want.Elem)
+	}
+	return fmt.Errorf("it is %s, not %s", text.A(h.Class.Name), text.A(want.Class().Name))
 }

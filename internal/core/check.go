@@ -9,7 +9,7 @@ import (
 func (heap *Heap) Check() error {
 	for index := uint32(1); index < heap.Used; index++ {
 		if h := heap.Slot(index).Object; h != nil && (Sealed(h.Addr()) == nil || h.Class == nil || h.Heap != heap || h.Index != index) {
-			return fmt.Errorf("the header of the object in slot %d was overwritten, as by *obj = T{}; assign to fields one by one", index)
+			return fmt.Errorf("slot %d: %w", index, ErrOverwritten)
 		}
 	}
 	var count struct{ objects, dead, rooted, named, inner, linked, vacant int }

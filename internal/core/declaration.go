@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+
+	"github.com/marrow/marrow/internal/text"
 )
 
 const keepOut = "tag it `uprop:\"transient\"` or unexport it"
@@ -87,7 +89,7 @@ func (c checker) savable(t *Type) error {
 	}
 	switch t.Kind {
 	case Opaque:
-		return fmt.Errorf("a %s can't be saved; %s", t, keepOut)
+		return fmt.Errorf("%s can't be saved; %s", text.A(t), keepOut)
 	case Array, Slice, Pointer:
 		return c.savable(t.Elem)
 	case Map:

@@ -1,14 +1,17 @@
 package core
 
 // Destroy makes h and all inside it invalid, and queues them for the next
-// sweep, inner before outer. It accepts nil and the dead.
+// sweep, inner before outer. It accepts nil and the dead, and panics at an overwritten object.
 func (h *Header) Destroy() {
 	if !h.Exists() {
 		return
 	}
 	heap := h.Heap
+	if !heap.IsLinked(h) {
+		panic(ErrOverwritten)
+	}
 	// A post-order walk along the table's own links, so that depth costs no stack.
-	for index := heap.deepestFirst(h.Index); ; {
+	for index := heap.deepestFirst(h.Index, h.Outer); ; {
 		slot := heap.Slot(index)
 		if slot.IsLive() {
 			heap.invalidate(slot)
@@ -19,17 +22,23 @@ func (h *Header) Destroy() {
 		if outer := slot.Object.Outer.Index; slot.next == heap.Slot(outer).first {
 			index = outer
 		} else {
-			index = heap.deepestFirst(slot.next)
+			index = heap.deepestFirst(slot.next, slot.Object.Outer)
 		}
 	}
 }
 
 // deepestFirst follows first inner objects down, stopping at one that is dead already.
-func (heap *Heap) deepestFirst(index uint32) uint32 {
-	for slot := heap.Slot(index); slot.first != 0 && slot.IsLive(); slot = heap.Slot(index) {
-		index = slot.first
+func (heap *Heap) deepestFirst(index uint32, outer *Header) uint32 {
+	for {
+		slot := heap.Slot(index)
+		if slot.Object.SealFault() != 0 || slot.Object.Outer != outer {
+			panic(ErrOverwritten)
+		}
+		if slot.first == 0 || !slot.IsLive() {
+			return index
+		}
+		index, outer = slot.first, slot.Object
 	}
-	return index
 }
 
 func (heap *Heap) invalidate(slot *Slot) {

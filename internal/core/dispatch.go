@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/marrow/marrow/internal/text"
 )
 
 // Dispatch finds one function's code for any class, as a func value that takes
@@ -51,7 +53,7 @@ func (d *Dispatch) learn(c *Class) Addr {
 	if err == nil {
 		written := d.Method.Type()
 		if !c.IsChildOf(TypeOf(written.In(0)).Class()) {
-			err = fmt.Errorf("a %s is no %s", c.Name, written.In(0))
+			err = fmt.Errorf("%s is no %s", text.A(c.Name), written.In(0))
 		} else if !SignatureOf(written, 1).equal(f.Signature) {
 			err = fmt.Errorf("it is a %s, not a %s", f.Method.Type(), written)
 		}

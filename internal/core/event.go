@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/marrow/marrow/internal/text"
 )
 
 // Event is the data of a uobject.Event. Its list is only appended to or
@@ -26,7 +28,7 @@ type Handler interface {
 }
 
 // IsLive reports whether b is still to be called.
-func (b *Binding) IsLive() bool { return !b.Removed && b.Listener.Get() != nil }
+func (b *Binding) IsLive() bool { return !b.Removed && Sealed(AddrOf(b.Listener.Get())) != nil }
 
 // isSpent reports whether b can never be called again. One of a suspended listener may be.
 func (b *Binding) isSpent() bool { return b.Removed || b.Listener.Peek() == nil }
@@ -59,7 +61,7 @@ func (e *Event) BindFunction(listener *Header, name string, arg *Type) error {
 		return err
 	}
 	if s := f.Signature; s != nil && (len(s.In) > 1 || len(s.In) == 1 && !s.In[0].mayTake(arg)) {
-		return fmt.Errorf("%s.%s must take a %s, or nothing", listener.Class.Name, name, arg)
+		return fmt.Errorf("%s.%s must take %s, or nothing", listener.Class.Name, name, text.A(arg))
 	}
 	binding := Binding{Listener: MakeWeak(listener), Function: name}
 	if !slices.ContainsFunc(e.Bindings, func(b *Binding) bool {

@@ -63,7 +63,7 @@ func (s *Signature) CheckCount(n int) error {
 	case s.Variadic && n < len(s.In)-1:
 		return fmt.Errorf("want %d or more arguments, got %d", len(s.In)-1, n)
 	case !s.Variadic && n != len(s.In):
-		return fmt.Errorf("want %d arguments, got %d", len(s.In), n)
+		return fmt.Errorf("want %s, got %d", text.Count(len(s.In), "argument"), n)
 	}
 	return nil
 }
@@ -230,15 +230,21 @@ func (frame *Frame) Param(i, n int) (*Type, Addr) {
 }
 
 // ErrNoObject is the error for a nil, a literal or a copy where an object is needed.
-var ErrNoObject = errors.New("no object")
+var ErrNoObject = errors.New("no object: it is nil, a struct literal or a copy, or was overwritten by one; make objects with uobject.New")
 
 // CheckAlive returns an error unless h is a valid object.
 func (h *Header) CheckAlive() error {
 	switch {
 	case h == nil:
 		return ErrNoObject
-	case !h.IsValid():
-		return fmt.Errorf("%s is not alive", h.Path())
+	case h.IsOverwritten():
+		return ErrOverwritten
+	case h.IsValid():
+		return nil
+	case h.Serial == 0:
+		return fmt.Errorf("%s is not alive: it is a default object, which is only to be read", h.Path())
+	case h.Flags&Suspended != 0:
+		return fmt.Errorf("%s is not alive: it is suspended", h.Path())
 	}
-	return nil
+	return fmt.Errorf("%s is not alive: it was destroyed, or collected since no root reached it (see Heap.AddRoot)", h.Path())
 }

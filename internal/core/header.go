@@ -70,7 +70,7 @@ func (h *Header) cells() []Addr {
 
 // Outermost returns the object at the top of h's chain of outers.
 func (h *Header) Outermost() *Header {
-	for h.Outer != nil {
+	for h.Outer != nil && !h.Outer.IsOverwritten() {
 		h = h.Outer
 	}
 	return h
@@ -79,7 +79,7 @@ func (h *Header) Outermost() *Header {
 // IsIn reports whether h is outer or is inside it.
 func (h *Header) IsIn(outer *Header) bool {
 	for h != nil && h != outer {
-		h = h.Outer
+		h = Sealed(AddrOf(h.Outer))
 	}
 	return h != nil
 }

@@ -89,9 +89,9 @@ func (heap *Heap) Slot(index uint32) *Slot { return &heap.Chunks[index/ChunkSize
 func (heap *Heap) CanHold(outer *Header) error {
 	switch {
 	case outer != nil && outer.Flags&Alive == 0:
-		return fmt.Errorf("the outer %s is not alive", outer.Path())
+		return fmt.Errorf("the outer %w", outer.CheckAlive())
 	case heap == nil:
-		return errors.New("the outer is neither a *uobject.Heap nor an object")
+		return errors.New("the outer is neither a heap nor an object, but nil, a struct literal or a copy; for the top of a heap, where Outer() is nil, pass the heap")
 	case heap.Closed:
 		return errors.New("the heap is closed")
 	}
@@ -104,7 +104,7 @@ func (heap *Heap) CanSpawn(c *Class, outer *Header) error {
 	case err != nil:
 		return err
 	case c == nil:
-		return errors.New("the class is nil")
+		return errors.New("the class is nil; is its name misspelt, or are the scripts not loaded?")
 	case c.Abstract:
 		return fmt.Errorf("%s is abstract; make one of its subclasses", c.Name)
 	case c.Heap != nil && c.Heap != heap:
@@ -207,7 +207,7 @@ func (h *Header) appendInner(list []*Header, mask, want Flags) []*Header {
 	first := h.Heap.Slot(h.Index).first
 	for index := first; index != 0; {
 		slot := h.Heap.Slot(index)
-		if slot.Object.Flags&mask == want {
+		if slot.Object.Flags&mask == want && !slot.Object.IsOverwritten() {
 			list = append(list, slot.Object)
 		}
 		if index = slot.next; index == first {
@@ -231,7 +231,7 @@ func (heap *Heap) Objects() iter.Seq[*Header] {
 	return func(yield func(*Header) bool) {
 		newest := heap.Serial
 		for index := uint32(1); index < heap.Used; index++ {
-			if slot := heap.Slot(index); slot.Object.IsValid() && slot.Object.Serial <= newest && !yield(slot.Object) {
+			if h := heap.Slot(index).Valid(); h != nil && h.Serial <= newest && !yield(h) {
 				return
 			}
 		}

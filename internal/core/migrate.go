@@ -3,6 +3,8 @@ package core
 import (
 	"fmt"
 	"slices"
+
+	"github.com/marrow/marrow/internal/text"
 )
 
 // Dropped keeps the values of properties that [Heap.Redefine] removed, so that
@@ -108,7 +110,7 @@ func (plan cellPlan) apply(h *Header, dropped Dropped) (err error) {
 		}
 		if old.t != nil {
 			if cells[i] = f.Type.Carry(old.t, old.value, h.Heap); cells[i].IsNil() && !old.t.Equal(old.value, old.initial) {
-				err = fmt.Errorf("%s.%s holds a %s that would be lost as a %s; give the property a new name to start afresh", h.Path(), f.Name, old.t, f.Type)
+				err = fmt.Errorf("%s.%s holds %s that would be lost as %s; give the property a new name to start afresh", h.Path(), f.Name, text.A(old.t), text.A(f.Type))
 			}
 		}
 		if cells[i].IsNil() {

@@ -111,6 +111,10 @@ func (h *Header) Name() string {
 func (h *Header) Path() string {
 	var names []string
 	for ; h != nil; h = h.Outer {
+		if h.IsOverwritten() {
+			names = append(names, "(overwritten)")
+			break
+		}
 		names = append(names, h.Name())
 	}
 	slices.Reverse(names)

@@ -64,6 +64,18 @@ func (h *Header) Visit(path string, write bool, visit func(Place) error) error {
 	return pathWalk{write, visit, 0}.object(h, "."+strings.TrimSpace(path))
 }
 
+// VisitProperty is Visit for a public function, whose verb goes into the error.
+func VisitProperty(verb string, obj any, path string, write bool, visit func(Place) error) error {
+	h := HeaderOf(obj)
+	if h == nil {
+		return fmt.Errorf("uobject: %s %s: %w", verb, text.Short(path), ErrNoObject)
+	}
+	if err := h.Visit(path, write, visit); err != nil {
+		return fmt.Errorf("uobject: %s %s of %s: %w", verb, text.Short(path), h.Path(), err)
+	}
+	return nil
+}
+
 type pathWalk struct {
 	write bool
 	visit func(Place) error
@@ -84,7 +96,7 @@ func (w pathWalk) object(h *Header, path string) error {
 	case h == nil:
 		return fmt.Errorf("there is no object before %q", path)
 	case !h.IsValid() && h.Serial != 0:
-		return fmt.Errorf("%s is not alive", h.Path())
+		return h.CheckAlive()
 	}
 	name, rest, err := cutName(path)
 	if err != nil {
@@ -147,9 +159,9 @@ func (w pathWalk) step(p Place, t *Type, a Addr, path string) error {
 		if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < n {
 			return w.step(p, t.Elem, t.Elem.Index(first, i), rest)
 		}
-		return fmt.Errorf("index %s is out of range: %s has %d elements, from 0", text.Safe(key), p.Field.Name, n)
+		return fmt.Errorf("index %s is out of range: %s has %s, from 0", text.Safe(key), p.Field.Name, text.Count(n, "element"))
 	}
-	return fmt.Errorf("%s is a %s, with no %q inside it", p.Field.Name, t, path)
+	return fmt.Errorf("%s is %s, with no %q inside it", p.Field.Name, text.A(t), path)
 }
 
 // throughCopy goes on in a copy of a value that has no address, and puts the copy back.

@@ -133,7 +133,7 @@ func (s *classShape) lendDefaults(h *Header) {
 // Unfreed yields the dead objects too, since their hooks have yet to run.
 func (heap *Heap) Unfreed(yield func(*Header) bool) {
 	for index := uint32(1); index < heap.Used; index++ {
-		if h := heap.Slot(index).Object; h != nil && !yield(h) {
+		if h := heap.Slot(index).Object; h != nil && !h.IsOverwritten() && !yield(h) {
 			return
 		}
 	}

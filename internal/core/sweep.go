@@ -20,6 +20,8 @@ type Sweeper struct {
 	waiting                 []*Header // begun, but not ready to finish
 	doomedHooks             Hooks     // all that the objects in Heap.Doomed have
 
+	closing bool
+
 	lastType  *Type // objects of one class tend to die together
 	lastLeads []lead
 }
@@ -75,14 +77,15 @@ func (heap *Heap) sweep(stop func() bool, force bool) (done bool) {
 		h := heap.dying[heap.begun]
 		heap.begun++
 		h.Flags &^= blocked // by an inner object in an earlier sweep, which may be ready now
+		hooked := h.has(BeginDestroy)
 		heap.runHook(h, BeginDestroy)
-		if (h.Class.Hooks&BeginDestroy != 0 || heap.begun%quietRun == 0) && stop() {
+		if (hooked || heap.begun%quietRun == 0) && stop() {
 			return false
 		}
 	}
 	for heap.finished < len(heap.dying) {
 		entry := &heap.dying[heap.finished]
-		hooked := (*entry).Class.Hooks&(ReadyForFinishDestroy|FinishDestroy) != 0
+		hooked := (*entry).has(ReadyForFinishDestroy | FinishDestroy)
 		heap.finished++
 		heap.finish(entry, force)
 		if (hooked || heap.finished%quietRun == 0) && stop() {
@@ -92,6 +95,12 @@ func (heap *Heap) sweep(stop func() bool, force bool) (done bool) {
 	// Freeing comes last, so that every hook finds the objects that die with it whole.
 	for heap.parted < len(heap.dying) {
 		if h := heap.dying[heap.parted]; h != nil {
+			if !heap.IsLinked(h) {
+				if !heap.closing {
+					panic(ErrOverwritten)
+				}
+				heap.mend()
+			}
 			heap.dying[heap.parted] = nil
 			heap.release(h)
 		}
@@ -122,8 +131,11 @@ func (heap *Heap) finish(entry **Header, force bool) {
 
 // runHook returns false only if the object answers that it is not ready.
 func (heap *Heap) runHook(h *Header, hook Hooks) (ready bool) {
-	return h.Class.Hooks&hook == 0 || heap.callHook(h, hook)
+	return !h.has(hook) || heap.callHook(h, hook)
 }
+
+// has reports whether h has any of these hooks. An overwritten object has none.
+func (h *Header) has(hooks Hooks) bool { return h.SealFault() == 0 && h.Class.Hooks&hooks != 0 }
 
 func (heap *Heap) callHook(h *Header, hook Hooks) (ready bool) {
 	name := "BeginDestroy"
@@ -162,9 +174,11 @@ func (heap *Heap) Close() error {
 		return errors.New("a hook that the collector runs can't close its heap")
 	}
 	never := func() bool { return false }
+	heap.closing = true
 	heap.Sweep(never) // those that are not ready get another chance below
 	for round := 0; heap.Len > 0; round++ {
 		heap.Closed = round >= 100 // hooks may make objects, but not for ever
+		heap.mend()
 		for h := range heap.Unfreed {
 			h.Destroy()
 		}

@@ -31,6 +31,9 @@ type packer struct {
 	tables   *wire.Builder // nil while defaults are read
 	imported map[string]bool
 	nesting  int
+
+	references []typedReference
+	lastTypes  []*wire.Type // by object, of the last reference to it that was noted
 }
 
 // Pack returns the file that source describes, which is JSON as [Document.Dump]
@@ -162,6 +165,8 @@ func (p *packer) body(h *wire.Header, imports []string, progress Progress) [][]b
 	for _, path := range imports {
 		p.tables.Import(path)
 	}
+	p.references, p.lastTypes = nil, make([]*wire.Type, len(p.objects))
+	classes := make([]*packedClass, len(p.objects))
 	var rows, records []byte
 	table, added := make([]wire.ObjectEntry, len(p.objects)), map[*packedClass]int32{}
 	for i, place := range p.objects {
@@ -169,6 +174,7 @@ func (p *packer) body(h *wire.Header, imports []string, progress Progress) [][]b
 		p.pos = p.starts[i]
 		n := p.member(place.key, place.at)
 		class := p.classOf(&n)
+		classes[i] = class
 		if _, known := added[class]; !known {
 			added[class] = class.addTo(p.tables)
 		}
@@ -177,6 +183,7 @@ func (p *packer) body(h *wire.Header, imports []string, progress Progress) [][]b
 		rows = wire.AppendObject(rows, table[i])
 	}
 	p.checkOuters(table)
+	p.checkReferences(classes)
 	return p.tables.Finish(h, len(table), rows, records)
 }
 

@@ -177,6 +177,7 @@ func TestPackNamesLineAndCause(t *testing.T) {
 		{`"Single": "NaN:7f800001"`, `"Single": "NaN:1"`, `bits of a float32 NaN`},
 		{`"Mood": 9`, `"Mood": "fire"`, `no member of t.Element; did you mean Fire?`},
 		{`"Held": "root.Part"`, `"Held": "root.Prat"`, `did you mean root.Part?`},
+		{`"Held": "root.Part"`, `"Held": "root"`, `want a t.Item, but root is a t.Everything`},
 		{`"Held": "root.Part"`, `"Held": "root.Part`, `closing quote`},
 		{`[1, 2, 3, 255]`, `[1, 2, 3]`, `want 4 elements, not 3`},
 		{`[1, 2, 3, 255]`, `[1, 2, 3, 4,]`, `no comma before`},

@@ -27,7 +27,7 @@ func (p *packer) value(n *node, t *wire.Type) wire.Value {
 	case wire.Enum:
 		p.enum(n, &v)
 	case wire.Object, wire.Weak:
-		v.Number = uint64(p.reference(n))
+		v.Number = uint64(p.reference(n, t))
 	case wire.Event:
 		v.Items = p.pairs(n, wire.Listener, wire.FunctionName)
 	default:
@@ -57,7 +57,7 @@ func (p *packer) container(n *node, v *wire.Value) {
 		if n.kind != jsonObject || n.find("import") != nil {
 			v.Items = []wire.Value{p.value(n, wire.AnyObject)}
 		} else if v.Items = []wire.Value{p.typed(n)}; v.Items[0].Type.Named() == nil {
-			p.fail(n, "an interface holds an object or a struct, not a %s", text.Safe(v.Items[0].Type.String()))
+			p.fail(n, "an interface holds an object or a struct, not %s", text.A(text.Safe(v.Items[0].Type.String())))
 		}
 	}
 }
@@ -90,12 +90,14 @@ func (p *packer) enum(n *node, v *wire.Value) {
 	}
 }
 
-func (p *packer) reference(n *node) int {
+func (p *packer) reference(n *node, t *wire.Type) int {
 	switch {
 	case p.tables == nil:
 		p.fail(n, "a default holds no object; want null")
 	case n.kind == jsonString:
-		return int(p.labelled(n))
+		target := p.labelled(n)
+		p.noteReference(n, t, target)
+		return int(target)
 	case n.kind != jsonObject:
 		p.fail(n, `want an object's label, {"import": "/Path"} or null, not %s`, n.describe())
 	}
@@ -116,7 +118,7 @@ func (p *packer) run(n *node, v *wire.Value) {
 	}
 	items := p.want(n, jsonList).items
 	if t.Kind == wire.Array && len(items) != t.Len {
-		p.fail(n, "want %d elements, not %d", t.Len, len(items))
+		p.fail(n, "want %s, not %d", text.Count(t.Len, "element"), len(items))
 	}
 	if t.Packs(len(items)) {
 		for i := range items {

@@ -8,11 +8,27 @@ const maxSuggested = 128
 
 // Suggest returns "; did you mean X?", to end an error about name, or "" if
 // no candidate other than name itself is close. Letter case counts for
-// nothing, and the order of the candidates does not matter.
+// nothing, and the order of the candidates does not matter. A name may have
+// left out all up to a candidate's last dot: Bat suggests cave.Bat.
 func Suggest(name string, candidates []string) string {
 	if name == "" || len(name) > maxSuggested {
 		return ""
 	}
+	whole, wholeSlips := closest(name, candidates, func(candidate string) string { return candidate })
+	best, slips := closest(name, candidates, func(candidate string) string {
+		return candidate[strings.LastIndexByte(candidate, '.')+1:]
+	})
+	if whole != "" && wholeSlips <= slips {
+		best = whole
+	}
+	if best == "" {
+		return ""
+	}
+	return "; did you mean " + Safe(best) + "?"
+}
+
+// closest returns the candidate whose part is nearest to name, if any is near, and the distance.
+func closest(name string, candidates []string, part func(string) string) (string, int) {
 	typed := []rune(strings.ToLower(name))
 	// One slip in three letters, and never so many that nothing is left.
 	best, limit := "", min((len(typed)+1)/3, 3)
@@ -20,7 +36,7 @@ func Suggest(name string, candidates []string) string {
 		if candidate == name || candidate == "" || len(candidate) > maxSuggested {
 			continue
 		}
-		meant := []rune(strings.ToLower(candidate))
+		meant := []rune(strings.ToLower(part(candidate)))
 		if max(len(meant)-len(typed), len(typed)-len(meant)) > limit {
 			continue
 		}
@@ -28,10 +44,7 @@ func Suggest(name string, candidates []string) string {
 			best, limit = candidate, d
 		}
 	}
-	if best == "" {
-		return ""
-	}
-	return "; did you mean " + Safe(best) + "?"
+	return best, limit
 }
 
 // distance counts the insertions, deletions, replacements and swaps of

@@ -26,6 +26,14 @@ func Safe(s string) string {
 	return strconv.Quote(s)
 }
 
+// Short is [Safe] for a path or a name that may be too long for a message.
+func Short(s string) string {
+	if len(s) > 200 {
+		s = strings.ToValidUTF8(s[:200], "") + "..."
+	}
+	return Safe(s)
+}
+
 // Position returns the line and column, both counted from 1, of the character
 // at a byte offset. An offset outside data stands for the nearest end.
 func Position(data []byte, offset int) (line, column int) {

@@ -84,3 +84,11 @@ func ExampleSuggest() {
 	fmt.Println("no property Helth" + Suggest("Helth", []string{"Speed", "Health"}))
 	// Output: no property Helth; did you mean Health?
 }
+
+func TestSuggestTriesTheLastPart(t *testing.T) {
+	for typed, want := range map[string]string{"Bat": "g.Bat", "actr": "keep.Actor", "Cat": "cat", "Dog": ""} {
+		if got := Suggest(typed, []string{"g.Bat", "keep.Actor", "a.Cat", "cat"}); strings.Trim(strings.TrimPrefix(got, "; did you mean "), "?") != want {
+			t.Errorf("%s: got %q, want %s", typed, got, want)
+		}
+	}
+}

@@ -13,8 +13,10 @@ bell.Rang:Bind(door, print)
 bell.Rang:Broadcast("dong") --> dong
 bell.Rang:Broadcast(1) --! want string, got number
 door.Hit:Bind(bell, "OnHti") --! did you mean OnHit?
-door.Hit:Bind(bell, "Likes") --! must take a int
-door.Hit:Bind(print) --! want an object
+door.Hit:Bind(bell, "Likes") --! must take an int
+door.Hit:Bind(print) --! argument 1: want an object, the listener, got function; write Bind(self, fn)
+door.Hit:Bind(bell) --! argument 2: want a function or its name, got nil
+door.Hit:Unbind(print) --! argument 1: want an object
 door.Hit.Bind(bell, print) --! with a colon
 door.Hit:Fire() --! no Fire
 door.Hit = nil --! can't be assigned

@@ -7,7 +7,7 @@ print(moved.X, again.Y, ok) --> 3 12 true
 a:Train(a.Stats)
 print(a.Stats.Level) --> 2
 
-a:Hurt() --! game.Actor.Hurt: want 1 arguments, got 0
+a:Hurt() --! game.Actor.Hurt: want 1 argument, got 0
 a:Hurt("x") --! argument 1: want float32, got string
 a:Sum() --! want 1 or more arguments
 a:Sum(1, 2.5) --! argument 2: 2.5 does not fit int

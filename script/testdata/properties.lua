@@ -45,3 +45,5 @@ a.Scratch = loop --! the table contains itself
 
 a.mood = { "sour" }
 print(a.mood[1], p.mood, has(a, "Health"), has(a, "Tick"), has(a, "Speed")) --> sour nil true true false
+spawn("game.Actor").Skin = "Red.marrow" --! is no object's path
+spawn("Pawn") --! did you mean game.Pawn?

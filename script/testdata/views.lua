@@ -31,7 +31,7 @@ table.remove(scores)
 a.Members = { a, a }
 a.Members[2] = nil
 print(#scores, #a.Members) --> 2 2
-scores[4] = 1 --! index 4 is out of range: there are 2 elements
+scores[4] = 1 --! index 4 is out of range: it has 2 elements
 scores[1] = 10 --! A.Scores[1]: 10 is out of range
 table.insert(scores, 10) --! Scores is at most 9
 a.Scores = { 1, 10 } --! Scores is at most 9

@@ -1,4 +1,4 @@
-package uobject_test
+package browse_test
 
 import (
 	"fmt"
@@ -7,19 +7,47 @@ import (
 
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
+	"github.com/marrow/marrow/uobject/browse"
 )
+
+type Actor struct {
+	uobject.Object
+	Target *Actor
+	Stats  struct{ Rolls []int }
+}
+
+type Lamp struct{ uobject.Object }
+
+type Car struct {
+	Actor
+	Light *Lamp
+}
+
+func (c *Car) PostInit() { c.Light = uobject.Subobject[Lamp](c, "Light") }
+
+var (
+	ActorClass = uclass.Register[Actor]("game.Actor", uobject.ObjectClass)
+	LampClass  = uclass.Register[Lamp]("game.Lamp", uobject.ObjectClass)
+	CarClass   = uclass.Register[Car]("game.Car", ActorClass)
+)
+
+func ExampleAppendName() {
+	lamp := uobject.New[Lamp](uobject.NewHeap())
+	fmt.Printf("%s\n", browse.AppendName([]byte("found "), lamp))
+	// Output: found Lamp#1
+}
 
 func ExampleScan() {
 	heap := uobject.NewHeap()
 	uobject.New[Car](heap)
 	uobject.New[Actor](heap)
 	stopped := 0
-	for position, obj := range uobject.Scan(heap, 0) {
+	for position, obj := range browse.Scan(heap, 0) {
 		if stopped = position; obj.Class() == LampClass {
 			break
 		}
 	}
-	for _, obj := range uobject.Scan(heap, stopped) {
+	for _, obj := range browse.Scan(heap, stopped) {
 		fmt.Println(obj.Path())
 	}
 	// Output:
@@ -32,8 +60,8 @@ func ExampleInnerPage() {
 	for range 100 {
 		uobject.New[Lamp](level)
 	}
-	for _, obj := range uobject.InnerPage(level, 10, 2) {
-		fmt.Printf("%s\n", obj.AppendName(nil))
+	for _, obj := range browse.InnerPage(level, 10, 2) {
+		fmt.Printf("%s\n", browse.AppendName(nil, obj))
 	}
 	// Output:
 	// Lamp#12
@@ -45,7 +73,7 @@ func ExamplePeek() {
 	hero := uobject.New[Actor](heap)
 	hero.Target = uobject.New[Actor](heap)
 	hero.Target.Stats.Rolls = make([]int, 1_000_000)
-	view, _ := uobject.Peek(hero, "Target.Stats.Rolls")
+	view, _ := browse.Peek(hero, "Target.Stats.Rolls")
 	fmt.Println(view.Type, view.Value.Len(), view.Holder.UObject().Name())
 	// Output: []int 1000000 Actor#2
 }
@@ -65,15 +93,15 @@ func TestBrowsingSkipsTheInvalid(t *testing.T) {
 	}
 	var paged, scanned []*uobject.Object
 	for skip := 0; skip < 600; skip += 7 {
-		paged = append(paged, uobject.InnerPage(level, skip, 7)...)
+		paged = append(paged, browse.InnerPage(level, skip, 7)...)
 	}
-	for _, obj := range uobject.Scan(heap, -1) {
+	for _, obj := range browse.Scan(heap, -1) {
 		scanned = append(scanned, obj)
 	}
 	if !slices.Equal(paged, live) || !slices.Equal(scanned[1:], live) {
 		t.Errorf("paged %d and scanned %d of %d inner objects", len(paged), len(scanned)-1, len(live))
 	}
-	if page := uobject.InnerPage(nil, 0, 1); page != nil {
+	if page := browse.InnerPage(nil, 0, 1); page != nil {
 		t.Errorf("no object has inner objects %v", page)
 	}
 }
@@ -81,35 +109,12 @@ func TestBrowsingSkipsTheInvalid(t *testing.T) {
 func TestAppendNameStoresNothing(t *testing.T) {
 	heap := uobject.NewHeap()
 	car := uobject.New[Car](heap)
-	if name := car.AppendName(nil); uobject.Find[Car](heap, string(name)) != nil {
+	if name := browse.AppendName(nil, car); uobject.Find[Car](heap, string(name)) != nil {
 		t.Errorf("%s was stored", name)
 	}
 	for _, obj := range []*uobject.Object{car.UObject(), car.Light.UObject(), uobject.DefaultObject(CarClass).UObject(), {}} {
-		if got := string(obj.AppendName([]byte("a "))); got != "a "+obj.Name() {
+		if got := string(browse.AppendName([]byte("a "), obj)); got != "a "+obj.Name() {
 			t.Errorf("got %q for %q", got, obj.Name())
 		}
-	}
-}
-
-type gridded struct {
-	uobject.Object
-	Tiles map[struct{ X, Y int }]string
-	Cells map[[2]int]string
-}
-
-var _ = uclass.Register[gridded]("browse.Gridded", uobject.ObjectClass)
-
-func TestKeysOfSeveralNumbers(t *testing.T) {
-	grid := uobject.New[gridded](uobject.NewHeap())
-	for _, path := range []string{`Tiles[{"X":1,"Y":2}]`, `Cells["[1,2]"]`} {
-		if err := uobject.Set(grid, path, "wall"); err != nil {
-			t.Error(err)
-		}
-	}
-	if grid.Tiles[struct{ X, Y int }{1, 2}] != "wall" || grid.Cells[[2]int{1, 2}] != "wall" {
-		t.Errorf("got %v and %v", grid.Tiles, grid.Cells)
-	}
-	if err := uobject.Set(grid, `Tiles[{"Z":1}]`, "wall"); err == nil {
-		t.Error("a key with an unknown field was taken")
 	}
 }
