@@ -33,19 +33,19 @@ func TestOldFilesLoseNothing(t *testing.T) {
 		t.Fatal("there is no schema to check")
 	}
 	for _, name := range names {
-		snapshot, err := old.ReadFile(name)
+		schema, err := old.ReadFile(name)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := serialize.CheckSchema(name, snapshot, serialize.WithRedirects(redirects)); err != nil {
+		if err := serialize.CheckSchema(name, schema, serialize.WithRedirects(redirects)); err != nil {
 			t.Error(err)
 		}
 	}
 }
 
 func TestTheRenamesNeedTheirRedirects(t *testing.T) {
-	snapshot, _ := old.ReadFile("old/1.0.schema")
-	if err := serialize.CheckSchema("1.0", snapshot); !errors.Is(err, serialize.ErrWouldLoseData) {
+	schema, _ := old.ReadFile("old/1.0.schema")
+	if err := serialize.CheckSchema("1.0", schema); !errors.Is(err, serialize.ErrWouldLoseData) {
 		t.Errorf("got %v", err)
 	}
 }
