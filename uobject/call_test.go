@@ -61,7 +61,7 @@ func TestCallChecksItsArguments(t *testing.T) {
 	for want, call := range map[string][]any{
 		"did you mean Sound?":                 {gun, "Suond"},
 		"list the method in uclass.Functions": {gun, "Unlisted"},
-		"want 1 argument, got 0":             {gun, "Load"},
+		"want 1 argument, got 0":              {gun, "Load"},
 		"want int8, got string":               {gun, "Load", "3"},
 		"argument 1: Gun#2 is not alive":      {gun, "Take", dead},
 		"belongs to another heap":             {gun, "Take", uobject.New[Gun](uobject.NewHeap())},
