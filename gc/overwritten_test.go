@@ -9,6 +9,7 @@ import (
 
 	"github.com/marrow/marrow/gc"
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/serialize"
 	"github.com/marrow/marrow/uobject"
 )
 
@@ -29,6 +30,7 @@ func TestOverwrittenObjectsAreDiagnosed(t *testing.T) {
 		"move":      func(heap *uobject.Heap, obj *Box) { _ = uobject.Move(obj, heap, "Moved") },
 		"duplicate": func(heap *uobject.Heap, obj *Box) { _, _ = uobject.Duplicate(obj, heap) },
 		"suspend":   func(_ *uobject.Heap, obj *Box) { uobject.Suspend(obj); _ = uobject.Resume(obj) },
+		"save":      func(_ *uobject.Heap, obj *Box) { _ = serialize.Save(io.Discard, obj) },
 		"look": func(heap *uobject.Heap, obj *Box) {
 			_ = fmt.Sprint(obj.UObject().Path(), obj.UObject().Outer() == nil, len(slices.Collect(uobject.All[Box](heap))),
 				gc.WhyAlive(obj), gc.Referrers(obj), gc.Roots(heap), gc.TakeCensus(heap), gc.WriteDOT(io.Discard, heap))

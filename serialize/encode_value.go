@@ -7,6 +7,7 @@ import (
 	"github.com/tinylib/msgp/msgp"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
 )
 
@@ -216,7 +217,7 @@ func (e *encoder) appendInterface(b []byte, t *core.Type, a core.Addr) []byte {
 // heldCodec returns the codec for what an interface holds, other than an object.
 func (e *encoder) heldCodec(held *core.Type) *codec {
 	if held.Named() == nil && (held.Kind != core.Pointer || held.Elem.Named() == nil) {
-		wire.Fail(fmt.Errorf("an interface holds a %s, and only objects and structs named with uclass.RegisterStruct can be saved in one", held.Go))
+		wire.Fail(fmt.Errorf("an interface holds %s, and only objects and structs named with uclass.RegisterStruct can be saved in one", text.A(held.Go.String())))
 	}
 	return e.codecs.of(held)
 }

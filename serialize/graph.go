@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
 )
 
@@ -71,7 +72,9 @@ func (g *graph) addChunk(chunk int) {
 func (e *encoder) zoneOf(h *core.Header) zone {
 	top := h
 	for e.mark(top).zone == unzoned && top.Outer != nil {
-		top = top.Outer
+		if top = top.Outer; top.IsOverwritten() { // its outers may form a cycle
+			wire.Fail(core.ErrOverwritten)
+		}
 	}
 	m := e.mark(top)
 	if m.zone == unzoned {
@@ -112,7 +115,7 @@ func (e *encoder) isSaved(h *core.Header, how strength) bool {
 	case !h.IsValid():
 		return false
 	case h.Heap != e.heap && how == strong:
-		wire.Fail(fmt.Errorf("it refers to a %s of another heap", h.Class.Name))
+		wire.Fail(fmt.Errorf("it refers to %s of another heap", text.A(h.Class.Name)))
 	case h.Heap != e.heap:
 		return false
 	case e.mark(h).ref != 0:

@@ -120,7 +120,7 @@ func wrongRoot(root *core.Class, want *core.Type) error {
 	if root.Placeholder != nil {
 		hint = ", and this program can't make one; if the class was renamed, add a redirect"
 	}
-	return fmt.Errorf("its root is a %s, not a %s%s", root.Name, want.Class().Name, hint)
+	return fmt.Errorf("its root is %s, not %s%s", text.A(root.Name), text.A(want.Class().Name), hint)
 }
 
 // open checks a file and plans its classes. It makes no object.
@@ -263,7 +263,7 @@ func (d *decoder) resolveImports() {
 
 // holds reports whether h is one of the file's objects, which are in order of age, or inside one.
 func (d *decoder) holds(h *core.Header) (found bool) {
-	for ; h != nil && !found; h = h.Outer {
+	for ; h != nil && !found; h = core.Sealed(core.AddrOf(h.Outer)) {
 		_, found = slices.BinarySearchFunc(d.objects, h, func(a, b *core.Header) int { return cmp.Compare(a.Serial, b.Serial) })
 	}
 	return found

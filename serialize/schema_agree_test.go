@@ -143,7 +143,7 @@ var driftTypes = []driftType{
 
 // Every type becomes every other, and the check must fail just where a real load loses one of the hardest values.
 func TestCheckSchemaAgreesWithTheLoader(t *testing.T) {
-	snapshot := driftSnapshots()
+	schema := driftSchemas()
 	files := make([][][]byte, len(driftTypes))
 	for i, from := range driftTypes {
 		files[i] = from.save(t)
@@ -161,7 +161,7 @@ func TestCheckSchemaAgreesWithTheLoader(t *testing.T) {
 				}
 				losses = append(losses, report.Losses()...)
 			}
-			err := serialize.CheckSchema("old", snapshot(from.before), redirects)
+			err := serialize.CheckSchema("old", schema(from.before), redirects)
 			if err != nil && !errors.Is(err, serialize.ErrWouldLoseData) {
 				t.Fatal(err)
 			}
@@ -178,8 +178,8 @@ func TestCheckSchemaAgreesWithTheLoader(t *testing.T) {
 	}
 }
 
-// driftSnapshots cuts the schema down to one holder and the types that holders use.
-func driftSnapshots() func(class string) []byte {
+// driftSchemas cuts the schema down to one holder and the types that holders use.
+func driftSchemas() func(class string) []byte {
 	blocks := strings.Split(string(serialize.Schema()), "\n\n")
 	return func(class string) []byte {
 		var b bytes.Buffer

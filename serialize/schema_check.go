@@ -13,15 +13,15 @@ import (
 	"github.com/marrow/marrow/versioning"
 )
 
-// CheckSchema compares this program with a snapshot that [Schema] gave for an
+// CheckSchema compares this program with the text that [Schema] gave for an
 // earlier one. If a file of that program could lose data in this one, or be
 // refused by it, the error matches [ErrWouldLoseData] and has a line for each
-// problem, with its cure. The name is the snapshot's, for errors.
+// problem, with its cure. The name is that of its file, for errors.
 //
 // Give it the [WithRedirects] that loads get. It does not run hooks, so a
 // value that Serialize migrates needs [AcceptLoss], as a deliberate loss does.
-func CheckSchema(name string, snapshot []byte, opts ...Option) error {
-	old, err := parseSchema(snapshot)
+func CheckSchema(name string, committed []byte, opts ...Option) error {
+	old, err := parseSchema(committed)
 	if err == nil {
 		err = newSchemaCheck(old, configure(opts)).run()
 	}

@@ -46,7 +46,7 @@ const (
 	driftGoods = "class drift.Item parent=marrow.Object\nclass drift.Sword parent=drift.Item\n"
 )
 
-func driftSnapshot(blocks string) []byte { return []byte(driftHead + blocks) }
+func driftSchema(blocks string) []byte { return []byte(driftHead + blocks) }
 
 func TestSchemaText(t *testing.T) {
 	text := string(serialize.Schema(serialize.WithProgram(versioning.Program{
@@ -96,11 +96,11 @@ func TestSchemaTellsTypesOfOneNameApart(t *testing.T) {
 }
 
 func TestSchemaIsStableAndPassesItsOwnCheck(t *testing.T) {
-	snapshot := serialize.Schema()
-	if !bytes.Equal(snapshot, serialize.Schema()) {
+	schema := serialize.Schema()
+	if !bytes.Equal(schema, serialize.Schema()) {
 		t.Error("two calls differ")
 	}
-	if err := serialize.CheckSchema("now", snapshot); err != nil {
+	if err := serialize.CheckSchema("now", schema); err != nil {
 		t.Error(err)
 	}
 }
@@ -153,7 +153,7 @@ func TestCheckSchemaChanges(t *testing.T) {
 		{name: "a name with an escape", old: driftFoe + ` "\x1b[2J" bool`, want: `"rules.Enemy.\x1b[2J": `},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			err := serialize.CheckSchema("v1.schema", driftSnapshot(c.old), c.option)
+			err := serialize.CheckSchema("v1.schema", driftSchema(c.old), c.option)
 			if c.want == "" && err == nil {
 				return
 			}
@@ -207,15 +207,15 @@ var driftMalformed = map[string]string{
 }
 
 func TestCheckSchemaNamesWhatIsMalformed(t *testing.T) {
-	check := func(snapshot []byte, want string) {
+	check := func(schema []byte, want string) {
 		t.Helper()
-		err := serialize.CheckSchema("v1.schema", snapshot)
+		err := serialize.CheckSchema("v1.schema", schema)
 		if err == nil || errors.Is(err, serialize.ErrWouldLoseData) || !strings.Contains(err.Error(), "v1.schema: "+want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 	for blocks, want := range driftMalformed {
-		check(driftSnapshot(blocks), want)
+		check(driftSchema(blocks), want)
 	}
 	check(nil, "it is empty")
 	check([]byte("\nmarrow schema 2\n"), `line 2: want "marrow schema 1"`)
@@ -223,14 +223,14 @@ func TestCheckSchemaNamesWhatIsMalformed(t *testing.T) {
 }
 
 func FuzzCheckSchema(f *testing.F) {
-	snapshot := driftSnapshots()
+	schema := driftSchemas()
 	for i := 0; i < len(driftTypes); i += 4 {
-		f.Add(snapshot(driftTypes[i].before))
+		f.Add(schema(driftTypes[i].before))
 	}
 	for blocks := range driftMalformed {
-		f.Add(driftSnapshot(blocks))
+		f.Add(driftSchema(blocks))
 	}
-	f.Add(driftSnapshot(driftGoods + driftFoe + " Loot *L\n Seen I\n Mana E\nstruct L hooked\n Gold L\ninterface I\n L\n object[drift.Item]\nenum E int8\n A 1\nregistered\n L"))
+	f.Add(driftSchema(driftGoods + driftFoe + " Loot *L\n Seen I\n Mana E\nstruct L hooked\n Gold L\ninterface I\n L\n object[drift.Item]\nenum E int8\n A 1\nregistered\n L"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if err := serialize.CheckSchema("fuzz", data); err != nil && strings.ContainsAny(err.Error(), "\x00\x1b\r") {
 			t.Errorf("the error is not safe for a terminal: %q", err)
