@@ -158,7 +158,7 @@ func TestWhatCannotBeSavedIsAnError(t *testing.T) {
 	uobject.Destroy(dead)
 	for word, root := range map[string]uobject.Any{
 		"RegisterStruct": boxed[any](heap, Tree{}),
-		"holds an int":    boxed[any](heap, 5),
+		"holds an int":   boxed[any](heap, 5),
 		"another heap":   boxed(heap, node(uobject.NewHeap(), 1)),
 		"cycle":          boxed(heap, loop),
 		"refused":        boxed(heap, refusing{1}),
