@@ -169,3 +169,14 @@ func ExampleStore_Redirects() {
 	// false
 	// <nil>
 }
+
+func ExampleWithConfig() {
+	dir := exampleContent()
+	defer os.RemoveAll(dir)
+
+	ini := []byte("[CoreRedirects]\n+PackageRedirects=(OldName=\"/Old/Twig\",NewName=\"/Items/Stick\")")
+	store := must(asset.OpenDir(uobject.NewHeap(), dir, asset.WithConfig("Config/DefaultEngine.ini", ini)))
+	stick, _, err := asset.Load[Item](store, "/Old/Twig")
+	fmt.Println(stick.Path(), err)
+	// Output: /Items/Stick <nil>
+}

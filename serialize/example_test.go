@@ -268,3 +268,14 @@ func ExampleArchive() {
 	fmt.Println(again.Length, again.knots)
 	// Output: 2.5 3
 }
+
+func ExampleWithProgram() {
+	hero := uobject.New[Hero](uobject.NewHeap())
+	var file bytes.Buffer
+	if err := serialize.Save(&file, hero, serialize.WithProgram(versioning.Program{Object: 3})); err != nil {
+		log.Fatal(err)
+	}
+	_, _, err := serialize.Load[Hero](&file, uobject.NewHeap(), serialize.WithProgram(versioning.Program{Object: 2}))
+	fmt.Println(err)
+	// Output: serialize: load: saved by a newer program: object version is 3 in the file and 2 in this program
+}

@@ -2,6 +2,7 @@ package uclass_test
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
@@ -119,4 +120,15 @@ func ExampleClass_Properties() {
 	// game.Actor Seen weak Weak[game.Actor] false
 	// game.Actor Route slice []int true
 	// game.Pawn Team enum game.Team false
+}
+
+type Bell struct{ uobject.Object }
+
+func (b *Bell) Ring(times int) string { return strings.Repeat("dong ", times) }
+
+func ExampleFunctions() {
+	class := uclass.Register[Bell]("game.Bell", uobject.ObjectClass, uclass.Functions("Ring"))
+	results, err := uobject.Call(uobject.New[Bell](uobject.NewHeap()), "Ring", 2)
+	fmt.Println(class.Functions(), results, err)
+	// Output: [Ring] [dong dong ] <nil>
 }
