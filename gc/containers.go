@@ -167,10 +167,12 @@ func (m *marker) cursor(t *core.Type) *mapCursor {
 func (m *marker) scanMap(p *part, entries core.Addr) {
 	c := m.cursor(p.t)
 	c.entriesAt.SetPointer(entries)
+	stuck := false // at a key with a NaN in it, which no store or delete can find
 	for c.iter.Reset(c.entries); c.iter.Next(); {
 		if len(p.key.parts) > 0 {
 			if c.key.SetIterKey(&c.iter); m.holdsDead(p.key, c.keyAt) {
 				c.entries.SetMapIndex(c.key, reflect.Value{})
+				stuck = stuck || !c.key.Equal(c.key)
 				m.cleared++
 				continue
 			}
@@ -180,16 +182,37 @@ func (m *marker) scanMap(p *part, entries core.Addr) {
 			continue
 		}
 		if c.value.SetIterValue(&c.iter); m.scanCopy(p.elem, c.valueAt) {
-			// A key that is NaN equals nothing, so storing to it would add an entry.
 			if c.key.SetIterKey(&c.iter); c.key.Equal(c.key) {
 				c.entries.SetMapIndex(c.key, c.value)
+			} else {
+				stuck = true
 			}
 		}
+	}
+	if stuck {
+		m.refill(p, c)
 	}
 	c.iter.Reset(reflect.Value{})
 	c.entries.SetZero()
 	c.key.SetZero()
 	c.value.SetZero()
+}
+
+// refill empties a scanned map, and puts its entries back without their dead objects.
+func (m *marker) refill(p *part, c *mapCursor) {
+	counted := m.cleared
+	var kept [][2]core.Addr
+	for k, v := range c.entries.Seq2() {
+		if key, value := p.t.Key.Box(k), p.t.Elem.Box(v); !m.holdsDead(p.key, key) {
+			m.scanCopy(p.elem, value)
+			kept = append(kept, [2]core.Addr{key, value})
+		}
+	}
+	c.entries.Clear()
+	for _, entry := range kept {
+		c.entries.SetMapIndex(p.t.Key.Value(entry[0]), p.t.Elem.Value(entry[1]))
+	}
+	m.cleared = counted
 }
 
 // holdsDead reports whether a dead object is part of a key's identity. It

@@ -74,6 +74,33 @@ func TestClearingKeepsTheRest(t *testing.T) {
 	}
 }
 
+func TestClearingUnderNaNKeys(t *testing.T) {
+	type spot struct {
+		x   float64
+		box *Box
+	}
+	heap, c := newWorld(t)
+	root, dead, live := rooted[Box](heap, "A"), uobject.New[Box](heap), uobject.New[Box](heap)
+	values := map[float64][2]*Box{math.NaN(): {dead, live}, 1: {dead, live}}
+	keys := map[spot]int{{math.NaN(), dead}: 1, {math.NaN(), live}: 2, {0, live}: 3}
+	root.Things = []any{values, keys}
+	uobject.Destroy(dead)
+	collect(t, c, 2, 1)
+	if len(values) != 2 || len(keys) != 2 || keys[spot{0, live}] != 3 {
+		t.Errorf("got %v, %v", values, keys)
+	}
+	for key, value := range values {
+		if value != [2]*Box{nil, live} {
+			t.Errorf("values[%v] = %v", key, value)
+		}
+	}
+	for key := range keys {
+		if key.box != live {
+			t.Errorf("the key %v stayed", key)
+		}
+	}
+}
+
 type guarded struct {
 	mu  sync.Mutex
 	Box *Box
