@@ -133,9 +133,10 @@ func (v mapView) at(key core.Addr) *view {
 	return entry
 }
 
-func (v mapView) keyOf(key lua.LValue) core.Addr {
+// keyOf converts a key, to be stored in the property f unless that is nil.
+func (v mapView) keyOf(key lua.LValue, f *core.Field) core.Addr {
 	a := v.t.Key.New()
-	if err := v.vm.store(v.t.Key, a, key, nil); err != nil {
+	if err := (converter{v.vm, f, maxNesting}).storeKey(v.t.Key, a, key); err != nil {
 		v.fail("the key: %w", err)
 	}
 	return a
@@ -157,7 +158,7 @@ func isDead(v lua.LValue) bool {
 
 func (v mapView) Index(key lua.LValue) lua.LValue {
 	if !luavm.IsNil(key) && !isDead(key) {
-		if value := v.lookUp(v.keyOf(key)); value != nil {
+		if value := v.lookUp(v.keyOf(key, nil)); value != nil {
 			return value
 		}
 	}
@@ -171,7 +172,11 @@ func (v mapView) SetIndex(key, value lua.LValue) {
 	if isDead(key) && luavm.IsNil(value) {
 		return // the collector removes the entry
 	}
-	entry := v.at(v.keyOf(key))
+	property := v.field
+	if luavm.IsNil(value) {
+		property = nil // any key may be removed
+	}
+	entry := v.at(v.keyOf(key, property))
 	var element reflect.Value
 	if !luavm.IsNil(value) {
 		converted := entry.convert(value)

@@ -242,6 +242,21 @@ func (c converter) storeEntries(t *core.Type, a core.Addr, v lua.LValue, n int, 
 	return nil
 }
 
+// storeKey converts a map's key. It copies nothing, since a pointer in a key is its identity.
+func (c converter) storeKey(t *core.Type, a core.Addr, v lua.LValue) error {
+	err := converter{c.vm, nil, c.room}.store(t, a, v)
+	if err != nil || t.Kind != core.Interface && t.Kind != core.Struct && t.Kind != core.Array {
+		return err
+	}
+	if !t.Value(a).Comparable() {
+		return fmt.Errorf("%s can't be a key, since Go can't compare it", describe(v))
+	}
+	if c.property != nil && c.property.Loads() {
+		return c.store(t, t.New(), v) // only to refuse what a save can't hold
+	}
+	return nil
+}
+
 func (c converter) storeEntry(t *core.Type, a core.Addr, key, value lua.LValue) error {
 	switch t.Kind {
 	case core.Struct:
@@ -255,7 +270,7 @@ func (c converter) storeEntry(t *core.Type, a core.Addr, key, value lua.LValue) 
 		return c.store(f.Type, a.Add(f.Offset), value)
 	case core.Map:
 		k, element := t.Key.New(), t.Elem.New()
-		err := converter{c.vm, nil, c.room}.store(t.Key, k, key)
+		err := c.storeKey(t.Key, k, key)
 		if err == nil {
 			err = c.store(t.Elem, element, value)
 			t.Value(a).SetMapIndex(t.Key.Value(k), t.Elem.Value(element))
