@@ -30,6 +30,9 @@ type decoder struct {
 	hookPlans                map[hookPlanKey]*plan
 	pending                  []pendingCount
 
+	links   []link
+	touched uintptr // keeps the first pass over links from being compiled away
+
 	enumsByNumber bool // only while defaults are compared
 
 	holder *core.Header // the object being filled
@@ -106,16 +109,19 @@ func (d *decoder) place(row wire.ObjectEntry, outer *core.Header) *core.Header {
 func (d *decoder) fill() {
 	for i, h := range d.objects {
 		if d.holder = h; h.IsValid() {
-			d.fillObject(h, d.classes[d.Table[i].Class])
+			d.fillObject(i, h, d.classes[d.Table[i].Class])
 		} else {
 			d.Skip()
 		}
+		if len(d.links) >= linkBatch {
+			d.storeLinks()
+		}
 	}
-	d.scope = scope{}
+	d.storeLinks()
 	d.End()
 }
 
-func (d *decoder) fillObject(h *core.Header, c *classPlan) {
+func (d *decoder) fillObject(index int, h *core.Header, c *classPlan) {
 	var hook *hookReader
 	if d.scope = (scope{}); c.hooked {
 		hook = d.objectHook(c)
@@ -139,6 +145,8 @@ func (d *decoder) fillObject(h *core.Header, c *classPlan) {
 		}
 		if p := &c.props[tag]; p.field == nil {
 			d.Skip()
+		} else if d.isLink(p) {
+			d.links = append(d.links, link{index, d.Ref(), p})
 		} else {
 			d.scope.index = tag
 			d.field(p.plan, p.field.Of(h))

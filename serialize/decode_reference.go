@@ -40,12 +40,7 @@ func (d *decoder) reference(p *plan, a core.Addr) fit {
 		}
 		return fitsIf(ref < 0)
 	default:
-		ref := d.Ref()
-		if h = d.follow(p, ref); h != nil && !p.admits(d.classOf(ref)) {
-			d.nilled++
-			d.lose(p, func() string { return fmt.Sprintf("a saved %s does not fit %s, and is nil", h.Class.Name, p.t) })
-			h = nil
-		}
+		h = d.admitted(p, d.Ref())
 	}
 	switch p.t.Kind {
 	case core.Object:
@@ -60,6 +55,46 @@ func (d *decoder) reference(p *plan, a core.Addr) fit {
 		}
 	}
 	return fits
+}
+
+// admitted returns the object that a reference leads to, or nil if p can't hold it.
+func (d *decoder) admitted(p *plan, ref int) *core.Header {
+	h := d.follow(p, ref)
+	if h == nil || p.admits(d.classOf(ref)) {
+		return h
+	}
+	d.nilled++
+	d.lose(p, func() string { return fmt.Sprintf("a saved %s does not fit %s, and is nil", h.Class.Name, p.t) })
+	return nil
+}
+
+// A link is a pointer property that has been read and is yet to be stored. In
+// a large file each costs a cache miss, and those of a batch overlap.
+type link struct {
+	object int // the holder's index
+	ref    int
+	prop   *propPlan
+}
+
+const linkBatch = 64
+
+// isLink reports whether the property's value can wait: no hook may claim it, and it needs no conversion.
+func (d *decoder) isLink(p *propPlan) bool {
+	return p.plan.op == opRef && p.plan.t.Kind == core.Object && p.plan.converted == nil && d.scope.hook == nil && !d.AtNil()
+}
+
+func (d *decoder) storeLinks() {
+	d.scope = scope{}
+	for _, l := range d.links {
+		if l.ref >= 0 {
+			d.touched += d.objects[l.ref].Addr().Number() + uintptr(d.Table[l.ref].Class)
+		}
+	}
+	for _, l := range d.links {
+		d.holder = d.objects[l.object]
+		*core.At[*core.Header](l.prop.field.Of(d.holder)) = d.admitted(l.prop.plan, l.ref)
+	}
+	d.links = d.links[:0]
 }
 
 func (p *plan) admits(c *core.Class) bool {

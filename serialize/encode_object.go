@@ -43,8 +43,9 @@ type classCodec struct {
 }
 
 type propCodec struct {
-	field *core.Field
-	codec *codec
+	simple []simpleProp // the run of simple properties that begins here, if one does
+	field  *core.Field
+	codec  *codec
 	// What a value at its default adds to the estimate.
 	cost, replays int64
 }
@@ -197,6 +198,7 @@ func (e *encoder) addClass(c *classCodec) {
 		c.defaults, e.cost = append(c.defaults, p.Default), e.cost+2*int64(len(p.Default))
 	}
 	c.index = e.tables.Class(entry)
+	c.findSimpleRuns()
 }
 
 func (e *encoder) appendObject(b []byte, h *core.Header) []byte {
@@ -209,11 +211,18 @@ func (e *encoder) appendObject(b []byte, h *core.Header) []byte {
 	c := e.class
 	b, at := wire.BeginRecord(b)
 	pairs, part := 0, len(e.parts)
-	for tag := range c.props {
+	for tag := 0; tag < len(c.props); {
 		if e.prop = tag; len(b) > partSize {
 			b = e.nextPart(b)
 		}
-		p, before := &c.props[tag], len(b)
+		p := &c.props[tag]
+		if len(p.simple) > 0 {
+			var written int
+			b, written = e.appendSimple(b, h.Addr(), p.simple)
+			tag, pairs = tag+len(p.simple), pairs+written
+			continue
+		}
+		before := len(b)
 		b = wire.AppendInt(b, int64(tag))
 		value := len(b)
 		if b = e.append(b, p.codec, p.field.Of(h)); string(b[value:]) == string(c.defaults[tag]) {
@@ -221,6 +230,7 @@ func (e *encoder) appendObject(b []byte, h *core.Header) []byte {
 		} else {
 			pairs++
 		}
+		tag++
 	}
 	e.prop = len(c.props)
 	if h.Extra != nil && h.Extra.Unresolved != nil {

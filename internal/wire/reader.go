@@ -104,6 +104,9 @@ func (r *Reader) Nil() bool {
 	return true
 }
 
+// AtNil reports whether a nil is next.
+func (r *Reader) AtNil() bool { return r.peek() == nilMarker }
+
 // AtList reports whether an array is next.
 func (r *Reader) AtList() bool { c := r.peek(); return c&0xf0 == 0x90 || c&0xfe == array16Marker }
 

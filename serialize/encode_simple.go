@@ -1,0 +1,86 @@
+package serialize
+
+import (
+	"slices"
+
+	"github.com/tinylib/msgp/msgp"
+
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/wire"
+)
+
+// A simpleProp is a bool, a number, a string or a vector of float32. Most
+// properties are, and they can be compared with their default before they are
+// encoded, in a loop that is much shorter than the general one.
+type simpleProp struct {
+	kind    wire.Kind // Struct for a vector
+	tag     byte
+	offset  uintptr
+	t       *core.Type
+	initial core.Addr
+	replays int64
+}
+
+func (c *classCodec) findSimpleRuns() {
+	first := 0
+	for tag, p := range c.props {
+		if tag > 127 || p.field.Cell > 0 || p.codec.Kind > wire.String && !isVector(p.codec) {
+			first = tag + 1
+			continue
+		}
+		c.props[first].simple = append(c.props[first].simple,
+			simpleProp{p.codec.Kind, byte(tag), p.field.Offset, p.field.Type, p.field.Of(c.class.Defaults().Object), p.replays})
+	}
+}
+
+// isVector reports whether a struct is a few saved float32s and nothing else.
+func isVector(c *codec) bool {
+	return c.Kind == wire.Struct && !c.Hooked && len(c.fields) <= 4 && uintptr(4*len(c.fields)) == c.t.Size &&
+		!slices.ContainsFunc(c.fields, func(f fieldCodec) bool { return f.Kind != wire.Float || f.Bits != 32 })
+}
+
+// appendSimple appends those of props that differ from their defaults, and counts them.
+func (e *encoder) appendSimple(b []byte, object core.Addr, props []simpleProp) (out []byte, pairs int) {
+	pairs = len(props)
+	for i := range props {
+		p := &props[i]
+		a := object.Add(p.offset)
+		switch p.kind {
+		case wire.String:
+			if text := *core.At[string](a); text != *core.At[string](p.initial) {
+				b = e.appendText(append(b, p.tag), text)
+				e.checkSize(b)
+				continue
+			}
+		case wire.Struct:
+			if size := int(p.t.Size); string(a.Bytes(size)) != string(p.initial.Bytes(size)) {
+				b = wire.AppendLen(append(b, p.tag), size/4)
+				for at := uintptr(0); at < p.t.Size; at += 4 {
+					b = wire.AppendFloat32(b, *core.At[float32](a.Add(at)))
+				}
+				continue
+			}
+		default:
+			bits := p.t.Uint(a)
+			if bits == p.t.Uint(p.initial) {
+				break
+			}
+			switch b = append(b, p.tag); {
+			case p.kind == wire.Int:
+				b = wire.AppendInt(b, p.t.Int(a))
+			case p.kind == wire.Bool:
+				b = msgp.AppendBool(b, bits != 0)
+			case p.kind == wire.Uint:
+				b = msgp.AppendUint64(b, bits)
+			case p.t.Size == 4:
+				b = wire.AppendFloat32(b, *core.At[float32](a))
+			default:
+				b = wire.AppendFloat64(b, *core.At[float64](a))
+			}
+			continue
+		}
+		pairs--
+		e.replays += p.replays
+	}
+	return b, pairs
+}
