@@ -10,6 +10,7 @@ import (
 	"log"
 	"maps"
 	"os"
+	"os/exec"
 	"runtime"
 	"runtime/pprof"
 	"slices"
@@ -20,7 +21,7 @@ var suites = map[string]func(*table){}
 
 var (
 	quick   = flag.Bool("quick", false, "shrink every case, to check that it runs; the figures then mean little")
-	profile = flag.String("cpuprofile", "", "write a CPU profile to this `file`")
+	profile = flag.String("cpuprofile", "", "write one suite's CPU profile to this `file`")
 )
 
 func main() {
@@ -36,16 +37,29 @@ func main() {
 			log.Fatalf("no suite %q; there are %v", name, all)
 		}
 	}
+	if len(names) == 1 {
+		runSuite(names[0])
+		return
+	}
+	if *profile != "" {
+		log.Fatal("name one suite to profile")
+	}
+	fmt.Printf("%s, %s/%s, %d cores\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	// Each gets a process, since what one leaves on Go's heap decides when the next one's collections fall.
+	for _, name := range names {
+		child := exec.Command(must(os.Executable()), fmt.Sprint("-quick=", *quick), name)
+		child.Stdout, child.Stderr = os.Stdout, os.Stderr
+		check(child.Run())
+	}
+}
+
+func runSuite(name string) {
 	if *profile != "" {
 		check(pprof.StartCPUProfile(must(os.Create(*profile))))
 		defer pprof.StopCPUProfile()
 	}
-	fmt.Printf("%s, %s/%s, %d cores\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
-	for _, name := range names {
-		fmt.Printf("\n### %s\n\n| Case | Ours | Peer | The peer is | Ratio | Target |\n|---|--:|--:|---|--:|---|\n", name)
-		suites[name](&table{})
-		runtime.GC()
-	}
+	fmt.Printf("\n### %s\n\n| Case | Ours | Peer | The peer is | Ratio | Target |\n|---|--:|--:|---|--:|---|\n", name)
+	suites[name](&table{})
 }
 
 // scaled returns a case's size, shrunk under -quick.
