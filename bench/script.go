@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"runtime"
 	"testing/fstest"
 
@@ -44,7 +45,10 @@ func newScriptWorld() (*uobject.Heap, *script.VM) {
 
 func benchScript(t *table) {
 	benchBinding(t)
-	benchVirtual(t)
+	random := rand.New(rand.NewPCG(1, 2))
+	benchVirtual(t, "one class", func(int) bool { return false })
+	benchVirtual(t, "a quarter overriding, at random", func(int) bool { return random.IntN(4) == 0 })
+	benchVirtual(t, "every fourth overriding", func(i int) bool { return i%4 == 0 })
 	benchScriptedTick(t)
 	benchScriptScaling(t)
 }
@@ -76,20 +80,20 @@ func benchBinding(t *table) {
 	}
 }
 
-func benchVirtual(t *table) {
+func benchVirtual(t *table, mix string, overrides func(i int) bool) {
 	type ticker interface{ Tick(float64) }
 	heap := uobject.NewHeap()
 	var critters []*critter
 	var tickers []ticker
 	for i := range 1000 {
 		c := uobject.New[critter](heap)
-		if i%4 == 0 {
+		if overrides(i) {
 			c = &uobject.New[fastCritter](heap).critter
 		}
 		critters, tickers = append(critters, c), append(tickers, c.Self().(ticker))
 	}
 	laps := scaled(1000)
-	t.race(row{"Virtual on Go-only objects", "an interface call", 3}, 21, laps*len(critters), func() {
+	t.race(row{"Virtual on Go-only objects, " + mix, "an interface call", 3}, 21, laps*len(critters), func() {
 		for range laps {
 			for _, c := range critters {
 				tickCritter.Of(c)(c, 0.016)

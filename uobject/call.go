@@ -52,9 +52,13 @@ func NewVirtual[F any](function string, method F) *Virtual[F] {
 func (v *Virtual[F]) Of(obj Any) F {
 	h := core.ObjectIn(obj)
 	if h != nil {
-		if code := v.d.Cached(h.Class); !code.IsNil() {
+		if code := cachedCode(&v.d, h); !code.IsNil() {
 			return core.AsFunc[F](code)
 		}
 	}
 	return core.AsFunc[F](v.d.Resolve(h))
 }
+
+// cachedCode is not generic, so the compiler exports Cached's body with it.
+// Without that, Of would call Cached in each package that instantiates it.
+func cachedCode(d *core.Dispatch, h *core.Header) core.Addr { return d.Cached(h.Class) }
