@@ -5,6 +5,7 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/redirect"
 	"github.com/marrow/marrow/internal/wire"
 	"github.com/marrow/marrow/serialize"
@@ -13,10 +14,10 @@ import (
 
 // rulesOf and tableOf return the only field of their argument, as package handle does for other types.
 
-func rulesOf(r *serialize.Redirect) *[]redirect.Rule { return core.At[[]redirect.Rule](core.AddrOf(r)) }
+func rulesOf(r *serialize.Redirect) *[]redirect.Rule { return mem.At[[]redirect.Rule](mem.AddrOf(r)) }
 
 func tableOf(r *serialize.Redirects) *redirect.Table {
-	return *core.At[*redirect.Table](core.AddrOf(r))
+	return *mem.At[*redirect.Table](mem.AddrOf(r))
 }
 
 // source is a store as its heap's loads see it.

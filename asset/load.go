@@ -6,6 +6,7 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
+	"github.com/marrow/marrow/internal/prop"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/serialize"
 	"github.com/marrow/marrow/uobject"
@@ -38,7 +39,7 @@ func load[T any, P uobject.Ptr[T]](s *Store, path string) (*T, *serialize.Report
 		if root := uobject.Find[T, P](s.heap, path); root != nil {
 			return root, &serialize.Report{}, nil
 		}
-		return nil, nil, core.WrongClass(h, core.TypeOfValue((*T)(nil)))
+		return nil, nil, prop.WrongClass(h, core.TypeOfValue((*T)(nil)))
 	}
 	return decode[T, P](s, path, handle.Package{Heap: s.heap, Path: path})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
 	"github.com/marrow/marrow/serialize"
@@ -35,7 +36,7 @@ func Create[T any, P uobject.Ptr[T]](s *Store, path string) (*T, error) {
 	}
 	h := heap.Spawn(class, nil, path)
 	s.unsaved[path] = h.Serial
-	return core.At[T](h.Addr()), nil
+	return mem.At[T](h.Addr()), nil
 }
 
 // Adopt is [Create] for an object that exists, such as a duplicate or one of a

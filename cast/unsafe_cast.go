@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
 )
@@ -18,19 +19,6 @@ type anyValue struct {
 	object *header
 }
 
-// itab is the start of the runtime's table of an interface's methods.
-type itab struct{ _, dynamic *goType }
-
-// goType is the start of the runtime's description of a type. Its kind tells a
-// pointer from a struct that holds only a pointer, which an interface stores alike.
-type goType struct {
-	_    [2]uintptr
-	_    [7]byte
-	kind uint8
-}
-
-const pointerKind = 22
-
 // header is the start of a core.Header.
 type header struct {
 	seal  uintptr
@@ -44,7 +32,7 @@ func To[T any, P uobject.Ptr[T]](obj uobject.Any) *T {
 	key := uintptr(*(*unsafe.Pointer)(unsafe.Pointer(&target)))
 	if v.object != nil && v.object.seal == ^uintptr(unsafe.Pointer(v.object)) &&
 		v.object.class.Ancestors[key*v.object.class.Multiplier>>core.AncestorShift] == key &&
-		(*itab)(unsafe.Add(nil, v.itab)).dynamic.kind == pointerKind {
+		(*mem.Itab)(unsafe.Add(nil, v.itab)).Dynamic.Kind == mem.PointerKind {
 		if checked {
 			crossCheck(obj, uclass.Of[T](), true)
 		}
@@ -60,7 +48,7 @@ func To[T any, P uobject.Ptr[T]](obj uobject.Any) *T {
 func IsA(obj uobject.Any, class *uclass.Class) bool {
 	v, base := *(*anyValue)(unsafe.Pointer(&obj)), (*core.Class)(unsafe.Pointer(class))
 	if v.object != nil && v.object.seal == ^uintptr(unsafe.Pointer(v.object)) && base != nil &&
-		(*itab)(unsafe.Add(nil, v.itab)).dynamic.kind == pointerKind &&
+		(*mem.Itab)(unsafe.Add(nil, v.itab)).Dynamic.Kind == mem.PointerKind &&
 		*(*uint64)(unsafe.Add(unsafe.Pointer(v.object.class), unsafe.Offsetof(base.Words)+8*uintptr(base.Slot)))&base.Mask == base.Want {
 		if checked {
 			crossCheck(obj, class, true)

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/uobject"
 )
 
@@ -15,12 +16,12 @@ func TestRuntimeLayoutIsAsAssumed(t *testing.T) {
 	object := uobject.New[uobject.Object](uobject.NewHeap())
 	for _, obj := range []uobject.Any{object, wrapper{object}, &wrapper{object}, struct{ uobject.Any }{object}} {
 		v, want := *(*anyValue)(unsafe.Pointer(&obj)), reflect.TypeOf(obj)
-		dynamic := (*itab)(unsafe.Add(nil, v.itab)).dynamic
+		dynamic := (*mem.Itab)(unsafe.Add(nil, v.itab)).Dynamic
 		if unsafe.Pointer(dynamic) != reflect.ValueOf(want).UnsafePointer() {
 			t.Fatalf("the second word of the itab of %s is not its type", want)
 		}
-		if reflect.Kind(dynamic.kind) != want.Kind() || (dynamic.kind == pointerKind) != (want.Kind() == reflect.Pointer) {
-			t.Errorf("the kind byte of %s is %d", want, dynamic.kind)
+		if reflect.Kind(dynamic.Kind) != want.Kind() || (dynamic.Kind == mem.PointerKind) != (want.Kind() == reflect.Pointer) {
+			t.Errorf("the kind byte of %s is %d", want, dynamic.Kind)
 		}
 	}
 	if h := (*header)(unsafe.Pointer(object)); h.seal != ^uintptr(unsafe.Pointer(h)) || h.class != core.HeaderOf(object).Class {

@@ -45,7 +45,7 @@ func write(t *testing.T, path, content string) {
 func files(t *testing.T, extension string) map[string]string {
 	found := map[string]string{}
 	err := filepath.WalkDir("..", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Name() == ".git" {
+		if err == nil && entry.IsDir() && entry.Name() == ".git" {
 			return fs.SkipDir
 		}
 		if err == nil && filepath.Ext(path) == extension {

@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 )
 
 // containers is the state of a mark among plain values: pointers to structs,
@@ -17,7 +18,7 @@ type containers struct {
 
 // A container is n values that begin at an address, or else a map.
 type container struct {
-	at    core.Addr
+	at    mem.Addr
 	n     int
 	elem  *plan
 	isMap *part
@@ -25,7 +26,7 @@ type container struct {
 
 // A staleReference is a pointer or an interface that holds a dead object.
 type staleReference struct {
-	at, target core.Addr
+	at, target mem.Addr
 	part       *part
 }
 
@@ -36,7 +37,7 @@ func (c *containers) reset() {
 
 // scanParts traces the value at base. It reads only the value's own bytes,
 // and leaves all that they point to pending.
-func (m *marker) scanParts(parts []part, base core.Addr) {
+func (m *marker) scanParts(parts []part, base mem.Addr) {
 	for i := range parts {
 		p := &parts[i]
 		switch a := base.Add(p.offset); p.kind {
@@ -62,19 +63,19 @@ func (m *marker) scanParts(parts []part, base core.Addr) {
 	}
 }
 
-func (m *marker) scanRun(elem *plan, first core.Addr, n int) {
+func (m *marker) scanRun(elem *plan, first mem.Addr, n int) {
 	for i := range n {
 		m.scanParts(elem.parts, elem.t.Index(first, i))
 	}
 }
 
-func (m *marker) scanReference(p *part, at, target core.Addr) {
+func (m *marker) scanReference(p *part, at, target mem.Addr) {
 	if !m.shade(target) {
 		m.stale = append(m.stale, staleReference{at, target, p})
 	}
 }
 
-func (m *marker) scanInterface(p *part, a core.Addr) {
+func (m *marker) scanInterface(p *part, a mem.Addr) {
 	held := p.t.Dynamic(a)
 	if held == nil {
 		return
@@ -90,7 +91,7 @@ func (m *marker) scanInterface(p *part, a core.Addr) {
 
 // enter queues a container. A small one is not worth remembering, and every
 // cycle passes through one that is not small.
-func (m *marker) enter(elem *plan, first core.Addr, n int, small bool) {
+func (m *marker) enter(elem *plan, first mem.Addr, n int, small bool) {
 	for i, piece := 0, 0; i < n; i += piece {
 		at := elem.t.Index(first, i)
 		if piece = firstPiece(at, n-i, elem.t.Size); small || m.visited.add(at, piece, elem) {
@@ -124,9 +125,9 @@ func (m *marker) clearStale(from int) {
 		case s.at.Deref().IsNil(): // its container is shared
 			continue
 		case s.part.kind == core.Interface:
-			*core.At[core.Iface](s.at) = core.Iface{}
+			*mem.At[mem.Iface](s.at) = mem.Iface{}
 		default:
-			s.at.SetPointer(core.Addr{})
+			s.at.SetPointer(mem.Addr{})
 		}
 		m.cleared++
 	}
@@ -135,7 +136,7 @@ func (m *marker) clearStale(from int) {
 }
 
 // scanCopy traces a value whose memory is about to be reused, and reports whether it changed it.
-func (m *marker) scanCopy(p *plan, a core.Addr) (changed bool) {
+func (m *marker) scanCopy(p *plan, a mem.Addr) (changed bool) {
 	from := len(m.stale)
 	m.scanParts(p.parts, a)
 	if changed = len(m.stale) > from; changed {
@@ -147,7 +148,7 @@ func (m *marker) scanCopy(p *plan, a core.Addr) (changed bool) {
 // A mapCursor is the memory in which maps of one type are read.
 type mapCursor struct {
 	entries, key, value       reflect.Value
-	entriesAt, keyAt, valueAt core.Addr
+	entriesAt, keyAt, valueAt mem.Addr
 	iter                      reflect.MapIter
 }
 
@@ -164,7 +165,7 @@ func (m *marker) cursor(t *core.Type) *mapCursor {
 	return c
 }
 
-func (m *marker) scanMap(p *part, entries core.Addr) {
+func (m *marker) scanMap(p *part, entries mem.Addr) {
 	c := m.cursor(p.t)
 	c.entriesAt.SetPointer(entries)
 	stuck := false // at a key with a NaN in it, which no store or delete can find
@@ -201,11 +202,11 @@ func (m *marker) scanMap(p *part, entries core.Addr) {
 // refill empties a scanned map, and puts its entries back without their dead objects.
 func (m *marker) refill(p *part, c *mapCursor) {
 	counted := m.cleared
-	var kept [][2]core.Addr
+	var kept [][2]mem.Addr
 	for k, v := range c.entries.Seq2() {
 		if key, value := p.t.Key.Box(k), p.t.Elem.Box(v); !m.holdsDead(p.key, key) {
 			m.scanCopy(p.elem, value)
-			kept = append(kept, [2]core.Addr{key, value})
+			kept = append(kept, [2]mem.Addr{key, value})
 		}
 	}
 	c.entries.Clear()
@@ -217,7 +218,7 @@ func (m *marker) refill(p *part, c *mapCursor) {
 
 // holdsDead reports whether a dead object is part of a key's identity. It
 // recurses no deeper than Go did to hash the key.
-func (m *marker) holdsDead(key *plan, base core.Addr) (found bool) {
+func (m *marker) holdsDead(key *plan, base mem.Addr) (found bool) {
 	for i := 0; i < len(key.parts) && !found; i++ {
 		p := &key.parts[i]
 		switch a := base.Add(p.offset); p.kind {

@@ -11,6 +11,8 @@ import (
 	"github.com/marrow/marrow/gc"
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
+	"github.com/marrow/marrow/internal/mem"
+	"github.com/marrow/marrow/internal/prop"
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
 )
@@ -113,7 +115,7 @@ type fakeVM struct {
 
 func (*fakeVM) BeginTrace() {}
 func (vm *fakeVM) TraceRoots(v core.Visitor) {
-	v.Value(core.TypeFor[[]*Box](), core.AddrOf(&vm.global), "global bosses")
+	v.Value(core.TypeFor[[]*Box](), mem.AddrOf(&vm.global), "global bosses")
 }
 func (vm *fakeVM) TraceObject(h *core.Header, v core.Visitor) {
 	v.Object(core.HeaderOf(vm.state[h]), "state")
@@ -147,7 +149,7 @@ func TestScriptsAndCells(t *testing.T) {
 
 	// A reload that keeps the number of cells must not keep the plan.
 	hoard := []*core.Field{{Name: "Hoard", Type: core.TypeFor[map[int]*Box]()}}
-	if _, err := inner.Redefine([]core.Definition{{Class: class, Super: class.Super, Own: hoard, SetDefaults: noDefaults}}, nil); err != nil {
+	if _, err := inner.Redefine([]core.Definition{{Class: class, Super: class.Super, Own: hoard, SetDefaults: noDefaults}}, nil, prop.CarryCell); err != nil {
 		t.Fatal(err)
 	}
 	if err := uobject.Set(goblin, "Hoard[1]", uobject.New[Box](heap)); err != nil {
@@ -156,7 +158,7 @@ func TestScriptsAndCells(t *testing.T) {
 	collect(t, c, 3, 1)
 	uobject.Destroy(goblin)
 	collect(t, c, 0, 3)
-	if vm.global[0] != nil || len(vm.state) != 0 || *core.At[map[int]*Box](h.Extra.Cells[0]) != nil {
+	if vm.global[0] != nil || len(vm.state) != 0 || *mem.At[map[int]*Box](h.Extra.Cells[0]) != nil {
 		t.Error("the VM or a cell kept something")
 	}
 }

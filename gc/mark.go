@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/uobject"
 )
 
@@ -69,13 +70,13 @@ func (m *marker) destroyUnmarked(count int) {
 }
 
 // shade marks the object at a, which may be nil or no object. It returns false if that is dead.
-func (m *marker) shade(a core.Addr) (keep bool) {
+func (m *marker) shade(a mem.Addr) (keep bool) {
 	return a.IsNil() || m.table.reach(a.Number()) || !m.hasDied(a)
 }
 
 // hasDied touches a, which may be nil, no object, or an object of another heap
 // that is running on another goroutine.
-func (m *marker) hasDied(a core.Addr) bool {
+func (m *marker) hasDied(a mem.Addr) bool {
 	h := core.Sealed(a)
 	return h != nil && (h.Owner() == m.heap && !h.Exists() || isFreed(h))
 }
@@ -113,8 +114,8 @@ func (m *marker) takeEdges(s *scanner) {
 		panic(core.ErrOverwritten)
 	}
 	for _, e := range s.edges {
-		if !m.table.reach(e.target) && m.hasDied(core.AddrAt(e.at).Deref()) {
-			core.AddrAt(e.at).SetPointer(core.Addr{})
+		if !m.table.reach(e.target) && m.hasDied(mem.AddrAt(e.at).Deref()) {
+			mem.AddrAt(e.at).SetPointer(mem.Addr{})
 			m.cleared++
 		}
 	}
@@ -126,7 +127,7 @@ func (m *marker) takeEdges(s *scanner) {
 func (m *marker) scanLeftovers(loose *looseEdges) {
 	s := &m.scanner
 	for _, at := range s.long {
-		list := *core.AddrAt(at).Slice()
+		list := *mem.AddrAt(at).Slice()
 		for i, piece := 0, 0; i < list.Len; i += piece {
 			first := list.Data.Add(uintptr(i) * pointerSize)
 			if piece = firstPiece(first, list.Len-i, pointerSize); m.visited.add(first, piece, nil) {
@@ -141,7 +142,7 @@ func (m *marker) scanLeftovers(loose *looseEdges) {
 	}
 }
 
-func (m *marker) scanPointers(first core.Addr, n int, loose *looseEdges) {
+func (m *marker) scanPointers(first mem.Addr, n int, loose *looseEdges) {
 	for i := range n {
 		if loose.add(first.Number() + uintptr(i)*pointerSize); loose.n == maxBatch || i == n-1 {
 			m.scanner.flush(loose)
@@ -187,7 +188,7 @@ func (m *marker) WantsLabels() bool { return false }
 
 func (m *marker) Object(h *core.Header, _ string) { m.shade(h.Addr()) }
 
-func (m *marker) Value(t *core.Type, a core.Addr, _ string) {
+func (m *marker) Value(t *core.Type, a mem.Addr, _ string) {
 	if !t.Flat {
 		m.scanCopy(planOf(t, true), a)
 	}

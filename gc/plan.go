@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 )
 
 // A plan lists the parts of a type that can lead to objects, with nested
@@ -108,7 +109,7 @@ func (c compiler) plan(s subject) *plan {
 	if p := c.begun[s]; p != nil {
 		return p
 	}
-	p := &plan{t: s.t, saved: s.saved, epoch: c.epoch, direct: s.t.IsDirect()}
+	p := &plan{t: s.t, saved: s.saved, epoch: c.epoch, direct: mem.IsDirect(s.t.Go)}
 	c.begun[s] = p
 	p.parts = c.appendParts(nil, s, 0, "")
 	p.leaf, p.closed = len(p.parts) <= few, len(p.parts) <= few
@@ -147,7 +148,7 @@ func (c compiler) appendParts(parts []part, s subject, offset uintptr, path stri
 }
 
 // target returns the pointer that a part holds at a.
-func (p *part) target(a core.Addr) core.Addr {
+func (p *part) target(a mem.Addr) mem.Addr {
 	if p.atomic {
 		return a.AtomicDeref()
 	}
@@ -156,7 +157,7 @@ func (p *part) target(a core.Addr) core.Addr {
 
 // contents returns the plan and the address of the plain value that an
 // interface at a holds, whose type is held. The plan is nil if it has no parts.
-func (p *part) contents(held *core.Type, a core.Addr) (*plan, core.Addr) {
+func (p *part) contents(held *core.Type, a mem.Addr) (*plan, mem.Addr) {
 	if held.Flat || held.Kind == core.String {
 		return nil, a
 	}
@@ -170,7 +171,7 @@ func (p *part) contents(held *core.Type, a core.Addr) (*plan, core.Addr) {
 	return contents, data.Deref()
 }
 
-func dataWord(iface core.Addr) core.Addr { return core.AddrOf(&core.At[core.Iface](iface).Data) }
+func dataWord(iface mem.Addr) mem.Addr { return mem.AddrOf(&mem.At[mem.Iface](iface).Data) }
 
 // A classPlan sorts the parts of a class by how fast they can be marked.
 type classPlan struct {
@@ -196,7 +197,7 @@ func classPlanOf(class *core.Class) *classPlan {
 	if p, _ := class.Trace.Load().(*classPlan); p.isFor(class, epoch) {
 		return p
 	}
-	p := &classPlan{epoch: epoch, pointers: []uintptr{core.OuterOffset}, whole: planOf(class.Type, true), layout: class.Cells}
+	p := &classPlan{epoch: epoch, pointers: []uintptr{core.OuterOffset()}, whole: planOf(class.Type, true), layout: class.Cells}
 	for _, part := range p.whole.parts {
 		switch {
 		case part.kind == core.Object && !part.atomic:

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 )
 
 const (
@@ -17,7 +18,7 @@ const (
 // A batch holds addresses. As numbers they cost no write barrier, and pin nothing.
 type batch [maxBatch]uintptr
 
-func objectAt(address uintptr) *core.Header { return core.At[core.Header](core.AddrAt(address)) }
+func objectAt(address uintptr) *core.Header { return mem.At[core.Header](mem.AddrAt(address)) }
 
 // A scanner reads the pointers and the short slices of pointers of gray
 // objects, which is most of a mark's time. It changes no object, marks nothing
@@ -59,7 +60,7 @@ func (s *scanner) scanPages(from, to uint, objects *batch, loose *looseEdges) (n
 	for _, address := range gray {
 		faults |= objectAt(address).SealFault()
 		flags |= objectAt(address).Flags
-		classes |= core.AddrOf(objectAt(address).Class).Number()
+		classes |= mem.AddrOf(objectAt(address).Class).Number()
 	}
 	if s.touched = classes; faults != 0 {
 		s.overwritten = true
@@ -99,7 +100,7 @@ func (s *scanner) scanRun(run []uintptr, p *classPlan, loose *looseEdges) {
 	}
 	for _, offset := range p.slices {
 		for _, address := range run {
-			list := *core.AddrAt(address + offset).Slice()
+			list := *mem.AddrAt(address + offset).Slice()
 			if list.Len > few {
 				s.long = append(s.long, address+offset)
 				continue
@@ -141,7 +142,7 @@ func (s *scanner) sift(bases []uintptr, offset uintptr) {
 	s.edges = slices.Grow(s.edges, len(bases))
 	pages, n, edges := s.table.pages, len(s.edges), s.edges[:cap(s.edges)]
 	for _, base := range bases {
-		target := core.AddrAt(base + offset).Deref().Number()
+		target := mem.AddrAt(base + offset).Deref().Number()
 		if target == 0 {
 			continue
 		}

@@ -3,7 +3,7 @@ package gc
 import (
 	"math/bits"
 
-	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 )
 
 // visits remembers containers, which can be shared and form cycles.
@@ -15,10 +15,10 @@ type visit struct {
 }
 
 // add reports whether the container is new. n is -1 for a map, and elem may be nil for object pointers.
-func (v *visits) add(at core.Addr, n int, elem *plan) bool {
+func (v *visits) add(at mem.Addr, n int, elem *plan) bool {
 	key := visit{at: at.Number(), n: n}
 	if elem != nil {
-		if key.shape = core.AddrOf(elem.t).Number(); elem.saved {
+		if key.shape = mem.AddrOf(elem.t).Number(); elem.saved {
 			key.shape++
 		}
 	}
@@ -36,7 +36,7 @@ const shortRun = 256
 // firstPiece returns how many of the n elements at first to visit as one. It
 // cuts at aligned addresses, so that slices of one array, such as all its
 // suffixes, have most pieces in common and don't cost their summed lengths.
-func firstPiece(first core.Addr, n int, size uintptr) int {
+func firstPiece(first mem.Addr, n int, size uintptr) int {
 	if n <= shortRun {
 		return n
 	}

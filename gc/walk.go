@@ -9,6 +9,7 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/uobject"
 )
 
@@ -34,7 +35,7 @@ type walker struct {
 // A frame is a place in a run of values, or among a map's keys and values.
 type frame struct {
 	plan    *plan
-	at      core.Addr
+	at      mem.Addr
 	n       int
 	indexed bool // the run is an array or a slice
 	index   int
@@ -46,7 +47,7 @@ type frame struct {
 }
 
 type mapEntry struct {
-	key, value core.Addr
+	key, value mem.Addr
 	text       string
 }
 
@@ -107,12 +108,12 @@ func (w *walker) Object(h *core.Header, label string) {
 	}
 }
 
-func (w *walker) Value(t *core.Type, a core.Addr, label string) {
+func (w *walker) Value(t *core.Type, a mem.Addr, label string) {
 	w.prefix = label
 	w.value(planOf(t, true), a)
 }
 
-func (w *walker) value(p *plan, a core.Addr) {
+func (w *walker) value(p *plan, a mem.Addr) {
 	w.trail = append(w.trail[:0], frame{plan: p, at: a, n: 1})
 	for len(w.trail) > 0 {
 		f := &w.trail[len(w.trail)-1]
@@ -132,7 +133,7 @@ func (w *walker) value(p *plan, a core.Addr) {
 	}
 }
 
-func (f *frame) current() (*plan, core.Addr) {
+func (f *frame) current() (*plan, mem.Addr) {
 	switch {
 	case f.isMap == nil && f.index == 0:
 		return f.plan, f.at
@@ -144,7 +145,7 @@ func (f *frame) current() (*plan, core.Addr) {
 	return f.isMap.elem, f.entries[f.index/2].value
 }
 
-func (w *walker) part(p *part, base core.Addr) {
+func (w *walker) part(p *part, base mem.Addr) {
 	switch a := base.Add(p.offset); p.kind {
 	case core.Object:
 		w.reference(p.target(a))
@@ -171,7 +172,7 @@ func (w *walker) part(p *part, base core.Addr) {
 	}
 }
 
-func (w *walker) reference(target core.Addr) {
+func (w *walker) reference(target mem.Addr) {
 	if h := core.Sealed(target); h != nil {
 		w.found(h)
 	}
@@ -186,7 +187,7 @@ func (w *walker) enter(f frame, small bool) {
 	}
 }
 
-func (w *walker) entries(t *core.Type, a core.Addr) []mapEntry {
+func (w *walker) entries(t *core.Type, a mem.Addr) []mapEntry {
 	entries := make([]mapEntry, 0, t.Value(a).Len())
 	for key, value := range t.Value(a).Seq2() {
 		e := mapEntry{key: t.Key.Box(key), value: t.Elem.Box(value)}
@@ -202,11 +203,11 @@ func (w *walker) entries(t *core.Type, a core.Addr) []mapEntry {
 }
 
 // keyText spells a map's key as [uobject.Get] reads it, if it can read it at all.
-func (w *walker) keyText(t *core.Type, a core.Addr) string {
+func (w *walker) keyText(t *core.Type, a mem.Addr) string {
 	var h *core.Header
 	switch t.Kind {
 	case core.String:
-		return strconv.Quote(*core.At[string](a))
+		return strconv.Quote(*mem.At[string](a))
 	case core.Int: // not by a String method
 		return strconv.FormatInt(t.Value(a).Int(), 10)
 	case core.Uint:
@@ -216,8 +217,8 @@ func (w *walker) keyText(t *core.Type, a core.Addr) string {
 	case core.Object, core.Interface:
 		h = t.Held(a)
 	case core.WeakRef:
-		if core.At[core.Weak](a).In(w.heap) {
-			h = core.At[core.Weak](a).Get()
+		if mem.At[core.Weak](a).In(w.heap) {
+			h = mem.At[core.Weak](a).Get()
 		}
 	}
 	switch {

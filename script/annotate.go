@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/marrow/marrow/internal/call"
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
 	"github.com/marrow/marrow/internal/luavm"
@@ -78,7 +79,7 @@ func (a *annotator) class(c *core.Class) {
 	a.WriteString("\n")
 	a.fields(c.Props[inherited:])
 	for _, function := range slices.Sorted(maps.Keys(c.Functions)) {
-		if f := c.Functions[function]; f.Owner == c && identifier.MatchString(function) {
+		if f := call.Find(c, function); f.Owner == c && identifier.MatchString(function) {
 			fmt.Fprintf(a, "---@field %s %s\n", function, a.function(f.Signature, "self: "+name))
 		}
 	}
@@ -96,7 +97,7 @@ func (a *annotator) fields(props []*core.Field) {
 	}
 }
 
-func (a *annotator) function(s *core.Signature, params ...string) string {
+func (a *annotator) function(s *call.Signature, params ...string) string {
 	if s == nil {
 		return "fun(" + params[0] + ", ...): any"
 	}
@@ -153,7 +154,7 @@ func (a *annotator) describe(t *core.Type) string {
 		}
 	}
 	if t.Go.Kind() == reflect.Func {
-		return a.function(core.SignatureOf(t.Go, 0))
+		return a.function(call.SignatureOf(t.Go, 0))
 	}
 	return "any"
 }

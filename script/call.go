@@ -5,15 +5,17 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/marrow/marrow/internal/call"
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/luavm"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/text"
 	lua "github.com/yuin/gopher-lua"
 )
 
 // function returns the class's own version of a function, or nil.
 func (vm *VM) function(c *core.Class, name string) *lua.LFunction {
-	f := c.Functions[name]
+	f := call.Find(c, name)
 	switch {
 	case f == nil:
 		return nil
@@ -29,7 +31,7 @@ func (vm *VM) funcValue(fn reflect.Value, name string) lua.LValue {
 	if fn.IsNil() {
 		return lua.LNil
 	}
-	return vm.newNative(name, fn, core.SignatureOf(fn.Type(), 0), nil)
+	return vm.newNative(name, fn, call.SignatureOf(fn.Type(), 0), nil)
 }
 
 // A native is a Go function that Lua calls.
@@ -37,12 +39,12 @@ type native struct {
 	vm         *VM
 	name       string
 	receiver   *core.Class // nil for a plain func
-	frame      *core.Frame
+	frame      *call.Frame
 	invoke     func(*core.Header) error
 	takesClass bool
 }
 
-func (vm *VM) newNative(name string, fn reflect.Value, s *core.Signature, receiver *core.Class) *lua.LFunction {
+func (vm *VM) newNative(name string, fn reflect.Value, s *call.Signature, receiver *core.Class) *lua.LFunction {
 	n := &native{vm: vm, name: name, receiver: receiver, frame: s.NewFrame()}
 	n.invoke = n.frame.Invoker(fn, receiver != nil)
 	n.takesClass = slices.ContainsFunc(s.In, func(t *core.Type) bool {
@@ -93,12 +95,12 @@ func (n *native) self(L *lua.LState) *core.Header {
 }
 
 // pass overwrites an argument or a result in a frame.
-func (vm *VM) pass(t *core.Type, a core.Addr, v lua.LValue) error {
+func (vm *VM) pass(t *core.Type, a mem.Addr, v lua.LValue) error {
 	if n, ok := v.(lua.LNumber); ok && storePlainNumber(t, a, float64(n)) {
 		return nil
 	}
 	if s, ok := v.(lua.LString); ok && t.Kind == core.String && !t.Marshaled() {
-		*core.At[string](a) = string(s)
+		*mem.At[string](a) = string(s)
 		return nil
 	}
 	t.Value(a).SetZero()
@@ -114,7 +116,7 @@ type override struct {
 
 func (o *override) Report(err error) { o.vm.onError(err) }
 
-func (o *override) Call(h *core.Header, frame *core.Frame) error {
+func (o *override) Call(h *core.Header, frame *call.Frame) error {
 	vm := o.vm
 	return vm.protect(func(L *lua.LState) {
 		base := L.GetTop()
@@ -149,7 +151,7 @@ func (o *override) CallUntyped(h *core.Header, args []any) (results []any, err e
 		L.Call(L.GetTop()-base-1, lua.MultRet)
 		results = make([]any, L.GetTop()-base)
 		for i := range results {
-			o.result(i, anyType, core.AddrOf(&results[i]), L.Get(base+1+i))
+			o.result(i, anyType, mem.AddrOf(&results[i]), L.Get(base+1+i))
 		}
 	})
 	if err != nil {
@@ -158,7 +160,7 @@ func (o *override) CallUntyped(h *core.Header, args []any) (results []any, err e
 	return results, nil
 }
 
-func (o *override) result(i int, t *core.Type, a core.Addr, v lua.LValue) {
+func (o *override) result(i int, t *core.Type, a mem.Addr, v lua.LValue) {
 	if t.Kind == core.Bool && luavm.IsNil(v) {
 		v = lua.LFalse // as from "return target and target.Alive"
 	} else if isDead(v) {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/marrow/marrow/internal/call"
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/luavm"
 	"github.com/marrow/marrow/internal/text"
@@ -241,9 +242,9 @@ func (vm *VM) linkFunctions() {
 		}
 		for key, fn := range luavm.Pairs(found.defined.functions) {
 			name := key.String()
-			base := c.Functions[name]
+			base := call.Find(c, name)
 			if base == nil {
-				base = &core.Function{Name: name, Owner: c}
+				base = &call.Function{Name: name, Owner: c}
 			}
 			c.Functions[name] = base.Overridden(&override{vm, c.Name + "." + name, fn.(*lua.LFunction)})
 		}

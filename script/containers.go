@@ -7,6 +7,8 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/luavm"
+	"github.com/marrow/marrow/internal/mem"
+	"github.com/marrow/marrow/internal/prop"
 	"github.com/marrow/marrow/internal/text"
 	lua "github.com/yuin/gopher-lua"
 )
@@ -127,14 +129,14 @@ func (v listView) Iterate() func() (key, value lua.LValue) {
 
 type mapView struct{ *view }
 
-func (v mapView) at(key core.Addr) *view {
+func (v mapView) at(key mem.Addr) *view {
 	entry := v.child(ofMap, v.t.Elem)
 	entry.key = key
 	return entry
 }
 
 // keyOf converts a key, to be stored in the property f unless that is nil.
-func (v mapView) keyOf(key lua.LValue, f *core.Field) core.Addr {
+func (v mapView) keyOf(key lua.LValue, f *core.Field) mem.Addr {
 	a := v.t.Key.New()
 	if err := (converter{v.vm, f, maxNesting}).storeKey(v.t.Key, a, key); err != nil {
 		v.fail("the key: %w", err)
@@ -143,7 +145,7 @@ func (v mapView) keyOf(key lua.LValue, f *core.Field) core.Addr {
 }
 
 // lookUp returns Go's nil for a missing key.
-func (v mapView) lookUp(key core.Addr) lua.LValue {
+func (v mapView) lookUp(key mem.Addr) lua.LValue {
 	found := v.t.Value(v.resolve()).MapIndex(v.t.Key.Value(key))
 	if !found.IsValid() {
 		return nil
@@ -181,7 +183,7 @@ func (v mapView) SetIndex(key, value lua.LValue) {
 	if !luavm.IsNil(value) {
 		converted := entry.convert(value)
 		if old := v.t.Value(v.resolve()).MapIndex(v.t.Key.Value(entry.key)); old.IsValid() && entry.t.Kind >= core.Array {
-			entry.check(entry.t.CheckReadOnly(entry.t.Box(old), converted))
+			entry.check(prop.CheckReadOnly(entry.t, entry.t.Box(old), converted))
 		}
 		element = entry.t.Value(converted)
 	}
@@ -191,12 +193,12 @@ func (v mapView) SetIndex(key, value lua.LValue) {
 
 // Iterate goes in the order of the keys, so that a game is repeatable.
 func (v mapView) Iterate() func() (key, value lua.LValue) {
-	var keys []core.Addr
+	var keys []mem.Addr
 	for key := range v.t.Value(v.resolve()).Seq() {
 		keys = append(keys, v.t.Key.Box(key))
 	}
 	v.vm.state.Charge(len(keys))
-	slices.SortFunc(keys, func(a, b core.Addr) int { return compareKeys(v.t.Key, a, b) })
+	slices.SortFunc(keys, func(a, b mem.Addr) int { return compareKeys(v.t.Key, a, b) })
 	return func() (key, value lua.LValue) {
 		for len(keys) > 0 {
 			next := keys[0]
@@ -210,7 +212,7 @@ func (v mapView) Iterate() func() (key, value lua.LValue) {
 }
 
 // compareKeys puts objects in the order of their making.
-func compareKeys(t *core.Type, a, b core.Addr) (order int) {
+func compareKeys(t *core.Type, a, b mem.Addr) (order int) {
 	serial := func(h *core.Header) uint64 {
 		if h == nil {
 			return 0
@@ -225,14 +227,14 @@ func compareKeys(t *core.Type, a, b core.Addr) (order int) {
 	case core.Float:
 		return cmp.Compare(t.Float(a), t.Float(b))
 	case core.String, core.SoftRef:
-		return cmp.Compare(*core.At[string](a), *core.At[string](b))
+		return cmp.Compare(*mem.At[string](a), *mem.At[string](b))
 	case core.Object:
 		return cmp.Compare(serial(t.Held(a)), serial(t.Held(b)))
 	case core.WeakRef:
-		return cmp.Compare(serial(core.At[core.Weak](a).Get()), serial(core.At[core.Weak](b).Get()))
+		return cmp.Compare(serial(mem.At[core.Weak](a).Get()), serial(mem.At[core.Weak](b).Get()))
 	case core.ClassRef:
 		if !a.Deref().IsNil() && !b.Deref().IsNil() {
-			return cmp.Compare(core.At[core.Class](a.Deref()).Name, core.At[core.Class](b.Deref()).Name)
+			return cmp.Compare(mem.At[core.Class](a.Deref()).Name, mem.At[core.Class](b.Deref()).Name)
 		}
 		return cmp.Compare(a.Deref().Number(), b.Deref().Number()) // nil comes first
 	case core.Interface:

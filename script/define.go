@@ -7,6 +7,7 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/luavm"
+	"github.com/marrow/marrow/internal/prop"
 	"github.com/marrow/marrow/internal/text"
 	lua "github.com/yuin/gopher-lua"
 )
@@ -138,7 +139,7 @@ func (vm *VM) define() error {
 	if vm.loading != nil {
 		dropped = vm.loading.dropped
 	}
-	undo, failure := vm.heap.Redefine(defs, dropped)
+	undo, failure := vm.heap.Redefine(defs, dropped, prop.CarryCell)
 	if failure != nil {
 		if c := vm.class(failure.Class); c.declaration != nil {
 			return c.errorf("%w", failure.Err)
@@ -202,13 +203,13 @@ func (c *class) setDefaults(h *core.Header) error {
 		case f == nil && spec != nil:
 			return fmt.Errorf(`%s: a script's property can't have the flag "-"`, key)
 		case f == nil:
-			return fmt.Errorf("%w (a new one is declared with prop)", core.NoProperty("it", key.String(), c.core.Props))
+			return fmt.Errorf("%w (a new one is declared with prop)", prop.NoProperty("it", key.String(), c.core.Props))
 		}
 		var err error
 		if f.Type.Value(f.Of(h)).SetZero(); !luavm.IsNil(value) {
 			err = c.vm.store(f.Type, f.Of(h), value, f)
 		}
-		if err = cmp.Or(err, f.CheckRange(f.Type, f.Of(h))); err != nil {
+		if err = cmp.Or(err, prop.CheckRange(f, f.Type, f.Of(h))); err != nil {
 			return fmt.Errorf("the default of %s: %w", f.Name, err)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/luavm"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/text"
 	lua "github.com/yuin/gopher-lua"
 )
@@ -33,7 +34,7 @@ func (vm *VM) checkEvent(L *lua.LState) eventView {
 func (v eventView) change(do func(*core.Event)) {
 	a := v.resolve()
 	v.vm.remember(v.t, a)
-	do(core.At[core.Event](a))
+	do(mem.At[core.Event](a))
 	v.commit()
 }
 
@@ -76,7 +77,7 @@ func (vm *VM) bind(L *lua.LState) int {
 	if !ok {
 		vm.state.Raise("argument 2: want a function or its name, got %s; write %s", describe(L.Get(3)), usage)
 	}
-	event := core.At[core.Event](v.resolve())
+	event := mem.At[core.Event](v.resolve())
 	j := listener.addJob(handler)
 	j.supersede(func(old *job) bool {
 		return old.thread == nil && old.source == v.owner && slices.Contains(event.Bindings, old.binding)
@@ -87,7 +88,7 @@ func (vm *VM) bind(L *lua.LState) int {
 
 func (vm *VM) unbind(L *lua.LState) int {
 	v, listener := vm.checkEvent(L), core.MakeWeak(vm.checkListener(L, "Unbind(self)").header)
-	for _, b := range core.At[core.Event](v.resolve()).Bindings {
+	for _, b := range mem.At[core.Event](v.resolve()).Bindings {
 		if b.Listener == listener && !b.Removed {
 			b.Removed = true
 			vm.state.OnRollback(func() { b.Removed = false })
@@ -103,7 +104,7 @@ func (vm *VM) broadcast(L *lua.LState) int {
 	if t.Size > 0 || L.GetTop() > 1 {
 		v.check(vm.store(t, arg, L.Get(2), nil))
 	}
-	vm.check(core.At[core.Event](v.resolve()).Broadcast(func(b *core.Binding) error {
+	vm.check(mem.At[core.Event](v.resolve()).Broadcast(func(b *core.Binding) error {
 		vm.state.Charge(1)
 		return b.Deliver(t, arg)
 	}))
@@ -111,7 +112,7 @@ func (vm *VM) broadcast(L *lua.LState) int {
 }
 
 // Handle calls the closure, or wakes the task, with an event's argument.
-func (j *job) Handle(t *core.Type, arg core.Addr) error {
+func (j *job) Handle(t *core.Type, arg mem.Addr) error {
 	vm := j.owner.class.vm
 	return vm.protect(func(*lua.LState) {
 		args := make([]lua.LValue, 0, 1)

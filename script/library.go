@@ -9,6 +9,7 @@ import (
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
 	"github.com/marrow/marrow/internal/luavm"
+	"github.com/marrow/marrow/internal/prop"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/uobject"
 	lua "github.com/yuin/gopher-lua"
@@ -208,5 +209,5 @@ func equal(L *lua.LState) int {
 		a.vm.state.Charge(a.length() * int(a.t.Elem.Size) / bytesPerInstruction)
 	}
 	isHandle := a.t.HoldsMutex() || a.t.Kind == core.Struct && len(a.t.Props) == 0 && !a.t.Marshaled()
-	return luavm.Return(L, lua.LBool(a.t.Go == b.t.Go && (first == second || !isHandle && a.t.Equal(first, second))))
+	return luavm.Return(L, lua.LBool(a.t.Go == b.t.Go && (first == second || !isHandle && prop.Equal(a.t, first, second))))
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/luavm"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/text"
 	lua "github.com/yuin/gopher-lua"
 )
@@ -159,7 +160,7 @@ func (o *object) Hold(key, value lua.LValue) lua.LValue {
 
 // setNumber is the quick way to the commonest write. It does nothing, and says
 // so, where anything more is needed, an error included.
-func (vm *VM) setNumber(f *core.Field, a core.Addr, value lua.LValue) bool {
+func (vm *VM) setNumber(f *core.Field, a mem.Addr, value lua.LValue) bool {
 	n, ok := value.(lua.LNumber)
 	return ok && f.Flags&core.ReadOnly == 0 && !vm.state.Journaling() &&
 		(f.Flags&core.Ranged == 0 || float64(n) >= f.Min && float64(n) <= f.Max) && storePlainNumber(f.Type, a, float64(n))

@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 	lua "github.com/yuin/gopher-lua"
 )
 
@@ -16,12 +17,12 @@ func isText(t *core.Type) bool {
 	if !t.Marshaled() || len(t.Props) > 0 {
 		return false
 	}
-	_, ok := t.Pointer(core.Addr{}).(encoding.TextMarshaler)
+	_, ok := t.Pointer(mem.Addr{}).(encoding.TextMarshaler)
 	return ok
 }
 
 // scalar returns the t at a as a Lua value, or Go's nil if that takes a view.
-func (vm *VM) scalar(t *core.Type, a core.Addr) lua.LValue {
+func (vm *VM) scalar(t *core.Type, a mem.Addr) lua.LValue {
 	if t.Marshaling != core.NoMarshaler && isText(t) {
 		text, err := t.Pointer(a).(encoding.TextMarshaler).MarshalText()
 		vm.check(err)
@@ -42,20 +43,20 @@ func (vm *VM) scalar(t *core.Type, a core.Addr) lua.LValue {
 		}
 		return vm.state.Number(n)
 	case core.Bool:
-		return lua.LBool(*core.At[bool](a))
+		return lua.LBool(*mem.At[bool](a))
 	case core.String:
-		return lua.LString(*core.At[string](a))
+		return lua.LString(*mem.At[string](a))
 	case core.Object:
 		return vm.object(t.Held(a))
 	case core.WeakRef:
-		return vm.object(core.At[core.Weak](a).Get())
+		return vm.object(mem.At[core.Weak](a).Get())
 	case core.SoftRef:
-		if path := core.At[core.Soft](a).Path; path != "" {
+		if path := mem.At[core.Soft](a).Path; path != "" {
 			return lua.LString(path)
 		}
 		return lua.LNil
 	case core.ClassRef:
-		return vm.classValue(*core.At[*core.Class](a))
+		return vm.classValue(*mem.At[*core.Class](a))
 	case core.Pointer, core.Interface:
 		if a.Deref().IsNil() {
 			return lua.LNil
@@ -70,7 +71,7 @@ func (vm *VM) scalar(t *core.Type, a core.Addr) lua.LValue {
 
 // detach returns the t at a as a Lua value that no longer depends on a. As in
 // Go's assignment, its slices, maps and pointers are shared.
-func (vm *VM) detach(t *core.Type, a core.Addr) lua.LValue {
+func (vm *VM) detach(t *core.Type, a mem.Addr) lua.LValue {
 	if value := vm.scalar(t, a); value != nil {
 		return value
 	}

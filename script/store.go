@@ -8,6 +8,8 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/luavm"
+	"github.com/marrow/marrow/internal/mem"
+	"github.com/marrow/marrow/internal/prop"
 	"github.com/marrow/marrow/internal/text"
 	lua "github.com/yuin/gopher-lua"
 )
@@ -39,14 +41,14 @@ func describe(v lua.LValue) string {
 func mismatch(t *core.Type, v lua.LValue) error { return fmt.Errorf("want %s, got %s", t, describe(v)) }
 
 // storePlainNumber stores n if t is a number, not an enum, that holds it exactly.
-func storePlainNumber(t *core.Type, a core.Addr, n float64) bool {
+func storePlainNumber(t *core.Type, a mem.Addr, n float64) bool {
 	return (t.Kind == core.Float || t.IsNumber() && t.Enum() == nil && math.Abs(n) <= maxExact) && t.StoreFloat(a, n)
 }
 
 // store converts v into the zero t at a. For a property f, or a part of one,
 // the result shares no container with v. With no f it is an argument or a
 // result, which shares as it would in Go. No Lua code runs meanwhile.
-func (vm *VM) store(t *core.Type, a core.Addr, v lua.LValue, f *core.Field) error {
+func (vm *VM) store(t *core.Type, a mem.Addr, v lua.LValue, f *core.Field) error {
 	return converter{vm, f, maxNesting}.store(t, a, v)
 }
 
@@ -56,7 +58,7 @@ type converter struct {
 	room     int
 }
 
-func (c converter) store(t *core.Type, a core.Addr, v lua.LValue) error {
+func (c converter) store(t *core.Type, a mem.Addr, v lua.LValue) error {
 	if c.room--; c.room < 0 {
 		return errTooDeep
 	}
@@ -85,24 +87,24 @@ func (c converter) store(t *core.Type, a core.Addr, v lua.LValue) error {
 		return c.storeString(t, a, v)
 	case lua.LBool:
 		if t.Kind == core.Bool {
-			*core.At[bool](a) = bool(v)
+			*mem.At[bool](a) = bool(v)
 			return nil
 		}
 	case *lua.LTable:
 		return c.storeEntries(t, a, v, v.Len(), luavm.Pairs(v))
 	case *lua.LUserData:
 		if o, ok := v.Value.(*object); ok && (t.Kind == core.Object || t.Kind == core.WeakRef) {
-			return c.vm.heap.StoreReference(t, a, o.header)
+			return prop.StoreReference(c.vm.heap, t, a, o.header)
 		}
 		if class, ok := v.Value.(*class); ok && t.Kind == core.ClassRef {
-			*core.At[*core.Class](a) = class.core
+			*mem.At[*core.Class](a) = class.core
 			return class.checkDeclared()
 		}
 	}
 	return mismatch(t, v)
 }
 
-func storeNumber(t *core.Type, a core.Addr, v lua.LNumber) error {
+func storeNumber(t *core.Type, a mem.Addr, v lua.LNumber) error {
 	switch n := float64(v); {
 	case storePlainNumber(t, a, n):
 		return nil
@@ -121,22 +123,22 @@ func storeNumber(t *core.Type, a core.Addr, v lua.LNumber) error {
 	return fmt.Errorf("%v does not fit %s exactly", v, t)
 }
 
-func (c converter) storeString(t *core.Type, a core.Addr, v lua.LString) error {
+func (c converter) storeString(t *core.Type, a mem.Addr, v lua.LString) error {
 	switch s := string(v); {
 	case t.Enum() != nil:
-		return t.StoreMember(a, s)
+		return prop.StoreMember(t, a, s)
 	case t.Marshaled() && t.CanUnmarshal(core.TextMarshaler):
 		return t.Unmarshal(a, core.TextMarshaler, []byte(s))
 	case t.Kind == core.SoftRef:
-		return c.vm.heap.StoreSoft(a, s)
+		return prop.StoreSoft(c.vm.heap, a, s)
 	case t.Kind == core.String:
-		*core.At[string](a) = s
+		*mem.At[string](a) = s
 	case t.Kind == core.Slice && t.Elem.Go == reflect.TypeFor[byte]():
 		c.vm.state.Charge(len(s) / bytesPerInstruction)
-		*core.At[[]byte](a) = []byte(s)
+		*mem.At[[]byte](a) = []byte(s)
 	case t.Kind == core.ClassRef:
 		class, err := c.vm.lookUp(s)
-		*core.At[*core.Class](a) = class
+		*mem.At[*core.Class](a) = class
 		return err
 	default:
 		return mismatch(t, v)
@@ -145,7 +147,7 @@ func (c converter) storeString(t *core.Type, a core.Addr, v lua.LString) error {
 }
 
 // storeDynamic gives v the Go type that suits it, and puts that in an interface.
-func (c converter) storeDynamic(t *core.Type, a core.Addr, v lua.LValue) error {
+func (c converter) storeDynamic(t *core.Type, a mem.Addr, v lua.LValue) error {
 	var held *core.Type
 	switch v := v.(type) {
 	case lua.LNumber:
@@ -161,7 +163,7 @@ func (c converter) storeDynamic(t *core.Type, a core.Addr, v lua.LValue) error {
 	}
 	switch p := proxy[any](v).(type) {
 	case *object:
-		return c.vm.heap.StoreReference(t, a, p.header)
+		return prop.StoreReference(c.vm.heap, t, a, p.header)
 	case *class:
 		held = classType
 	case viewer:
@@ -183,7 +185,7 @@ func (c converter) storeDynamic(t *core.Type, a core.Addr, v lua.LValue) error {
 
 func isList(t *core.Type) bool { return t.Kind == core.Array || t.Kind == core.Slice }
 
-func (c converter) storeView(t *core.Type, a core.Addr, source *view, v lua.LValue) error {
+func (c converter) storeView(t *core.Type, a mem.Addr, source *view, v lua.LValue) error {
 	from := source.resolve()
 	switch {
 	case t.Kind == core.Pointer && t.Elem.Go == source.t.Go:
@@ -193,8 +195,8 @@ func (c converter) storeView(t *core.Type, a core.Addr, source *view, v lua.LVal
 			return fmt.Errorf("%s is inside a map or an interface, so it has no address; pass a copy(...), and assign that back", source)
 		}
 		target := from
-		from = core.AddrOf(&target)
-	case t.Go == source.t.Go && (!t.IsNarrowed() || t.Same(source.t)):
+		from = mem.AddrOf(&target)
+	case t.Go == source.t.Go && (!prop.IsNarrowed(t) || t.Same(source.t)):
 	case t.Kind == core.Pointer:
 		a.SetPointer(t.Elem.New())
 		return c.store(t.Elem, a.Deref(), v)
@@ -221,7 +223,7 @@ func (c converter) storeView(t *core.Type, a core.Addr, source *view, v lua.LVal
 const bytesPerInstruction = 256
 
 // storeEntries fills a list, a map or a struct from v, which has n items in a row.
-func (c converter) storeEntries(t *core.Type, a core.Addr, v lua.LValue, n int, entries func(func(key, value lua.LValue) bool)) error {
+func (c converter) storeEntries(t *core.Type, a mem.Addr, v lua.LValue, n int, entries func(func(key, value lua.LValue) bool)) error {
 	switch {
 	case t.Kind == core.Array && n != t.Len:
 		return fmt.Errorf("want %s, got %d", text.Count(t.Len, "element"), n)
@@ -243,7 +245,7 @@ func (c converter) storeEntries(t *core.Type, a core.Addr, v lua.LValue, n int, 
 }
 
 // storeKey converts a map's key. It copies nothing, since a pointer in a key is its identity.
-func (c converter) storeKey(t *core.Type, a core.Addr, v lua.LValue) error {
+func (c converter) storeKey(t *core.Type, a mem.Addr, v lua.LValue) error {
 	err := converter{c.vm, nil, c.room}.store(t, a, v)
 	if err != nil || t.Kind != core.Interface && t.Kind != core.Struct && t.Kind != core.Array {
 		return err
@@ -257,12 +259,12 @@ func (c converter) storeKey(t *core.Type, a core.Addr, v lua.LValue) error {
 	return nil
 }
 
-func (c converter) storeEntry(t *core.Type, a core.Addr, key, value lua.LValue) error {
+func (c converter) storeEntry(t *core.Type, a mem.Addr, key, value lua.LValue) error {
 	switch t.Kind {
 	case core.Struct:
 		f := t.Prop(key.String())
 		if f == nil {
-			return core.NoProperty(t.String(), key.String(), t.Props)
+			return prop.NoProperty(t.String(), key.String(), t.Props)
 		}
 		if c.property != nil && c.property.Loads() {
 			c.property = f

@@ -7,6 +7,8 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/luavm"
+	"github.com/marrow/marrow/internal/mem"
+	"github.com/marrow/marrow/internal/prop"
 	"github.com/marrow/marrow/internal/text"
 	lua "github.com/yuin/gopher-lua"
 )
@@ -23,7 +25,7 @@ type view struct {
 	field    *core.Field  // the last property on the way, if any
 	readOnly *core.Field  // a readonly property on the way, if any
 	index    int
-	key, box core.Addr // box is the value itself, or the latest copy of one that has no address
+	key, box mem.Addr // box is the value itself, or the latest copy of one that has no address
 	traced   int
 }
 
@@ -96,7 +98,7 @@ func (v *view) check(err error) {
 }
 
 // resolve returns the address as it is now. A write there must end with commit.
-func (v *view) resolve() core.Addr {
+func (v *view) resolve() mem.Addr {
 	switch v.step {
 	case boxed:
 		return v.box
@@ -160,7 +162,7 @@ func (v *view) commit() {
 }
 
 // value returns what is at the place, whose address is a, as Lua sees it.
-func (v *view) value(a core.Addr) lua.LValue {
+func (v *view) value(a mem.Addr) lua.LValue {
 	if value := v.vm.scalar(v.t, a); value != nil {
 		return value
 	}
@@ -218,24 +220,24 @@ func (v *view) checkWritable() {
 var plainProperty = &core.Field{Flags: core.Transient}
 
 // convert returns value as a new Go value that the place may hold.
-func (v *view) convert(value lua.LValue) core.Addr {
+func (v *view) convert(value lua.LValue) mem.Addr {
 	v.checkWritable()
 	f, a := cmp.Or(v.field, plainProperty), v.t.New()
 	v.check(v.vm.store(v.t, a, value, f))
-	v.check(f.CheckRange(v.t, a))
+	v.check(prop.CheckRange(f, v.t, a))
 	return a
 }
 
 // replace overwrites the place, whose address is a, with what convert returned.
-func (v *view) replace(a, converted core.Addr) {
-	v.check(v.t.CheckReadOnly(a, converted))
+func (v *view) replace(a, converted mem.Addr) {
+	v.check(prop.CheckReadOnly(v.t, a, converted))
 	v.vm.remember(v.t, a)
 	v.t.Set(a, converted)
 	v.commit()
 }
 
 // remember has a failing load put back the t that is at a now.
-func (vm *VM) remember(t *core.Type, a core.Addr) {
+func (vm *VM) remember(t *core.Type, a mem.Addr) {
 	if vm.state.Journaling() {
 		old := t.Box(t.Value(a))
 		vm.onRollback(t, old, func() { t.Set(a, old) })
@@ -243,12 +245,12 @@ func (vm *VM) remember(t *core.Type, a core.Addr) {
 }
 
 // onRollback keeps the objects in the t at old alive for undo.
-func (vm *VM) onRollback(t *core.Type, old core.Addr, undo func()) {
+func (vm *VM) onRollback(t *core.Type, old mem.Addr, undo func()) {
 	vm.state.OnRollback(undo, &lua.LUserData{Value: &view{t: t, box: old}})
 }
 
 // setEntry changes the map at a. The zero Value deletes.
-func (v *view) setEntry(a, key core.Addr, value reflect.Value) {
+func (v *view) setEntry(a, key mem.Addr, value reflect.Value) {
 	entries, k := v.t.Value(a), v.t.Key.Value(key)
 	if entries.IsNil() {
 		v.vm.remember(v.t, a)
@@ -276,7 +278,7 @@ type structView struct{ *view }
 func (v structView) property(key lua.LValue) *core.Field {
 	f := v.t.Prop(key.String())
 	if f == nil {
-		v.vm.check(core.NoProperty(v.t.String(), key.String(), v.t.Props))
+		v.vm.check(prop.NoProperty(v.t.String(), key.String(), v.t.Props))
 	}
 	return f
 }

@@ -9,9 +9,11 @@ import (
 	"os"
 	"time"
 
+	"github.com/marrow/marrow/internal/call"
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
 	"github.com/marrow/marrow/internal/luavm"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/uobject"
 	lua "github.com/yuin/gopher-lua"
@@ -30,7 +32,7 @@ type VM struct {
 	onError func(error)
 
 	objectMeta, viewMeta, eventMethods *lua.LTable
-	natives                            map[*core.Function]*lua.LFunction
+	natives                            map[*call.Function]*lua.LFunction
 	globalTypes                        map[string]*core.Type // of what Set was given, for annotations
 
 	classes  map[*core.Class]*class
@@ -84,7 +86,7 @@ func New(heap *uobject.Heap, opts ...Option) (*VM, error) {
 			opt.apply(&s)
 		}
 	}
-	vm := &VM{heap: handle.Heap(heap), onError: s.onError, natives: map[*core.Function]*lua.LFunction{},
+	vm := &VM{heap: handle.Heap(heap), onError: s.onError, natives: map[*call.Function]*lua.LFunction{},
 		globalTypes: map[string]*core.Type{}, classes: map[*core.Class]*class{}, declared: map[string]*class{}}
 	var err error
 	switch {
@@ -168,7 +170,7 @@ func (vm *VM) Set(global string, value any) error {
 // type, a list a []any, and any other table a map[string]any.
 func (vm *VM) Get(global string) (value any, err error) {
 	err = vm.protect(func(*lua.LState) {
-		vm.check(vm.store(anyType, core.AddrOf(&value), luavm.Get(vm.state.Globals, lua.LString(global)), nil))
+		vm.check(vm.store(anyType, mem.AddrOf(&value), luavm.Get(vm.state.Globals, lua.LString(global)), nil))
 	})
 	if err != nil {
 		return nil, fmt.Errorf("script: get %s: %w", text.Safe(global), err)

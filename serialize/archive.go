@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/wire"
 	"github.com/marrow/marrow/versioning"
 )
@@ -44,7 +45,7 @@ func (ar *Archive) IsLoading() bool { return ar.loading }
 // and otherwise leaves *ptr alone. A name is written once for each object or
 // struct. A value that no hook reads is in the [Report] as removed.
 func (ar *Archive) Value(name string, ptr any) (present bool) {
-	return ar.access("Value", name, ptr, func(c *codec, a core.Addr) bool {
+	return ar.access("Value", name, ptr, func(c *codec, a mem.Addr) bool {
 		if ar.loading {
 			return ar.reader.value(name, c.t, a)
 		}
@@ -58,13 +59,13 @@ func (ar *Archive) Value(name string, ptr any) (present bool) {
 // there is one that fits; saving, there never is. What it reads whole is not
 // in the [Report] as a loss.
 func (ar *Archive) Stored(name string, ptr any) (present bool) {
-	return ar.loading && ar.access("Stored", name, ptr, func(c *codec, a core.Addr) bool {
+	return ar.loading && ar.access("Stored", name, ptr, func(c *codec, a mem.Addr) bool {
 		return ar.reader.stored(name, c.t, a)
 	})
 }
 
 // access keeps a failure for later, so that it does not unwind through the hook.
-func (ar *Archive) access(method, name string, ptr any, do func(*codec, core.Addr) bool) (present bool) {
+func (ar *Archive) access(method, name string, ptr any, do func(*codec, mem.Addr) bool) (present bool) {
 	if ar.err != nil || ar.writer == nil && ar.reader == nil {
 		return false
 	}
@@ -74,10 +75,10 @@ func (ar *Archive) access(method, name string, ptr any, do func(*codec, core.Add
 		}
 	}()
 	defer wire.Catch(&ar.err)
-	if ptr == nil || core.TypeOfValue(ptr).Kind != core.Pointer || core.Words(ptr).Data.IsNil() {
+	if ptr == nil || core.TypeOfValue(ptr).Kind != core.Pointer || mem.Words(ptr).Data.IsNil() {
 		wire.Fail(fmt.Errorf("it got a %T; pass the address of a variable or a field", ptr))
 	}
-	return do(ar.codecs.checked(core.TypeOfValue(ptr).Elem), core.Words(ptr).Data)
+	return do(ar.codecs.checked(core.TypeOfValue(ptr).Elem), mem.Words(ptr).Data)
 }
 
 // EngineVersion returns the version of the program that saved, or is saving, the file.

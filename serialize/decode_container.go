@@ -4,10 +4,11 @@ import (
 	"reflect"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/wire"
 )
 
-func (d *decoder) container(p *plan, a core.Addr) (result fit) {
+func (d *decoder) container(p *plan, a mem.Addr) (result fit) {
 	if p.nilable && d.Nil() {
 		return storeNil(p.t, a)
 	}
@@ -38,10 +39,10 @@ func (d *decoder) container(p *plan, a core.Addr) (result fit) {
 	return result
 }
 
-func storeNil(t *core.Type, a core.Addr) fit {
+func storeNil(t *core.Type, a mem.Addr) fit {
 	switch t.Kind {
 	case core.Slice:
-		*a.Slice() = core.SliceHeader{}
+		*a.Slice() = mem.SliceHeader{}
 	case core.Map, core.Pointer, core.Object, core.WeakRef, core.SoftRef, core.Interface:
 		t.Value(a).SetZero()
 	default:
@@ -51,13 +52,13 @@ func storeNil(t *core.Type, a core.Addr) fit {
 }
 
 // fresh allocates a zero t.
-func (d *decoder) fresh(t *core.Type) core.Addr {
+func (d *decoder) fresh(t *core.Type) mem.Addr {
 	d.Charge(freshCost(t))
 	return t.New()
 }
 
 // fields loads a struct. Each field fits or not by itself.
-func (d *decoder) fields(p *plan, a core.Addr) {
+func (d *decoder) fields(p *plan, a mem.Addr) {
 	outer, start := d.scope, d.Cursor
 	d.Expect(p.stored.Items())
 	var hook *hookReader
@@ -74,7 +75,7 @@ func (d *decoder) fields(p *plan, a core.Addr) {
 			d.Skip()
 			d.count(f.removed)
 		case f.plan.op == opFloat32 && f.plan.converted == nil: // as in vectors, the commonest structs
-			*core.At[float32](a.Add(f.offset)) = d.Float32()
+			*mem.At[float32](a.Add(f.offset)) = d.Float32()
 		default:
 			d.field(f.plan, a.Add(f.offset))
 		}
@@ -94,7 +95,7 @@ func (d *decoder) fields(p *plan, a core.Addr) {
 }
 
 // run loads a slice or an array, whole or not at all.
-func (d *decoder) run(p *plan, a core.Addr) fit {
+func (d *decoder) run(p *plan, a mem.Addr) fit {
 	n, packed := d.Run(p.stored)
 	elem, t := d.compiled(p.elem), p.t
 	if n > 0 && (elem.op == opMisfit || t.Kind == core.Array && n > t.Len) {
@@ -108,7 +109,7 @@ func (d *decoder) run(p *plan, a core.Addr) fit {
 		old := *a.Slice()
 		if len(packed) > 0 && liesAs(t.Elem, p.stored.Elem) && elem.converted == nil {
 			// Unlike make, append clears nothing first; with a length that is a multiple of the element's, it aligns too.
-			*core.At[[]byte](a) = append([]byte(nil), packed...)
+			*mem.At[[]byte](a) = append([]byte(nil), packed...)
 			a.Slice().Len, a.Slice().Cap = n, n
 			return fits
 		}
@@ -131,10 +132,10 @@ func (d *decoder) run(p *plan, a core.Addr) fit {
 }
 
 // makeSlice is [core.Type.MakeSlice], without reflection for the common elements.
-func (d *decoder) makeSlice(t *core.Type, a core.Addr, n int) core.Addr {
+func (d *decoder) makeSlice(t *core.Type, a mem.Addr, n int) mem.Addr {
 	switch elem, words := t.Elem, (int64(n)*int64(t.Elem.Size)+7)/8; {
 	case elem.Flat && words > 0 && words <= wire.FewWords:
-		*a.Slice() = core.SliceHeader{Data: core.AddrOf(d.Words(int(words))), Len: n, Cap: n}
+		*a.Slice() = mem.SliceHeader{Data: mem.AddrOf(d.Words(int(words))), Len: n, Cap: n}
 		return a.Slice().Data
 	case elem.Flat && elem.Size > 0 && elem.Size%8 == 0:
 		return makeRun[uint64](a, n, n*int(elem.Size/8))
@@ -148,13 +149,13 @@ func (d *decoder) makeSlice(t *core.Type, a core.Addr, n int) core.Addr {
 	return t.MakeSlice(a, n)
 }
 
-func makeRun[Unit any](a core.Addr, n, units int) core.Addr {
-	*core.At[[]Unit](a) = make([]Unit, units)
+func makeRun[Unit any](a mem.Addr, n, units int) mem.Addr {
+	*mem.At[[]Unit](a) = make([]Unit, units)
 	a.Slice().Len, a.Slice().Cap = n, n
 	return a.Slice().Data
 }
 
-func (d *decoder) elements(elem *plan, first core.Addr, n int, packed []byte) (result fit) {
+func (d *decoder) elements(elem *plan, first mem.Addr, n int, packed []byte) (result fit) {
 	t := elem.t
 	if packed == nil {
 		for i := range n {
@@ -182,7 +183,7 @@ func (d *decoder) elements(elem *plan, first core.Addr, n int, packed []byte) (r
 }
 
 // unpacked stores one number of a packed run, which converts as it would in a short one.
-func (d *decoder) unpacked(t *core.Type, a core.Addr, stored *wire.Type, n uint64) bool {
+func (d *decoder) unpacked(t *core.Type, a mem.Addr, stored *wire.Type, n uint64) bool {
 	if t.Kind == core.Pointer && t.Elem.IsNumber() {
 		a.SetPointer(d.fresh(t.Elem))
 		t, a = t.Elem, a.Deref()
@@ -191,19 +192,19 @@ func (d *decoder) unpacked(t *core.Type, a core.Addr, stored *wire.Type, n uint6
 }
 
 // entries loads a map: whole or not at all, but for entries that name what is gone.
-func (d *decoder) entries(p *plan, a core.Addr) (result fit) {
+func (d *decoder) entries(p *plan, a mem.Addr) (result fit) {
 	pairs, t := d.Pairs(), p.t
 	d.Charge(mapCost(t, pairs))
 	m := reflect.MakeMapWithSize(t.Go, pairs)
 	spare := p.spare
-	p.spare = [2]core.Addr{}
+	p.spare = [2]mem.Addr{}
 	for ; pairs > 0 && result == fits; pairs-- {
 		if spare[0].IsNil() {
-			spare = [2]core.Addr{d.fresh(t.Key), d.fresh(t.Elem)}
+			spare = [2]mem.Addr{d.fresh(t.Key), d.fresh(t.Elem)}
 		}
 		hooks := len(d.structHooks)
 		if result = d.entry(p, m, spare[0], spare[1]); len(d.structHooks) > hooks {
-			spare = [2]core.Addr{}
+			spare = [2]mem.Addr{}
 		}
 	}
 	for p.spare = spare; pairs > 0; pairs-- {
@@ -216,7 +217,7 @@ func (d *decoder) entries(p *plan, a core.Addr) (result fit) {
 	return result
 }
 
-func (d *decoder) entry(p *plan, m reflect.Value, keyAt, valueAt core.Addr) fit {
+func (d *decoder) entry(p *plan, m reflect.Value, keyAt, valueAt mem.Addr) fit {
 	key, value := p.t.Key.Value(keyAt), p.t.Elem.Value(valueAt)
 	key.SetZero()
 	value.SetZero()
@@ -264,7 +265,7 @@ func (d *decoder) reinsert(p *plan, m, key, value reflect.Value, hookedKey bool)
 	}
 }
 
-func (d *decoder) pointer(p *plan, a core.Addr) fit {
+func (d *decoder) pointer(p *plan, a mem.Addr) fit {
 	if p.t.Kind != core.Pointer {
 		return d.value(p.elem, a)
 	}
@@ -281,7 +282,7 @@ func (d *decoder) pointer(p *plan, a core.Addr) fit {
 }
 
 // held loads what a saved interface holds.
-func (d *decoder) held(p *plan, a core.Addr) fit {
+func (d *decoder) held(p *plan, a mem.Addr) fit {
 	stored := wire.AnyObject
 	if d.AtList() {
 		d.Expect(2)
@@ -307,7 +308,7 @@ func (d *decoder) held(p *plan, a core.Addr) fit {
 	return storeNil(p.t, a)
 }
 
-func (d *decoder) box(p *plan, a core.Addr) fit {
+func (d *decoder) box(p *plan, a mem.Addr) fit {
 	concrete, hooks := p.elem.t, len(d.structHooks)
 	d.Charge(int64(concrete.Size))
 	value := d.fresh(concrete)

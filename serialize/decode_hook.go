@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/wire"
 )
 
@@ -53,7 +54,7 @@ func (d *decoder) objectHook(c *classPlan) *hookReader {
 	return hook
 }
 
-func (d *decoder) structHook(p *plan, a core.Addr, start wire.Cursor) *hookReader {
+func (d *decoder) structHook(p *plan, a mem.Addr, start wire.Cursor) *hookReader {
 	hook := d.newHook(start)
 	if hook.plan = p; p.t.Hooked {
 		hook.target = p.t.Pointer(a).(serializer)
@@ -141,7 +142,7 @@ func (r *hookReader) find(name string) *namedValue {
 }
 
 // read loads the value at a cursor, with the hooks of the structs in it.
-func (r *hookReader) read(at wire.Cursor, p *plan, a core.Addr) bool {
+func (r *hookReader) read(at wire.Cursor, p *plan, a mem.Addr) bool {
 	d, hooks := r.d, len(r.d.structHooks)
 	d.Cursor, d.scope = at, r.within
 	fitted := d.field(p, a)
@@ -150,7 +151,7 @@ func (r *hookReader) read(at wire.Cursor, p *plan, a core.Addr) bool {
 	return fitted
 }
 
-func (r *hookReader) value(name string, t *core.Type, a core.Addr) bool {
+func (r *hookReader) value(name string, t *core.Type, a mem.Addr) bool {
 	v := r.find(name)
 	if v == nil {
 		return false
@@ -159,7 +160,7 @@ func (r *hookReader) value(name string, t *core.Type, a core.Addr) bool {
 	return r.read(v.at, r.planFor(name, v.Type, t), a)
 }
 
-func (r *hookReader) stored(name string, t *core.Type, a core.Addr) bool {
+func (r *hookReader) stored(name string, t *core.Type, a mem.Addr) bool {
 	d, locate := r.d, r.locateField
 	if r.class != nil {
 		locate = r.locateProp

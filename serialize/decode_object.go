@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/wire"
 	"github.com/marrow/marrow/versioning"
 )
@@ -176,7 +177,7 @@ func (d *decoder) replay(h *core.Header, c *classPlan, tag int) {
 	}
 }
 
-func (d *decoder) readDefault(stored wire.Prop, p *plan, a core.Addr) {
+func (d *decoder) readDefault(stored wire.Prop, p *plan, a mem.Addr) {
 	back := d.Cursor
 	d.Cursor = stored.At
 	d.Charge(int64(len(stored.Default)))

@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 )
 
 // follow returns the object that a reference leads to, or nil if it is unresolved.
@@ -29,14 +30,14 @@ func (d *decoder) classOf(ref int) *core.Class {
 }
 
 // reference loads a reference into a pointer, a weak or soft reference, or an interface.
-func (d *decoder) reference(p *plan, a core.Addr) fit {
+func (d *decoder) reference(p *plan, a mem.Addr) fit {
 	var h *core.Header
 	switch {
 	case d.Nil():
 	case p.t.Kind == core.SoftRef:
 		ref := d.Ref()
 		if ref < 0 {
-			core.At[core.Soft](a).Path = d.imports[-1-ref].path
+			mem.At[core.Soft](a).Path = d.imports[-1-ref].path
 		}
 		return fitsIf(ref < 0)
 	default:
@@ -44,14 +45,14 @@ func (d *decoder) reference(p *plan, a core.Addr) fit {
 	}
 	switch p.t.Kind {
 	case core.Object:
-		*core.At[*core.Header](a) = h
+		*mem.At[*core.Header](a) = h
 	case core.WeakRef:
-		*core.At[core.Weak](a) = core.MakeWeak(h)
+		*mem.At[core.Weak](a) = core.MakeWeak(h)
 	case core.SoftRef:
-		*core.At[core.Soft](a) = core.Soft{}
+		*mem.At[core.Soft](a) = core.Soft{}
 	default:
-		if *core.At[core.Iface](a) = (core.Iface{}); h != nil {
-			*core.At[core.Iface](a) = core.Iface{Word: p.words[h.Class], Data: h.Addr()}
+		if *mem.At[mem.Iface](a) = (mem.Iface{}); h != nil {
+			*mem.At[mem.Iface](a) = mem.Iface{Word: p.words[h.Class], Data: h.Addr()}
 		}
 	}
 	return fits
@@ -92,7 +93,7 @@ func (d *decoder) storeLinks() {
 	}
 	for _, l := range d.links {
 		d.holder = d.objects[l.object]
-		*core.At[*core.Header](l.prop.field.Of(d.holder)) = d.admitted(l.prop.plan, l.ref)
+		*mem.At[*core.Header](l.prop.field.Of(d.holder)) = d.admitted(l.prop.plan, l.ref)
 	}
 	d.links = d.links[:0]
 }
@@ -105,11 +106,11 @@ func (p *plan) admits(c *core.Class) bool {
 	if !known {
 		if p.t.Admits(c) {
 			sample := p.t.New()
-			p.t.Value(sample).Set(reflect.ValueOf(c.Type.Pointer(core.Addr{})))
-			word = core.At[core.Iface](sample).Word
+			p.t.Value(sample).Set(reflect.ValueOf(c.Type.Pointer(mem.Addr{})))
+			word = mem.At[mem.Iface](sample).Word
 		}
 		if p.words == nil {
-			p.words = map[*core.Class]core.Addr{}
+			p.words = map[*core.Class]mem.Addr{}
 		}
 		p.words[c] = word
 	}

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/wire"
 )
 
@@ -26,7 +27,7 @@ func fitsIf(stored bool) fit {
 }
 
 // field loads a value that keeps its default, and is reported, if it does not fit.
-func (d *decoder) field(p *plan, a core.Addr) bool {
+func (d *decoder) field(p *plan, a mem.Addr) bool {
 	result := d.value(p, a)
 	if result != fits {
 		d.loseValue(p, result)
@@ -44,7 +45,7 @@ func (d *decoder) loseValue(p *plan, result fit) {
 }
 
 // value reads one whole value, whether it fits or not.
-func (d *decoder) value(p *plan, a core.Addr) fit {
+func (d *decoder) value(p *plan, a mem.Addr) fit {
 	if p.converted != nil {
 		d.count(p.converted)
 	}
@@ -55,7 +56,7 @@ func (d *decoder) value(p *plan, a core.Addr) fit {
 		d.Skip()
 		return misfit
 	case opBool:
-		*core.At[bool](a) = d.Bool()
+		*mem.At[bool](a) = d.Bool()
 	case opInt:
 		return fitsIf(p.t.StoreInt(a, d.Int()))
 	case opInt32:
@@ -63,17 +64,17 @@ func (d *decoder) value(p *plan, a core.Addr) fit {
 		if int64(int32(n)) != n {
 			return misfit
 		}
-		*core.At[int32](a) = int32(n)
+		*mem.At[int32](a) = int32(n)
 	case opInt64:
-		*core.At[int64](a) = d.Int()
+		*mem.At[int64](a) = d.Int()
 	case opUint:
 		return fitsIf(p.t.StoreUint(a, d.Uint()))
 	case opFloat32:
-		*core.At[float32](a) = d.Float32()
+		*mem.At[float32](a) = d.Float32()
 	case opFloat:
 		return fitsIf(p.t.StoreFloat(a, d.Float64()))
 	case opString:
-		*core.At[string](a) = d.Text()
+		*mem.At[string](a) = d.Text()
 	case opEnum:
 		return d.enum(p, a)
 	case opMarshaled:
@@ -81,11 +82,11 @@ func (d *decoder) value(p *plan, a core.Addr) fit {
 	case opRef:
 		return d.reference(p, a)
 	case opSoft:
-		core.At[core.Soft](a).Path = d.redirectPath(d.Text())
+		mem.At[core.Soft](a).Path = d.redirectPath(d.Text())
 	case opClass:
-		*core.At[*core.Class](a) = d.classRef()
+		*mem.At[*core.Class](a) = d.classRef()
 	case opEvent:
-		d.event(p, core.At[core.Event](a))
+		d.event(p, mem.At[core.Event](a))
 	default:
 		return d.container(p, a)
 	}
@@ -93,7 +94,7 @@ func (d *decoder) value(p *plan, a core.Addr) fit {
 }
 
 // storeNumber stores a number as [wire.Value] holds it.
-func storeNumber(t *core.Type, a core.Addr, stored *wire.Type, n uint64) bool {
+func storeNumber(t *core.Type, a mem.Addr, stored *wire.Type, n uint64) bool {
 	switch {
 	case stored.Kind == wire.Int:
 		return t.StoreInt(a, int64(n))
@@ -105,7 +106,7 @@ func storeNumber(t *core.Type, a core.Addr, stored *wire.Type, n uint64) bool {
 	return t.StoreFloat(a, math.Float64frombits(n))
 }
 
-func (d *decoder) enum(p *plan, a core.Addr) fit {
+func (d *decoder) enum(p *plan, a mem.Addr) fit {
 	enum := p.t.Enum()
 	if !d.AtList() {
 		index := d.Index(len(p.members), "member")
@@ -135,7 +136,7 @@ func (d *decoder) enum(p *plan, a core.Addr) fit {
 	return fitsIf(storeNumber(p.t, a, p.stored.Elem, uint64(n)))
 }
 
-func (d *decoder) marshaled(p *plan, a core.Addr) fit {
+func (d *decoder) marshaled(p *plan, a mem.Addr) fit {
 	way, data := core.BinaryMarshaler, []byte(nil)
 	if p.stored.Kind == wire.Text {
 		way, data = core.TextMarshaler, []byte(d.Text())

@@ -8,21 +8,22 @@ import (
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/wire"
 )
 
 // A mapBuffer holds a map's entries where they have addresses.
 type mapBuffer struct {
-	keys, values core.Addr
+	keys, values mem.Addr
 	order        []int
 }
 
 // entries copies the entries of the map at a. Put the buffer in c.spare when done.
-func (c *codec) entries(a core.Addr) *mapBuffer {
+func (c *codec) entries(a mem.Addr) *mapBuffer {
 	m, buffer := c.t.Value(a), c.spare
 	if c.spare = nil; buffer == nil || cap(buffer.order) < m.Len() {
-		run := func(t *core.Type) core.Addr {
-			return core.TypeOf(reflect.SliceOf(t.Go)).MakeSlice(core.AddrOf(new(core.SliceHeader)), m.Len())
+		run := func(t *core.Type) mem.Addr {
+			return core.TypeOf(reflect.SliceOf(t.Go)).MakeSlice(mem.AddrOf(new(mem.SliceHeader)), m.Len())
 		}
 		buffer = &mapBuffer{run(c.t.Key), run(c.t.Elem), make([]int, 0, m.Len())}
 	}
@@ -35,7 +36,7 @@ func (c *codec) entries(a core.Addr) *mapBuffer {
 	return buffer
 }
 
-func (e *encoder) appendMap(b []byte, c *codec, a core.Addr) []byte {
+func (e *encoder) appendMap(b []byte, c *codec, a mem.Addr) []byte {
 	buffer, key := c.entries(a), c.t.Key
 	if !isPlain(key) {
 		e.numberKeys(c.key, buffer)
@@ -91,13 +92,13 @@ func (e *encoder) numberByAge(fresh []*core.Header) {
 }
 
 // compare orders two keys by what is saved of them.
-func (e *encoder) compare(t *core.Type, a, b core.Addr) int {
+func (e *encoder) compare(t *core.Type, a, b mem.Addr) int {
 	if t.Marshaled() {
 		return bytes.Compare(marshal(t, a), marshal(t, b))
 	}
 	switch t.Kind {
 	case core.String, core.SoftRef:
-		return cmp.Compare(*core.At[string](a), *core.At[string](b))
+		return cmp.Compare(*mem.At[string](a), *mem.At[string](b))
 	case core.Int:
 		return cmp.Compare(t.Int(a), t.Int(b))
 	case core.Bool, core.Uint:
@@ -122,9 +123,9 @@ func (e *encoder) compare(t *core.Type, a, b core.Addr) int {
 	case core.Object:
 		return e.compareObjects(t.Held(a), t.Held(b))
 	case core.WeakRef:
-		return e.compareObjects(core.At[core.Weak](a).Get(), core.At[core.Weak](b).Get())
+		return e.compareObjects(mem.At[core.Weak](a).Get(), mem.At[core.Weak](b).Get())
 	case core.ClassRef:
-		return cmp.Compare(className(*core.At[*core.Class](a)), className(*core.At[*core.Class](b)))
+		return cmp.Compare(className(*mem.At[*core.Class](a)), className(*mem.At[*core.Class](b)))
 	case core.Pointer:
 		if a, b = a.Deref(), b.Deref(); a.IsNil() || b.IsNil() {
 			return cmp.Compare(a.Number(), b.Number())
@@ -157,7 +158,7 @@ func (e *encoder) compareObjects(a, b *core.Header) int {
 	return cmp.Or(cmp.Compare(refA, refB), cmp.Compare(serialA, serialB))
 }
 
-func (e *encoder) compareHeld(t *core.Type, a, b core.Addr) int {
+func (e *encoder) compareHeld(t *core.Type, a, b mem.Addr) int {
 	name := func(held *core.Type) string {
 		if held == nil || held.Kind == core.Object {
 			return ""

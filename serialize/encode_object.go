@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
 	"github.com/marrow/marrow/versioning"
@@ -117,7 +118,7 @@ func (e *encoder) touchTargets(objects []*core.Header) {
 }
 
 // touch reads the header that the pointer at a leads to.
-func (e *encoder) touch(a core.Addr) {
+func (e *encoder) touch(a mem.Addr) {
 	if target := core.Sealed(a.Deref()); target != nil {
 		e.touched += target.Index
 	}
@@ -294,7 +295,7 @@ func (w *hookWriter) call(target serializer) {
 	(&Archive{versions: &w.e.versions, codecs: w.e.codecs, writer: w}).run(target)
 }
 
-func (w *hookWriter) value(name string, c *codec, a core.Addr) {
+func (w *hookWriter) value(name string, c *codec, a mem.Addr) {
 	if w.names[name] {
 		wire.Fail(errors.New("the name is written twice; give each value its own"))
 	}

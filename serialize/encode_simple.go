@@ -6,6 +6,7 @@ import (
 	"github.com/tinylib/msgp/msgp"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/wire"
 )
 
@@ -17,7 +18,7 @@ type simpleProp struct {
 	tag     byte
 	offset  uintptr
 	t       *core.Type
-	initial core.Addr
+	initial mem.Addr
 	replays int64
 }
 
@@ -40,14 +41,14 @@ func isVector(c *codec) bool {
 }
 
 // appendSimple appends those of props that differ from their defaults, and counts them.
-func (e *encoder) appendSimple(b []byte, object core.Addr, props []simpleProp) (out []byte, pairs int) {
+func (e *encoder) appendSimple(b []byte, object mem.Addr, props []simpleProp) (out []byte, pairs int) {
 	pairs = len(props)
 	for i := range props {
 		p := &props[i]
 		a := object.Add(p.offset)
 		switch p.kind {
 		case wire.String:
-			if text := *core.At[string](a); text != *core.At[string](p.initial) {
+			if text := *mem.At[string](a); text != *mem.At[string](p.initial) {
 				b = e.appendText(append(b, p.tag), text)
 				e.checkSize(b)
 				continue
@@ -56,7 +57,7 @@ func (e *encoder) appendSimple(b []byte, object core.Addr, props []simpleProp) (
 			if size := int(p.t.Size); string(a.Bytes(size)) != string(p.initial.Bytes(size)) {
 				b = wire.AppendLen(append(b, p.tag), size/4)
 				for at := uintptr(0); at < p.t.Size; at += 4 {
-					b = wire.AppendFloat32(b, *core.At[float32](a.Add(at)))
+					b = wire.AppendFloat32(b, *mem.At[float32](a.Add(at)))
 				}
 				continue
 			}
@@ -73,9 +74,9 @@ func (e *encoder) appendSimple(b []byte, object core.Addr, props []simpleProp) (
 			case p.kind == wire.Uint:
 				b = msgp.AppendUint64(b, bits)
 			case p.t.Size == 4:
-				b = wire.AppendFloat32(b, *core.At[float32](a))
+				b = wire.AppendFloat32(b, *mem.At[float32](a))
 			default:
-				b = wire.AppendFloat64(b, *core.At[float64](a))
+				b = wire.AppendFloat64(b, *mem.At[float64](a))
 			}
 			continue
 		}

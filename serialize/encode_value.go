@@ -7,26 +7,27 @@ import (
 	"github.com/tinylib/msgp/msgp"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
 )
 
 // append appends the value at a.
-func (e *encoder) append(b []byte, c *codec, a core.Addr) []byte {
+func (e *encoder) append(b []byte, c *codec, a mem.Addr) []byte {
 	switch c.Kind {
 	case wire.Bool:
-		return msgp.AppendBool(b, *core.At[bool](a))
+		return msgp.AppendBool(b, *mem.At[bool](a))
 	case wire.Int:
 		return wire.AppendInt(b, c.t.Int(a))
 	case wire.Uint:
 		return msgp.AppendUint64(b, c.t.Uint(a))
 	case wire.Float:
 		if c.Bits == 32 {
-			return wire.AppendFloat32(b, *core.At[float32](a))
+			return wire.AppendFloat32(b, *mem.At[float32](a))
 		}
-		return wire.AppendFloat64(b, *core.At[float64](a))
+		return wire.AppendFloat64(b, *mem.At[float64](a))
 	case wire.String:
-		return e.appendText(b, *core.At[string](a))
+		return e.appendText(b, *mem.At[string](a))
 	case wire.Enum:
 		if index, isMember := c.t.Enum().IndexOf(c.t.Bits(a)); isMember {
 			return wire.AppendInt(b, int64(index))
@@ -46,17 +47,17 @@ func (e *encoder) append(b []byte, c *codec, a core.Addr) []byte {
 		}
 		return e.appendRef(b, core.Sealed(a.Deref()), strong)
 	case wire.Weak:
-		return e.appendRef(b, core.At[core.Weak](a).Get(), weak)
+		return e.appendRef(b, mem.At[core.Weak](a).Get(), weak)
 	case wire.Soft:
-		e.cost += int64(len(core.At[core.Soft](a).Path))
-		return e.tables.AppendSoft(b, core.At[core.Soft](a).Path)
+		e.cost += int64(len(mem.At[core.Soft](a).Path))
+		return e.tables.AppendSoft(b, mem.At[core.Soft](a).Path)
 	case wire.Class:
-		if class := *core.At[*core.Class](a); class != nil {
+		if class := *mem.At[*core.Class](a); class != nil {
 			return e.appendText(b, class.Name)
 		}
 		return wire.AppendNil(b)
 	case wire.Event:
-		return e.appendEvent(b, core.At[core.Event](a))
+		return e.appendEvent(b, mem.At[core.Event](a))
 	case wire.Slice, wire.Map, wire.Pointer, wire.Interface:
 		if a.Deref().IsNil() { // the first word of each
 			return wire.AppendNil(b)
@@ -97,7 +98,7 @@ func (e *encoder) checkSize(b []byte) {
 	}
 }
 
-func marshal(t *core.Type, a core.Addr) []byte {
+func marshal(t *core.Type, a mem.Addr) []byte {
 	defer guard("a marshaler")
 	data, err := t.Marshal(a)
 	if err != nil {
@@ -116,7 +117,7 @@ func (e *encoder) appendRef(b []byte, h *core.Header, how strength) []byte {
 var errNoObject = fmt.Errorf("%w: it refers to a struct literal or a copy, which is no object; make one with uobject.New", ErrWouldLoseData)
 
 // checkIsObject refuses a pointer that would be saved as nil, though it is neither nil nor to a dead object.
-func checkIsObject(target core.Addr) {
+func checkIsObject(target mem.Addr) {
 	if h := core.Sealed(target); !target.IsNil() && (h == nil || h.Serial == 0) {
 		wire.Fail(errNoObject)
 	}
@@ -132,11 +133,11 @@ func (e *encoder) appendEvent(b []byte, event *core.Event) []byte {
 	return b
 }
 
-func (e *encoder) appendStruct(b []byte, c *codec, a core.Addr) []byte {
+func (e *encoder) appendStruct(b []byte, c *codec, a mem.Addr) []byte {
 	b = wire.AppendLen(b, c.Items())
 	for _, f := range c.fields {
 		if f.Kind == wire.Float && f.Bits == 32 { // as in vectors, the commonest structs
-			b = wire.AppendFloat32(b, *core.At[float32](a.Add(f.offset)))
+			b = wire.AppendFloat32(b, *mem.At[float32](a.Add(f.offset)))
 		} else {
 			b = e.append(b, f.codec, a.Add(f.offset))
 		}
@@ -153,7 +154,7 @@ func (e *encoder) appendStruct(b []byte, c *codec, a core.Addr) []byte {
 	return wire.EndRecord(w.out, at, w.pairs)
 }
 
-func (e *encoder) appendRun(b []byte, c *codec, a core.Addr) []byte {
+func (e *encoder) appendRun(b []byte, c *codec, a mem.Addr) []byte {
 	first, n := c.t.Elements(a)
 	elem := c.t.Elem
 	if c.Kind == wire.Slice {
@@ -200,11 +201,11 @@ func (e *encoder) appendRun(b []byte, c *codec, a core.Addr) []byte {
 	return b
 }
 
-func (e *encoder) appendInterface(b []byte, t *core.Type, a core.Addr) []byte {
+func (e *encoder) appendInterface(b []byte, t *core.Type, a mem.Addr) []byte {
 	held := t.Dynamic(a)
 	if held.Kind == core.Object {
 		if e.strict {
-			checkIsObject(core.At[core.Iface](a).Data)
+			checkIsObject(mem.At[mem.Iface](a).Data)
 		}
 		return e.appendRef(b, t.Held(a), strong)
 	}

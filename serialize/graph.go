@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
 )
@@ -191,13 +192,13 @@ func (e *encoder) survey() {
 func isPlain(t *core.Type) bool { return t.Flat || t.Kind == core.String || t.Marshaled() }
 
 // walk visits each reference in the value at a that is not nil. h is nil for one that leads to no object.
-func (e *encoder) walk(c *codec, a core.Addr, visit func(h *core.Header, how strength)) {
+func (e *encoder) walk(c *codec, a mem.Addr, visit func(h *core.Header, how strength)) {
 	switch {
 	case isPlain(c.t):
 	case c.Kind == wire.Object && !a.Deref().IsNil():
 		visit(c.t.Held(a), strong)
-	case c.Kind == wire.Weak && *core.At[core.Weak](a) != core.Weak{}:
-		visit(core.At[core.Weak](a).Get(), weak)
+	case c.Kind == wire.Weak && *mem.At[core.Weak](a) != core.Weak{}:
+		visit(mem.At[core.Weak](a).Get(), weak)
 	case c.Kind == wire.Struct, c.Kind == wire.Array,
 		(c.Kind == wire.Slice || c.Kind == wire.Map || c.Kind == wire.Pointer || c.Kind == wire.Interface) && !a.Deref().IsNil():
 		if e.steps++; e.steps > e.limits.Size { // shared pointers can make a small value huge
@@ -209,7 +210,7 @@ func (e *encoder) walk(c *codec, a core.Addr, visit func(h *core.Header, how str
 	}
 }
 
-func (e *encoder) walkContainer(c *codec, a core.Addr, visit func(*core.Header, strength)) {
+func (e *encoder) walkContainer(c *codec, a mem.Addr, visit func(*core.Header, strength)) {
 	switch c.Kind {
 	case wire.Struct:
 		for _, f := range c.fields {
@@ -235,7 +236,7 @@ func (e *encoder) walkContainer(c *codec, a core.Addr, visit func(*core.Header, 
 	}
 }
 
-func (e *encoder) walkMap(c *codec, a core.Addr, visit func(*core.Header, strength)) {
+func (e *encoder) walkMap(c *codec, a mem.Addr, visit func(*core.Header, strength)) {
 	buffer, inUse := c.entries(a), false
 	for _, i := range buffer.order {
 		inUse = e.walkEntry(c, c.t.Key.Index(buffer.keys, i), c.t.Elem.Index(buffer.values, i), visit) || inUse
@@ -247,7 +248,7 @@ func (e *encoder) walkMap(c *codec, a core.Addr, visit func(*core.Header, streng
 
 // walkEntry leaves out an entry that may yet be dropped for its key. The survey
 // comes back to it if it reaches the key's target, or a chain of them would take a pass each.
-func (e *encoder) walkEntry(c *codec, key, value core.Addr, visit func(*core.Header, strength)) (waits bool) {
+func (e *encoder) walkEntry(c *codec, key, value mem.Addr, visit func(*core.Header, strength)) (waits bool) {
 	var awaited *core.Header
 	dropped := false
 	e.walk(c.key, key, func(h *core.Header, how strength) {

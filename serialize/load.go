@@ -12,6 +12,7 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
 	"github.com/marrow/marrow/uobject"
@@ -27,7 +28,7 @@ import (
 // root last of all. If it fails, none of its objects stays valid.
 func Load[T any, P uobject.Ptr[T]](r io.Reader, outer uobject.Outer, opts ...Option) (*T, *Report, error) {
 	root, report, err := loadRoot(r, outer, core.TypeFor[T](), configure(opts))
-	return core.At[T](core.AddrOf(root)), report, about("load", nameOf(r), err)
+	return mem.At[T](mem.AddrOf(root)), report, about("load", nameOf(r), err)
 }
 
 // LoadFile is [Load] from the file at path. The error for a missing one matches [fs.ErrNotExist].
@@ -263,7 +264,7 @@ func (d *decoder) resolveImports() {
 
 // holds reports whether h is one of the file's objects, which are in order of age, or inside one.
 func (d *decoder) holds(h *core.Header) (found bool) {
-	for ; h != nil && !found; h = core.Sealed(core.AddrOf(h.Outer)) {
+	for ; h != nil && !found; h = core.Sealed(mem.AddrOf(h.Outer)) {
 		_, found = slices.BinarySearchFunc(d.objects, h, func(a, b *core.Header) int { return cmp.Compare(a.Serial, b.Serial) })
 	}
 	return found

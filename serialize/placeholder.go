@@ -9,6 +9,7 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/wire"
 	"github.com/marrow/marrow/uobject"
 	"github.com/marrow/marrow/versioning"
@@ -37,7 +38,7 @@ type cargo struct {
 	Entries func() []wire.Entry
 }
 
-func cargoOf(h *core.Header) *cargo { return core.At[cargo](h.Class.Cells[len(h.Class.Cells)-1].Of(h)) }
+func cargoOf(h *core.Header) *cargo { return mem.At[cargo](h.Class.Cells[len(h.Class.Cells)-1].Of(h)) }
 
 func rootClass() *core.Class { return handle.Class(uobject.ObjectClass) }
 
@@ -109,10 +110,10 @@ func (r *hookReader) carry() {
 		value, _ = relinker{link: func(ref int, how strength) (int, bool) {
 			h := d.follow(r.planFor(field.Name, field.Type, nil), ref)
 			if d.Charge(32); how == weak {
-				load.Weak = append(load.Weak, uobject.MakeWeak(core.At[uobject.Object](core.AddrOf(h))))
+				load.Weak = append(load.Weak, uobject.MakeWeak(mem.At[uobject.Object](mem.AddrOf(h))))
 				return len(load.Weak) - 1, true
 			}
-			load.Strong = append(load.Strong, core.At[uobject.Object](core.AddrOf(h)))
+			load.Strong = append(load.Strong, mem.At[uobject.Object](mem.AddrOf(h)))
 			return len(load.Strong) - 1, true
 		}}.relink(value)
 		entries = append(entries, wire.Entry{Prop: prop, Name: field.Name, Value: value})
@@ -223,9 +224,9 @@ func (w *hookWriter) carriedProps(h *core.Header) (named []wire.Entry) {
 
 func (c *cargo) target(ref int, how strength) *core.Header {
 	if how == weak {
-		return core.Sealed(core.AddrOf(c.Weak[ref].Get()))
+		return core.Sealed(mem.AddrOf(c.Weak[ref].Get()))
 	}
-	return core.Sealed(core.AddrOf(c.Strong[ref]))
+	return core.Sealed(mem.AddrOf(c.Strong[ref]))
 }
 
 // unload returns a carried value with the references that it has in this file.

@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/wire"
 )
 
@@ -25,12 +26,12 @@ type plan struct {
 	fields     []fieldPlan
 	added      []*counter
 	members    []memberPlan
-	renumbered bool                      // an enum's members have other numbers now
-	class      *core.Class               // that references must be of
-	words      map[*core.Class]core.Addr // the first word of an interface that holds each; nil if it can't
-	held       map[*wire.Type]*plan      // for each struct in a saved interface
+	renumbered bool                     // an enum's members have other numbers now
+	class      *core.Class              // that references must be of
+	words      map[*core.Class]mem.Addr // the first word of an interface that holds each; nil if it can't
+	held       map[*wire.Type]*plan     // for each struct in a saved interface
 	unresolved map[*imported]*counter
-	spare      [2]core.Addr // a key and a value for a map to reuse
+	spare      [2]mem.Addr // a key and a value for a map to reuse
 }
 
 // A site is a place in a class, as the report names it.

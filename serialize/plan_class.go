@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
+	"github.com/marrow/marrow/internal/prop"
 	"github.com/marrow/marrow/internal/wire"
 	"github.com/marrow/marrow/versioning"
 )
@@ -159,9 +161,9 @@ func (d *decoder) sameByNumber(c *classPlan, tag int) bool {
 	return equal(p.field.Type, old, p.field.Of(today))
 }
 
-func equal(t *core.Type, a, b core.Addr) bool {
+func equal(t *core.Type, a, b mem.Addr) bool {
 	defer guard("a marshaler")
-	return t.Equal(a, b)
+	return prop.Equal(t, a, b)
 }
 
 // countClasses reports what holds for every object of a class, or for the whole file.

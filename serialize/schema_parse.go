@@ -14,6 +14,7 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/text"
+	"github.com/marrow/marrow/internal/textfile"
 	"github.com/marrow/marrow/internal/wire"
 	"github.com/marrow/marrow/versioning"
 )
@@ -88,7 +89,7 @@ func parseSchema(data []byte) (s *schema, err error) {
 	if len(data) > maxSchemaSize {
 		return nil, fmt.Errorf("%w: a schema has at most %d bytes", ErrLimit, maxSchemaSize)
 	}
-	if data, err = text.Decode(data); err != nil {
+	if data, err = textfile.Decode(data); err != nil {
 		return nil, err
 	}
 	defer wire.Catch(&err)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 )
 
 // Class describes a class. There is one *Class for each, so they compare with ==.
@@ -12,9 +13,9 @@ type Class struct{ c core.Class }
 // CastFlags is a set of cast flags: one bit for each class that asked for one.
 type CastFlags uint64
 
-func (c *Class) core() *core.Class { return core.At[core.Class](core.AddrOf(c)) }
+func (c *Class) core() *core.Class { return mem.At[core.Class](mem.AddrOf(c)) }
 
-func publicClass(c *core.Class) *Class { return core.At[Class](core.AddrOf(c)) }
+func publicClass(c *core.Class) *Class { return mem.At[Class](mem.AddrOf(c)) }
 
 // Name returns the name that the class was registered under.
 func (c *Class) Name() string { return c.c.Name }

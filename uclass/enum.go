@@ -4,12 +4,13 @@ import (
 	"golang.org/x/exp/constraints"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 )
 
 // Enum is an integer type whose values are saved, and shown to scripts, by name.
 type Enum struct{ e core.Enum }
 
-func publicEnum(e *core.Enum) *Enum { return core.At[Enum](core.AddrOf(e)) }
+func publicEnum(e *core.Enum) *Enum { return mem.At[Enum](mem.AddrOf(e)) }
 
 // RegisterEnum makes the integer type E an enum. Call it in a package-level
 // var: it panics if a class with an E in it is already in use.

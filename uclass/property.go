@@ -4,12 +4,13 @@ import (
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 )
 
 // Property describes an exported field of a class or of a plain struct.
 type Property struct{ f core.Field }
 
-func publicProperty(f *core.Field) *Property { return core.At[Property](core.AddrOf(f)) }
+func publicProperty(f *core.Field) *Property { return mem.At[Property](mem.AddrOf(f)) }
 
 // Flags is a set of a property's uprop flags.
 type Flags uint8

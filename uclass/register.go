@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 )
 
 // Option is something that [Register] is told about a class.
@@ -36,7 +37,7 @@ func mustDeclare(what, name string, err error) {
 func Defaults[T any](set func(*T)) Option {
 	setter := core.Setter{For: core.TypeFor[T]()}
 	if set != nil {
-		setter.Set = func(h *core.Header) { set(core.At[T](h.Addr())) }
+		setter.Set = func(h *core.Header) { set(mem.At[T](h.Addr())) }
 	}
 	return Option{func(spec *core.Spec) { spec.Defaults = append(spec.Defaults, setter) }}
 }
@@ -56,7 +57,7 @@ type Struct struct{ named core.NamedStruct }
 func RegisterStruct[S any](name string) *Struct {
 	named, err := core.RegisterStruct(name, core.TypeFor[S]())
 	mustDeclare("struct", name, err)
-	return core.At[Struct](core.AddrOf(named))
+	return mem.At[Struct](mem.AddrOf(named))
 }
 
 // Name returns the name that files hold.

@@ -5,12 +5,13 @@ import (
 	"reflect"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 )
 
 // Type describes what a property, or a part of one, holds.
 type Type struct{ t core.Type }
 
-func publicType(t *core.Type) *Type { return core.At[Type](core.AddrOf(t)) }
+func publicType(t *core.Type) *Type { return mem.At[Type](mem.AddrOf(t)) }
 
 // Kind is the sort of value that a [Type] describes.
 type Kind uint8

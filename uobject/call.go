@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/marrow/marrow/internal/call"
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/text"
 )
 
@@ -16,7 +18,7 @@ func Call(obj Any, function string, args ...any) ([]any, error) {
 	h := core.HeaderOf(obj)
 	err := h.CheckAlive()
 	if err == nil {
-		var f *core.Function
+		var f core.Function
 		if f, err = h.Class.Function(function); err == nil {
 			return f.Call(h, args)
 		}
@@ -27,7 +29,7 @@ func Call(obj Any, function string, args ...any) ([]any, error) {
 // Virtual is a typed handle on a function, for loops where [Call] is too slow.
 // F is the type of its method expression. One handle serves every heap and
 // goroutine, and follows reloads.
-type Virtual[F any] struct{ d core.Dispatch }
+type Virtual[F any] struct{ d call.Virtual }
 
 // NewVirtual returns the handle on a function that [uclass.Functions] lists:
 //
@@ -40,7 +42,7 @@ func NewVirtual[F any](function string, method F) *Virtual[F] {
 	if t.Kind() != reflect.Func || t.NumIn() == 0 || core.TypeOf(t.In(0)).Kind != core.Object {
 		panic(fmt.Errorf("uobject: NewVirtual: %s is no method expression, such as (*Actor).%s", text.A(t), function))
 	}
-	return &Virtual[F]{core.Dispatch{Name: function, Method: reflect.ValueOf(method)}}
+	return &Virtual[F]{call.Virtual{Name: function, Method: reflect.ValueOf(method)}}
 }
 
 // Of returns obj's most derived override, to be called at once on the same
@@ -50,15 +52,15 @@ func NewVirtual[F any](function string, method F) *Virtual[F] {
 // If a Lua override fails, the results are zero. The error is the last result
 // if the function has one, and otherwise goes to the VM's error handler.
 func (v *Virtual[F]) Of(obj Any) F {
-	h := core.ObjectIn(obj)
+	h := core.Sealed(mem.Words(obj).Data)
 	if h != nil {
 		if code := cachedCode(&v.d, h); !code.IsNil() {
-			return core.AsFunc[F](code)
+			return mem.AsFunc[F](code)
 		}
 	}
-	return core.AsFunc[F](v.d.Resolve(h))
+	return mem.AsFunc[F](v.d.Resolve(h))
 }
 
 // cachedCode is not generic, so the compiler exports Cached's body with it.
 // Without that, Of would call Cached in each package that instantiates it.
-func cachedCode(d *core.Dispatch, h *core.Header) core.Addr { return d.Cached(h.Class) }
+func cachedCode(d *call.Virtual, h *core.Header) mem.Addr { return d.Cached(h.Class) }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 )
 
 // Duplicate copies obj and the objects inside it into outer, in the same heap.
@@ -14,7 +15,7 @@ import (
 // PostInit; only a plain struct with a Serialize method keeps its unexported
 // ones. The copy keeps obj's name if that is free in outer.
 func Duplicate[T any, P Ptr[T]](obj *T, outer Outer) (*T, error) {
-	original := core.Sealed(core.AddrOf(obj))
+	original := core.Sealed(mem.AddrOf(obj))
 	if err := original.CheckAlive(); err != nil {
 		return nil, fmt.Errorf("uobject: duplicate: %w", err)
 	}
@@ -30,7 +31,7 @@ func Duplicate[T any, P Ptr[T]](obj *T, outer Outer) (*T, error) {
 	if err != nil {
 		return nil, fmt.Errorf("uobject: duplicate %s: %w", original.Path(), err)
 	}
-	return core.At[T](copied.Addr()), nil
+	return mem.At[T](copied.Addr()), nil
 }
 
 func duplicate(originals []*core.Header, outer *core.Header) (root *core.Header, err error) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 )
 
 // Event is a multicast property whose listeners are given an A: a struct for
@@ -19,8 +20,8 @@ type Event[A any] struct {
 
 type goHandler[A any] func(A)
 
-func (fn goHandler[A]) Handle(_ *core.Type, arg core.Addr) error {
-	fn(*core.At[A](arg))
+func (fn goHandler[A]) Handle(_ *core.Type, arg mem.Addr) error {
+	fn(*mem.At[A](arg))
 	return nil
 }
 
@@ -63,6 +64,6 @@ func (e *Event[A]) Broadcast(arg A) error {
 			return nil
 		}
 		boxed := arg // only here, so that Go closures cost no allocation
-		return b.Deliver(core.TypeFor[A](), core.AddrOf(&boxed))
+		return b.Deliver(core.TypeFor[A](), mem.AddrOf(&boxed))
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 )
 
 // Find returns the valid T at a path below outer, or nil. With a heap as
@@ -21,7 +22,7 @@ func as[T any](h *core.Header) *T {
 	if h == nil || !h.Class.IsChildOf(core.TypeOfValue((*T)(nil)).Class()) {
 		return nil
 	}
-	return core.At[T](h.Addr())
+	return mem.At[T](h.Addr())
 }
 
 // All yields each valid T of the heap, subclasses included, in a repeatable
@@ -33,7 +34,7 @@ func All[T any, P Ptr[T]](heap *Heap) iter.Seq[*T] {
 		}
 		class := core.TypeOfValue((*T)(nil)).Class()
 		for h := range heap.h.Objects() {
-			if h.Class.IsChildOf(class) && !yield(core.At[T](h.Addr())) {
+			if h.Class.IsChildOf(class) && !yield(mem.At[T](h.Addr())) {
 				return
 			}
 		}

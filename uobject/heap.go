@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/uclass"
 )
 
@@ -15,7 +16,7 @@ type Heap struct{ h core.Heap }
 // NewHeap returns an empty heap.
 func NewHeap() *Heap { return new(Heap) }
 
-func (heap *Heap) core() *core.Heap { return core.At[core.Heap](core.AddrOf(heap)) }
+func (heap *Heap) core() *core.Heap { return mem.At[core.Heap](mem.AddrOf(heap)) }
 
 func (*Heap) isOuter() {}
 
@@ -47,7 +48,7 @@ func (heap *Heap) Close() error { return heap.h.Close() }
 
 // FindClass returns the heap's script class of that name, or else the Go class, or nil.
 func (heap *Heap) FindClass(name string) *uclass.Class {
-	return core.At[uclass.Class](core.AddrOf(heap.h.FindClass(name)))
+	return mem.At[uclass.Class](mem.AddrOf(heap.h.FindClass(name)))
 }
 
 // Classes lists the Go classes by name, and then the heap's script classes by name.

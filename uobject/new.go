@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/uclass"
 )
@@ -20,8 +21,8 @@ func New[T any, P Ptr[T]](outer Outer) *T {
 		panic(fmt.Errorf("uobject: New: %w", err))
 	}
 	defaults, obj := class.Defaults(), new(T)
-	*obj = *core.At[T](defaults.Object.Addr())
-	heap.Adopt(core.At[core.Header](core.AddrOf(obj)), defaults, inside, "")
+	*obj = *mem.At[T](defaults.Object.Addr())
+	heap.Adopt(mem.At[core.Header](mem.AddrOf(obj)), defaults, inside, "")
 	return obj
 }
 
@@ -44,7 +45,7 @@ func NewNamed[T any, P Ptr[T]](outer Outer, name string) (*T, error) {
 	if err != nil {
 		return nil, fmt.Errorf("uobject: new object %s: %w", text.Short(name), err)
 	}
-	return core.At[T](heap.Spawn(class, inside, name).Addr()), nil
+	return mem.At[T](heap.Spawn(class, inside, name).Addr()), nil
 }
 
 // Subobject makes a component of owner. Call it in PostInit: a load or a
@@ -61,7 +62,7 @@ func Subobject[T any, P Ptr[T]](owner Any, name string) *T {
 // NewOf is [New] for a class that is known only at run time.
 func NewOf(class *uclass.Class, outer Outer) (Any, error) {
 	heap, inside := place(outer)
-	c := core.At[core.Class](core.AddrOf(class))
+	c := mem.At[core.Class](mem.AddrOf(class))
 	if err := heap.CanSpawn(c, inside); err != nil {
 		return nil, fmt.Errorf("uobject: new object: %w", err)
 	}
@@ -74,7 +75,7 @@ func DefaultObject(class *uclass.Class) Any {
 	if class == nil {
 		return nil
 	}
-	return public(core.At[core.Class](core.AddrOf(class)).NewDefault())
+	return public(mem.At[core.Class](mem.AddrOf(class)).NewDefault())
 }
 
 // Move gives obj another outer in its heap, and a name there: "" for an automatic

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/uclass"
 )
 
@@ -60,7 +61,7 @@ func (o *Object) Class() *uclass.Class {
 	if o.header() == nil {
 		return nil
 	}
-	return core.At[uclass.Class](core.AddrOf(o.h.Class))
+	return mem.At[uclass.Class](mem.AddrOf(o.h.Class))
 }
 
 // Name returns the name, which is unique in the object's outer. Without a
@@ -85,7 +86,7 @@ func (o *Object) Heap() *Heap {
 	if o.header() == nil {
 		return nil
 	}
-	return core.At[Heap](core.AddrOf(o.h.Heap))
+	return mem.At[Heap](mem.AddrOf(o.h.Heap))
 }
 
 // Self returns the object as a pointer to its most derived Go type.
@@ -96,7 +97,7 @@ func (o *Object) Outer() Any {
 	if o.header() == nil {
 		return nil
 	}
-	return public(core.Sealed(core.AddrOf(o.h.Outer)))
+	return public(core.Sealed(mem.AddrOf(o.h.Outer)))
 }
 
 // IsValid reports whether obj is an object that has been neither destroyed nor collected.

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
+	"github.com/marrow/marrow/internal/prop"
 )
 
 // Weak refers to an object without keeping it alive. The zero Weak is nil. Two
@@ -17,11 +19,11 @@ type Weak[T any] struct {
 
 // MakeWeak returns a weak reference to obj.
 func MakeWeak[T any, P Ptr[T]](obj *T) Weak[T] {
-	return Weak[T]{w: core.MakeWeak(core.Sealed(core.AddrOf(obj)))}
+	return Weak[T]{w: core.MakeWeak(core.Sealed(mem.AddrOf(obj)))}
 }
 
 // Get returns the object, or nil if it is no longer valid.
-func (w Weak[T]) Get() *T { return core.At[T](core.AddrOf(w.w.Get())) }
+func (w Weak[T]) Get() *T { return mem.At[T](mem.AddrOf(w.w.Get())) }
 
 // String returns the object's path, or "<nil>" if it is no longer valid.
 func (w Weak[T]) String() string {
@@ -64,7 +66,7 @@ func (s Soft[T]) Get(heap *Heap) *T {
 func (s Soft[T]) Load(heap *Heap) (*T, error) {
 	h, err := findOrLoad(heap.core(), s.s.Path)
 	if err == nil && as[T](h) == nil {
-		err = core.WrongClass(h, core.TypeOfValue((*T)(nil)))
+		err = prop.WrongClass(h, core.TypeOfValue((*T)(nil)))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("uobject: soft reference %q: %w", s.s.Path, err)

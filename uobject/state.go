@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
+	"github.com/marrow/marrow/internal/prop"
 )
 
 // State is a deep copy of an object's properties, all but the untraced ones.
@@ -35,12 +37,12 @@ func StateOf(obj Any, properties ...string) (*State, error) {
 	}
 	for _, name := range properties {
 		if f := h.Class.Prop(name); f == nil {
-			return nil, fmt.Errorf("uobject: StateOf %s: %w", h.Path(), core.NoProperty(h.Class.Name, name, h.Class.Props))
+			return nil, fmt.Errorf("uobject: StateOf %s: %w", h.Path(), prop.NoProperty(h.Class.Name, name, h.Class.Props))
 		} else if !slices.Contains(fields, f) {
 			fields = append(fields, f)
 		}
 	}
-	s := &State{object: core.At[Object](h.Addr())}
+	s := &State{object: mem.At[Object](h.Addr())}
 	for _, f := range fields {
 		if f.Flags&core.Untraced != 0 {
 			continue
@@ -64,7 +66,7 @@ func copyOut(f *core.Field, h *core.Header) (stateValue, error) {
 	return v, new(core.Copier).CopyField(f, f.Type, v.addr(), f.Of(h))
 }
 
-func (v stateValue) addr() core.Addr { return core.Words(v.box).Data.Slice().Data }
+func (v stateValue) addr() mem.Addr { return mem.Words(v.box).Data.Slice().Data }
 
 // follow returns the property that v is for, and makes v a value of its type. A
 // script's reload may have renamed or retyped it; if it is gone, or v no longer
@@ -78,7 +80,7 @@ func (v *stateValue) follow(h *core.Header) *core.Field {
 		}
 		f = h.Class.Props[at]
 	}
-	value := f.Type.Carry(core.TypeOfValue(v.box).Elem, v.addr(), h.Heap)
+	value := prop.Carry(f.Type, core.TypeOfValue(v.box).Elem, v.addr(), h.Heap)
 	if value.IsNil() {
 		return nil
 	}
@@ -92,13 +94,13 @@ func (v *stateValue) follow(h *core.Header) *core.Field {
 // KeepChanged forgets the properties whose values the object still has, and
 // reports whether any is left. A swap then leaves later changes to the others alone.
 func (s *State) KeepChanged() bool {
-	h := core.Sealed(core.AddrOf(s.object))
+	h := core.Sealed(mem.AddrOf(s.object))
 	s.values = slices.DeleteFunc(s.values, func(v stateValue) bool {
 		if !h.Exists() {
 			return true
 		}
 		f := v.follow(h)
-		return f == nil || f.Type.Identical(v.addr(), f.Of(h))
+		return f == nil || prop.Identical(f.Type, v.addr(), f.Of(h))
 	})
 	return len(s.values) > 0
 }
@@ -109,7 +111,7 @@ func (s *State) KeepChanged() bool {
 // as the object's own did. Those that it can no longer hold are an error, and
 // the others are swapped all the same.
 func (s *State) Swap() error {
-	h := core.Sealed(core.AddrOf(s.object))
+	h := core.Sealed(mem.AddrOf(s.object))
 	if !h.Exists() {
 		return errors.New("uobject: Swap: the object has died")
 	}

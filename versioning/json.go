@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/marrow/marrow/internal/text"
+	"github.com/marrow/marrow/internal/textfile"
 )
 
 // A field binds a key that Marrow knows to the variable that holds its value:
@@ -48,7 +49,7 @@ func findField(fields []field, key string) int {
 
 // decodeObject fills the fields' variables from a file.
 func decodeObject(file []byte, fields []field) (layout, error) {
-	data, err := text.Decode(file)
+	data, err := textfile.Decode(file)
 	if err != nil {
 		return "", err
 	}

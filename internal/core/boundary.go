@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/marrow/marrow/internal/mem"
 )
 
 // gameModules holds the path of each module that registers a class.
@@ -98,8 +100,9 @@ type Private [0]sync.Mutex
 // AtomicPointee returns the type of the pointer in an atomic.Pointer, and its
 // offset, or nil for any other type.
 func (t *Type) AtomicPointee() (pointer *Type, offset uintptr) {
-	if t.Kind != Struct || t.Go.PkgPath() != "sync/atomic" || !strings.HasPrefix(t.Go.Name(), "Pointer[") {
+	held, offset := mem.AtomicPointer(t.Go)
+	if held == nil {
 		return nil, 0
 	}
-	return t.Fields[0].Type.Elem, t.Fields[len(t.Fields)-1].Offset // it begins with a [0]*T
+	return TypeOf(held), offset
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+
+	"github.com/marrow/marrow/internal/mem"
 )
 
 // MaxDepth is the longest base chain, counting the root class.
@@ -39,14 +41,14 @@ type Class struct {
 	Props     []*Field // inherited first
 	Cells     []*Field // the fields that live outside the struct, by cell number
 	Hooks     Hooks
-	Functions map[string]*Function
+	Functions map[string]Function
 
 	Heap        *Heap // set for a dynamic class: a script class or a placeholder
 	Placeholder any   // what the archive keeps of an unknown class
 
 	id       uint64
 	byName   map[string]*Field
-	clone    func(from Addr) Addr // allocates the Go struct; from may be nil
+	clone    func(from mem.Addr) mem.Addr // allocates the Go struct; from may be nil
 	setters  []func(*Header)
 	setting  bool // its setters are running; under the building lock
 	defaults atomic.Pointer[Defaults]

@@ -4,28 +4,15 @@ import (
 	"fmt"
 	"reflect"
 	"time"
+
+	"github.com/marrow/marrow/internal/mem"
 )
 
 // MaxNesting is how deep plain values may nest for a copy or a comparison.
 const MaxNesting = 10_000
 
-var errTooDeep = fmt.Errorf("the value nests deeper than %d levels, or plain pointers in it form a cycle", MaxNesting)
-
-// Set copies the t at src to dst, as Go's assignment does.
-func (t *Type) Set(dst, src Addr) {
-	if t.Flat {
-		copy(dst.Bytes(int(t.Size)), src.Bytes(int(t.Size)))
-	} else {
-		t.Value(dst).Set(t.Value(src))
-	}
-}
-
-// Box returns a shallow copy of v, which is a t, in memory of its own.
-func (t *Type) Box(v reflect.Value) Addr {
-	a := t.New()
-	t.Value(a).Set(v)
-	return a
-}
+// ErrTooDeep is the error for a value past MaxNesting.
+var ErrTooDeep = fmt.Errorf("the value nests deeper than %d levels, or plain pointers in it form a cycle", MaxNesting)
 
 // Copier makes deep copies. Objects are not copied, and services (see
 // [Type.IsService]) outside saved fields are shared.
@@ -38,11 +25,11 @@ type Copier struct {
 	Bytes, Containers int // allocated so far
 	depth             int
 	inForeign         bool  // in another module's struct, whose slices and maps are its own, but whose pointers may be handles
-	stray             *Type // of a pointer that led to a literal or a copy, not to an object
+	Stray             *Type // of a pointer that led to a literal or a copy, not to an object
 }
 
 // Copy replaces the t at dst with a deep copy of the one at src.
-func (c *Copier) Copy(t *Type, dst, src Addr) error {
+func (c *Copier) Copy(t *Type, dst, src mem.Addr) error {
 	switch {
 	case c.Afresh && t.Hooked:
 		return c.copyHooked(t, dst, src)
@@ -58,15 +45,15 @@ func (c *Copier) Copy(t *Type, dst, src Addr) error {
 	case c.Afresh && t.Kind == Array && !t.Marshaled():
 		return c.copyRun(t.Elem, dst, src, t.Len)
 	case t.Kind == EventList:
-		At[Event](dst).SetNamed(c.remapBindings(At[Event](src).Named()))
+		mem.At[Event](dst).SetNamed(c.remapBindings(mem.At[Event](src).Named()))
 		return nil
 	}
 	t.Set(dst, src)
-	return c.unshare(t, dst, true)
+	return c.Unshare(t, dst, true)
 }
 
 // copyHooked takes a struct's unexported fields too, which may be what its Serialize saves.
-func (c *Copier) copyHooked(t *Type, dst, src Addr) error {
+func (c *Copier) copyHooked(t *Type, dst, src mem.Addr) error {
 	defer func() { c.Afresh = true }()
 	for _, f := range t.Fields {
 		if f.Flags&Transient != 0 {
@@ -81,19 +68,19 @@ func (c *Copier) copyHooked(t *Type, dst, src Addr) error {
 }
 
 // CopyField is Copy for the value of f, or a part of it: unless f is saved, the services in it are shared.
-func (c *Copier) CopyField(f *Field, t *Type, dst, src Addr) error {
-	return c.copyAs(f.Loads(), t, dst, src)
+func (c *Copier) CopyField(f *Field, t *Type, dst, src mem.Addr) error {
+	return c.CopyAs(f.Loads(), t, dst, src)
 }
 
-func (c *Copier) copyAs(saved bool, t *Type, dst, src Addr) error {
+func (c *Copier) CopyAs(saved bool, t *Type, dst, src mem.Addr) error {
 	if saved {
 		return c.Copy(t, dst, src)
 	}
 	t.Set(dst, src)
-	return c.unshare(t, dst, false)
+	return c.Unshare(t, dst, false)
 }
 
-func (c *Copier) copyRun(t *Type, dst, src Addr, n int) error {
+func (c *Copier) copyRun(t *Type, dst, src mem.Addr, n int) error {
 	if t.Flat && (!c.Afresh || t.Kind < Array) {
 		copy(dst.Bytes(n*int(t.Size)), src.Bytes(n*int(t.Size)))
 		return nil
@@ -106,8 +93,8 @@ func (c *Copier) copyRun(t *Type, dst, src Addr, n int) error {
 	return nil
 }
 
-// unshare replaces what the shallow copy at a shares with its original.
-func (c *Copier) unshare(t *Type, a Addr, saved bool) error {
+// Unshare replaces what the shallow copy at a shares with its original.
+func (c *Copier) Unshare(t *Type, a mem.Addr, saved bool) error {
 	switch {
 	case t.Flat || t.Kind == String || t.Go == reflect.TypeFor[time.Time]():
 		return nil
@@ -120,13 +107,13 @@ func (c *Copier) unshare(t *Type, a Addr, saved bool) error {
 		defer func() { c.inForeign = false }()
 	}
 	if c.depth++; c.depth > MaxNesting {
-		return errTooDeep
+		return ErrTooDeep
 	}
 	defer func() { c.depth-- }()
 	switch t.Kind {
 	case Struct:
 		for _, f := range t.Fields {
-			if err := c.unshare(f.Type, a.Add(f.Offset), saved && f.Loads()); err != nil {
+			if err := c.Unshare(f.Type, a.Add(f.Offset), saved && f.Loads()); err != nil {
 				return err
 			}
 		}
@@ -148,16 +135,16 @@ func (c *Copier) unshare(t *Type, a Addr, saved bool) error {
 		if h := t.Held(a); h != nil {
 			a.SetPointer(c.remap(h).Addr())
 		} else if !a.Deref().IsNil() {
-			c.stray = t
+			c.Stray = t
 		}
 	case WeakRef:
-		if h := At[Weak](a).Get(); h != nil {
-			*At[Weak](a) = MakeWeak(c.remap(h))
+		if h := mem.At[Weak](a).Get(); h != nil {
+			*mem.At[Weak](a) = MakeWeak(c.remap(h))
 		}
 	case EventList:
-		named := c.remapBindings(At[Event](a).Named())
-		*At[Event](a) = Event{}
-		At[Event](a).SetNamed(named)
+		named := c.remapBindings(mem.At[Event](a).Named())
+		*mem.At[Event](a) = Event{}
+		mem.At[Event](a).SetNamed(named)
 	}
 	return nil
 }
@@ -182,13 +169,13 @@ func (c *Copier) count(bytes int) {
 }
 
 // fresh returns a deep copy, in new memory, of the t at src.
-func (c *Copier) fresh(t *Type, src Addr, saved bool) (Addr, error) {
+func (c *Copier) fresh(t *Type, src mem.Addr, saved bool) (mem.Addr, error) {
 	dst := t.New()
 	c.count(int(t.Size))
-	return dst, c.copyAs(saved, t, dst, src)
+	return dst, c.CopyAs(saved, t, dst, src)
 }
 
-func (c *Copier) remarshal(t *Type, a Addr) error {
+func (c *Copier) remarshal(t *Type, a mem.Addr) error {
 	if t.Value(a).IsZero() {
 		return nil
 	}
@@ -200,16 +187,16 @@ func (c *Copier) remarshal(t *Type, a Addr) error {
 	return t.Unmarshal(a, t.Marshaling, data)
 }
 
-func (c *Copier) unshareRun(t *Type, first Addr, n int, saved bool) error {
+func (c *Copier) unshareRun(t *Type, first mem.Addr, n int, saved bool) error {
 	for i := 0; i < n && !t.Flat; i++ {
-		if err := c.unshare(t, t.Index(first, i), saved); err != nil {
+		if err := c.Unshare(t, t.Index(first, i), saved); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c *Copier) unshareSlice(t *Type, a Addr, saved bool) error {
+func (c *Copier) unshareSlice(t *Type, a mem.Addr, saved bool) error {
 	old := *a.Slice()
 	if old.Data.IsNil() {
 		return nil
@@ -219,11 +206,11 @@ func (c *Copier) unshareSlice(t *Type, a Addr, saved bool) error {
 	if saved {
 		return c.copyRun(t.Elem, first, old.Data, old.Len)
 	}
-	reflect.Copy(t.Value(a), t.Value(AddrOf(&old)))
+	reflect.Copy(t.Value(a), t.Value(mem.AddrOf(&old)))
 	return c.unshareRun(t.Elem, first, old.Len, false)
 }
 
-func (c *Copier) unshareMap(t *Type, a Addr, saved bool) error {
+func (c *Copier) unshareMap(t *Type, a mem.Addr, saved bool) error {
 	old := t.Value(a)
 	if old.IsNil() {
 		return nil
@@ -233,7 +220,7 @@ func (c *Copier) unshareMap(t *Type, a Addr, saved bool) error {
 	for oldKey, oldValue := range old.Seq2() {
 		key, err := t.Key.Box(oldKey), error(nil)
 		if t.Key.Kind != Pointer { // such a key is its address
-			err = c.unshare(t.Key, key, saved)
+			err = c.Unshare(t.Key, key, saved)
 		}
 		if err != nil {
 			return err
@@ -251,13 +238,13 @@ func (c *Copier) unshareMap(t *Type, a Addr, saved bool) error {
 // MapOverhead is roughly what Go allocates for a small map, beyond its entries.
 const MapOverhead = 256
 
-func (c *Copier) unshareInterface(t *Type, a Addr, saved bool) error {
+func (c *Copier) unshareInterface(t *Type, a mem.Addr, saved bool) error {
 	held := t.Dynamic(a)
 	switch {
 	case held == nil:
 		return nil
 	case held.Kind == Object:
-		return c.unshare(held, AddrOf(&At[Iface](a).Data), saved)
+		return c.Unshare(held, mem.AddrOf(&mem.At[mem.Iface](a).Data), saved)
 	}
 	value, err := c.fresh(held, held.Box(t.Value(a).Elem()), saved && held.IsRegisteredStruct())
 	t.Value(a).Set(held.Value(value))

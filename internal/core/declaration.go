@@ -114,12 +114,12 @@ func (c checker) savableStruct(t *Type) error {
 	if t.IsClass {
 		return fmt.Errorf("%s is a class's struct held by value, which is no object; make it a *%[1]s, or put it first if it is the parent", t)
 	}
-	if _, found := reflect.PointerTo(t.Go).MethodByName("Serialize"); found && (t.Hooked || !t.IsForeign()) {
-		if err := checkHook(t.Go, "Serialize", serializeSignature); err != nil {
+	if serializeMethod.isOn(t.Go) && (t.Hooked || !t.IsForeign()) {
+		if err := serializeMethod.check(t.Go); err != nil {
 			return err
 		}
 	}
-	for _, embedded := range promoters(t.Go, "Serialize") {
+	for _, embedded := range serializeMethod.promoters(t.Go) {
 		if !t.Hooked && !embedded.IsExported() && hasSerialize(embedded.Type) {
 			return fmt.Errorf("the hook Serialize of the embedded field %s is hidden by another, and would never be called; give the field an exported name", embedded.Name)
 		}

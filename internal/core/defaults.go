@@ -3,9 +3,8 @@ package core
 import (
 	"errors"
 	"fmt"
-	"runtime"
-	"strings"
-	"sync"
+
+	"github.com/marrow/marrow/internal/mem"
 )
 
 // Defaults is a class's default object, and what it takes to copy it.
@@ -17,7 +16,8 @@ type Defaults struct {
 }
 
 // building is held while users' Defaults functions run, so that each runs once.
-var building sync.Mutex
+// One class's may read another's defaults.
+var building mem.NestingLock
 
 // Defaults returns the class's defaults, built at first use.
 func (c *Class) Defaults() *Defaults {
@@ -48,20 +48,21 @@ func (c *Class) firstUse() *Defaults {
 	if c.Super != nil {
 		c.Super.Defaults()
 	}
-	if !insideSetter() { // one class's Defaults may read another's
-		building.Lock()
-		defer building.Unlock()
-	}
+	building.Do(c.buildOnce)
+	return c.defaults.Load()
+}
+
+func (c *Class) buildOnce() {
 	if c.setting {
 		panic(fmt.Errorf("uclass: the defaults of %s need themselves, since a Defaults function makes one or reads its default object; %s", c.Name, useSubobject))
 	}
-	if c.defaults.Load() == nil {
-		c.bindEnums()
-		if err := c.buildDefaults(c.runSetters); err != nil {
-			panic(fmt.Errorf("uclass: the defaults of %s: %w", c.Name, err))
-		}
+	if c.defaults.Load() != nil {
+		return
 	}
-	return c.defaults.Load()
+	c.bindEnums()
+	if err := c.buildDefaults(c.runSetters); err != nil {
+		panic(fmt.Errorf("uclass: the defaults of %s: %w", c.Name, err))
+	}
 }
 
 const useSubobject = "make components in PostInit with uobject.Subobject"
@@ -75,22 +76,9 @@ func (c *Class) runSetters(h *Header) error {
 	return nil
 }
 
-// insideSetter reports whether this goroutine is the one that holds the building lock.
-func insideSetter() bool {
-	stack := make([]uintptr, 256)
-	frames := runtime.CallersFrames(stack[:runtime.Callers(0, stack)])
-	for more := true; more; {
-		var frame runtime.Frame
-		if frame, more = frames.Next(); strings.HasSuffix(frame.Function, "core.(*Class).runSetters") {
-			return true
-		}
-	}
-	return false
-}
-
 // buildDefaults starts from the parent's defaults, lets set change them, and publishes the result.
 func (c *Class) buildDefaults(set func(*Header) error) error {
-	h := At[Header](c.clone(Addr{}))
+	h := mem.At[Header](c.clone(mem.Addr{}))
 	if c.Super != nil {
 		inherited := c.Super.NewDefault()
 		c.Super.Type.Set(h.Addr(), inherited.Addr())
@@ -126,10 +114,10 @@ func (d *Defaults) adopt(f *Field) error {
 	}
 	holdsObject := false
 	copier := Copier{Remap: func(h *Header) *Header { holdsObject = true; return h }}
-	if err := copier.unshare(f.Type, value, f.Loads()); err != nil {
+	if err := copier.Unshare(f.Type, value, f.Loads()); err != nil {
 		return err
 	}
-	if holdsObject || copier.stray != nil {
+	if holdsObject || copier.Stray != nil {
 		return errors.New("defaults hold no objects; " + useSubobject)
 	}
 	d.Bytes += copier.Bytes
@@ -142,7 +130,7 @@ func (d *Defaults) adopt(f *Field) error {
 // NewDefault returns a copy of the default object, in no heap.
 func (c *Class) NewDefault() *Header {
 	d := c.Defaults()
-	h := At[Header](c.clone(d.Object.Addr()))
+	h := mem.At[Header](c.clone(d.Object.Addr()))
 	d.finishCopy(h)
 	return h
 }
@@ -159,11 +147,11 @@ func (d *Defaults) copyContainers(h *Header) {
 	var copier Copier
 	// adopt has copied these very values, so no copy can fail.
 	for _, f := range d.shared {
-		_ = copier.unshare(f.Type, f.Of(h), f.Loads())
+		_ = copier.Unshare(f.Type, f.Of(h), f.Loads())
 	}
 	h.Extra = nil
 	if cells := h.Class.Cells; len(cells) > 0 {
-		h.Extra = &Extra{Cells: make([]Addr, len(cells))}
+		h.Extra = &Extra{Cells: make([]mem.Addr, len(cells))}
 		for i, f := range cells {
 			h.Extra.Cells[i] = f.Type.New()
 			_ = copier.Copy(f.Type, f.Of(h), f.Of(d.Object))

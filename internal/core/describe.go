@@ -5,13 +5,15 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+
+	"github.com/marrow/marrow/internal/mem"
 )
 
 var describing sync.Mutex
 
 // TypeOf describes a Go type, and every type inside it.
 func TypeOf(goType reflect.Type) *Type {
-	if t := types.find(descriptor(goType)); t != nil {
+	if t := types.find(mem.Descriptor(goType)); t != nil {
 		return t
 	}
 	describing.Lock()
@@ -47,14 +49,14 @@ var markers = map[reflect.Type]Kind{
 }
 
 func (d *describer) describe(g reflect.Type) *Type {
-	if t := types.find(descriptor(g)); t != nil {
+	if t := types.find(mem.Descriptor(g)); t != nil {
 		return t
 	}
 	if t := d.fresh[g]; t != nil {
 		return t
 	}
 	t := &Type{Go: g, Size: g.Size(), Flat: isFlat(g), bindings: new(bindings),
-		word: descriptor(g), pointerWord: descriptor(reflect.PointerTo(g))}
+		word: mem.Descriptor(g), pointerWord: mem.Descriptor(reflect.PointerTo(g))}
 	d.fresh[g] = t
 	switch g.Kind() {
 	case reflect.Bool:
@@ -194,15 +196,15 @@ func isFlat(g reflect.Type) bool {
 func marshalingOf(g reflect.Type) Marshaling {
 	pointer := reflect.PointerTo(g)
 	// Methods promoted from one field would save that field and lose the others.
-	speaksForAll := func(method string) bool {
-		return g.Kind() != reflect.Struct || g.NumField() == 1 || len(promoters(g, method)) == 0
+	speaksForAll := func(m Method) bool {
+		return g.Kind() != reflect.Struct || g.NumField() == 1 || len(m.promoters(g)) == 0
 	}
 	switch {
 	case pointer.Implements(reflect.TypeFor[encoding.BinaryMarshaler]()) &&
-		pointer.Implements(reflect.TypeFor[encoding.BinaryUnmarshaler]()) && speaksForAll("MarshalBinary"):
+		pointer.Implements(reflect.TypeFor[encoding.BinaryUnmarshaler]()) && speaksForAll(binaryMethod):
 		return BinaryMarshaler
 	case pointer.Implements(reflect.TypeFor[encoding.TextMarshaler]()) &&
-		pointer.Implements(reflect.TypeFor[encoding.TextUnmarshaler]()) && speaksForAll("MarshalText"):
+		pointer.Implements(reflect.TypeFor[encoding.TextUnmarshaler]()) && speaksForAll(textMethod):
 		return TextMarshaler
 	}
 	return NoMarshaler

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/text"
 )
 
@@ -24,11 +25,11 @@ type Binding struct {
 
 // Handler is a closure that listens to an event.
 type Handler interface {
-	Handle(t *Type, arg Addr) error
+	Handle(t *Type, arg mem.Addr) error
 }
 
 // IsLive reports whether b is still to be called.
-func (b *Binding) IsLive() bool { return !b.Removed && Sealed(AddrOf(b.Listener.Get())) != nil }
+func (b *Binding) IsLive() bool { return !b.Removed && Sealed(mem.AddrOf(b.Listener.Get())) != nil }
 
 // isSpent reports whether b can never be called again. One of a suspended listener may be.
 func (b *Binding) isSpent() bool { return b.Removed || b.Listener.Peek() == nil }
@@ -60,7 +61,7 @@ func (e *Event) BindFunction(listener *Header, name string, arg *Type) error {
 	if err != nil {
 		return err
 	}
-	if s := f.Signature; s != nil && (len(s.In) > 1 || len(s.In) == 1 && !s.In[0].mayTake(arg)) {
+	if !f.CanHandle(arg) {
 		return fmt.Errorf("%s.%s must take %s, or nothing", listener.Class.Name, name, text.A(arg))
 	}
 	binding := Binding{Listener: MakeWeak(listener), Function: name}
@@ -70,12 +71,6 @@ func (e *Event) BindFunction(listener *Header, name string, arg *Type) error {
 		e.Add(&binding)
 	}
 	return nil
-}
-
-// mayTake reports whether some values of arg can be passed as a t.
-func (t *Type) mayTake(arg *Type) bool {
-	return arg.Go.AssignableTo(t.Go) || arg.Kind == Interface || t.IsNumber() && arg.IsNumber() ||
-		arg.Kind == Object && (t.Kind == Object || t.Kind == Interface)
 }
 
 // Unbind removes every binding of the listener.
@@ -108,7 +103,7 @@ func (e *Event) Broadcast(deliver func(*Binding) error) error {
 }
 
 // Deliver calls the live binding b with the t at arg.
-func (b *Binding) Deliver(t *Type, arg Addr) error {
+func (b *Binding) Deliver(t *Type, arg mem.Addr) error {
 	if b.Handler != nil {
 		return b.Handler.Handle(t, arg)
 	}
@@ -117,15 +112,7 @@ func (b *Binding) Deliver(t *Type, arg Addr) error {
 	if err != nil {
 		return fmt.Errorf("the listener %s: %w", listener.Path(), err)
 	}
-	var args []any
-	if t.Size > 0 && f.Signature == nil || f.Signature != nil && len(f.Signature.In) > 0 {
-		args = []any{t.Value(arg).Interface()}
-		if h := HeaderOf(args[0]); h != nil && !h.IsValid() {
-			args[0] = nil // as it will be after the next collection
-		}
-	}
-	_, err = f.Call(listener, args)
-	return err
+	return f.Handle(listener, t, arg)
 }
 
 // NamedBinding is a binding as files and copies see it.

@@ -1,5 +1,13 @@
 package core
 
+import (
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/marrow/marrow/internal/mem"
+)
+
 // Header begins every object.
 type Header struct {
 	_ noCopy
@@ -33,9 +41,9 @@ const (
 // Extra is what only some objects need.
 type Extra struct {
 	Name       string
-	Cells      []Addr   // see Class.Cells
-	Unresolved []string // paths that a load had to make nil
-	Script     any      // the VM's own
+	Cells      []mem.Addr // see Class.Cells
+	Unresolved []string   // paths that a load had to make nil
+	Script     any        // the VM's own
 }
 
 // noCopy makes go vet flag a copy of an object.
@@ -45,7 +53,7 @@ func (*noCopy) Lock()   {}
 func (*noCopy) Unlock() {}
 
 // Addr returns the address of the object's struct.
-func (h *Header) Addr() Addr { return AddrOf(h) }
+func (h *Header) Addr() mem.Addr { return mem.AddrOf(h) }
 
 // IsValid reports whether h is an object that lives. It accepts nil.
 func (h *Header) IsValid() bool { return h != nil && h.Flags&Alive != 0 }
@@ -61,7 +69,7 @@ func (h *Header) NeedExtra() *Extra {
 	return h.Extra
 }
 
-func (h *Header) cells() []Addr {
+func (h *Header) cells() []mem.Addr {
 	if h.Extra == nil {
 		return nil
 	}
@@ -79,7 +87,7 @@ func (h *Header) Outermost() *Header {
 // IsIn reports whether h is outer or is inside it.
 func (h *Header) IsIn(outer *Header) bool {
 	for h != nil && h != outer {
-		h = Sealed(AddrOf(h.Outer))
+		h = Sealed(mem.AddrOf(h.Outer))
 	}
 	return h != nil
 }
@@ -89,16 +97,54 @@ func HeaderOf(v any) *Header {
 	if v == nil || TypeOfValue(v).Kind != Object {
 		return nil
 	}
-	return Sealed(Words(v).Data)
+	return Sealed(mem.Words(v).Data)
 }
 
 // Held returns the object in the pointer or interface at a, or nil.
-func (t *Type) Held(a Addr) *Header {
+func (t *Type) Held(a mem.Addr) *Header {
 	if t.Kind == Object {
 		return Sealed(a.Deref())
 	}
 	if held := t.Dynamic(a); held != nil && held.Kind == Object {
-		return Sealed(At[Iface](a).Data)
+		return Sealed(mem.At[mem.Iface](a).Data)
 	}
 	return nil
+}
+
+// ErrNoObject is the error for a nil, a literal or a copy where an object is needed.
+var ErrNoObject = errors.New("no object: it is nil, a struct literal or a copy, or was overwritten by one; make objects with uobject.New")
+
+// CheckAlive returns an error unless h is a valid object.
+func (h *Header) CheckAlive() error {
+	switch {
+	case h == nil:
+		return ErrNoObject
+	case h.IsOverwritten():
+		return ErrOverwritten
+	case h.IsValid():
+		return nil
+	case h.Serial == 0:
+		return fmt.Errorf("%s is not alive: it is a default object, which is only to be read", h.Path())
+	case h.Flags&Suspended != 0:
+		return fmt.Errorf("%s is not alive: it is suspended", h.Path())
+	}
+	return fmt.Errorf("%s is not alive: it was destroyed, or collected since no root reached it (see Heap.AddRoot)", h.Path())
+}
+
+// Sealed returns the object that begins at a, or nil if something else does.
+// At least one word must be readable there.
+func Sealed(a mem.Addr) *Header {
+	if !a.IsSealed() {
+		return nil
+	}
+	return mem.At[Header](a)
+}
+
+// Owner returns h.Heap, and is safe while that heap runs on another goroutine.
+func (h *Header) Owner() *Heap { return mem.At[Heap](mem.AddrOf(&h.Heap).AtomicDeref()) }
+
+// OuterOffset returns where an object holds the pointer to its outer.
+func OuterOffset() uintptr {
+	outer, _ := reflect.TypeFor[Header]().FieldByName("Outer")
+	return outer.Offset
 }

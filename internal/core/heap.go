@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"iter"
 	"math"
+
+	"github.com/marrow/marrow/internal/mem"
 )
 
 // ChunkSize is the number of slots in each chunk of a heap's table. The table
@@ -67,7 +69,7 @@ type Visitor interface {
 	// WantsLabels reports whether labels are read; they may be empty if not.
 	WantsLabels() bool
 	Object(h *Header, label string)
-	Value(t *Type, a Addr, label string)
+	Value(t *Type, a mem.Addr, label string)
 }
 
 // Assets gives a load the packages that its file imports.
@@ -117,7 +119,7 @@ func (heap *Heap) CanSpawn(c *Class, outer *Header) error {
 // name, which may be empty, is free.
 func (heap *Heap) Spawn(c *Class, outer *Header, name string) *Header {
 	d := c.Defaults()
-	h := At[Header](c.clone(d.Object.Addr()))
+	h := mem.At[Header](c.clone(d.Object.Addr()))
 	heap.Adopt(h, d, outer, name)
 	return h
 }

@@ -3,15 +3,16 @@ package core
 import (
 	"fmt"
 	"reflect"
-	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/marrow/marrow/internal/mem"
 )
 
 // Hooks is a set of the optional methods that a class has.
 type Hooks uint8
 
-// The hooks, in the order of hookSignatures.
+// The hooks, in the order of HookMethods.
 const (
 	PostInit Hooks = 1 << iota
 	Serialize
@@ -23,107 +24,114 @@ const (
 	FinishDestroy
 )
 
-const serializeSignature = "(*serialize.Archive)"
+// A Method is one that Marrow looks for on users' types.
+type Method struct {
+	Name string
+	// Signature is text because its types are in packages that import this one.
+	Signature string
+	// on spells the name as a constant. With a variable, the linker would keep
+	// every exported method of the whole program.
+	on func(reflect.Type) (reflect.Method, bool)
+}
 
-// Signatures are text because their types are in packages that import this one.
-var hookSignatures = []struct{ name, signature string }{
-	{"PostInit", "()"},
-	{"Serialize", serializeSignature},
-	{"PostDuplicate", "(uobject.Any)"},
-	{"PostLoad", "() error"},
-	{"AddReferences", "(func(uobject.Any))"},
-	{"BeginDestroy", "()"},
-	{"ReadyForFinishDestroy", "() bool"},
-	{"FinishDestroy", "()"},
+// HookMethods describes the hooks.
+var HookMethods = []Method{
+	{"PostInit", "()", func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("PostInit") }},
+	serializeMethod,
+	{"PostDuplicate", "(uobject.Any)", func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("PostDuplicate") }},
+	{"PostLoad", "() error", func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("PostLoad") }},
+	{"AddReferences", "(func(uobject.Any))", func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("AddReferences") }},
+	{"BeginDestroy", "()", func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("BeginDestroy") }},
+	{"ReadyForFinishDestroy", "() bool", func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("ReadyForFinishDestroy") }},
+	{"FinishDestroy", "()", func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("FinishDestroy") }},
+}
+
+var (
+	serializeMethod = Method{"Serialize", "(*serialize.Archive)", func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("Serialize") }}
+	headerMethod    = Method{Name: "UObject", on: func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("UObject") }}
+	binaryMethod    = Method{Name: "MarshalBinary", on: func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("MarshalBinary") }}
+	textMethod      = Method{Name: "MarshalText", on: func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("MarshalText") }}
+)
+
+// IsHook reports whether the runtime calls Go methods of that name by itself.
+func IsHook(name string) bool {
+	return slices.ContainsFunc(HookMethods, func(m Method) bool { return m.Name == name })
 }
 
 // classHooks finds the hooks of a class's struct, and any that would misfire.
 func classHooks(g reflect.Type) (hooks Hooks, err error) {
-	for i, hook := range hookSignatures {
-		for _, embedded := range promoters(g, hook.name) {
+	for i, hook := range HookMethods {
+		for _, embedded := range hook.promoters(g) {
 			if embedded.Index[0] != 0 {
 				return 0, fmt.Errorf("the embedded field %s has the hook %s, which would be taken for the class's own or hide its parent's; give the field a name",
-					embedded.Name, hook.name)
+					embedded.Name, hook.Name)
 			}
 		}
-		if _, found := reflect.PointerTo(g).MethodByName(hook.name); found {
-			if err := checkHook(g, hook.name, hook.signature); err != nil {
+		if hook.isOn(g) {
+			if err := hook.check(g); err != nil {
 				return 0, err
 			}
 			hooks |= 1 << i
-		} else if _, inherited := reflect.PointerTo(g.Field(0).Type).MethodByName(hook.name); inherited {
-			return 0, fmt.Errorf("the field %s hides the parent's hook of that name; rename the field", hook.name)
+		} else if hook.isOn(g.Field(0).Type) {
+			return 0, fmt.Errorf("the field %s hides the parent's hook of that name; rename the field", hook.Name)
 		}
 	}
 	return hooks, nil
 }
 
-func checkHook(g reflect.Type, name, signature string) error {
-	method, _ := reflect.PointerTo(g).MethodByName(name)
-	cure := fmt.Sprintf("declare it as func (*%s) %s%s", g.Name(), name, signature)
-	if found := signatureOf(method); found != signature {
-		return fmt.Errorf("the hook %s%s of %s would never be called; %s", name, found, g, cure)
-	}
-	if _, onValue := g.MethodByName(name); onValue && len(promoters(g, name)) == 0 {
-		return fmt.Errorf("the hook %s of %s has a value receiver, so it would work on a copy; %s", name, g, cure)
-	}
-	return nil
+// isOn reports whether g, or a pointer to it, has a method of that name.
+func (m Method) isOn(g reflect.Type) bool {
+	_, onValue := m.on(g)
+	_, onPointer := m.on(reflect.PointerTo(g))
+	return onValue || onPointer
 }
 
-func signatureOf(method reflect.Method) string {
+// signatureOn returns the signature of the method on a pointer to g, or "" if it has none.
+func (m Method) signatureOn(g reflect.Type) string {
+	method, found := m.on(reflect.PointerTo(g))
+	if !found {
+		return ""
+	}
 	rest := strings.TrimPrefix(method.Type.String(), "func("+method.Type.In(0).String())
 	return "(" + strings.TrimPrefix(rest, ", ")
 }
 
-// hasOwnSerialize reports whether a plain struct has the Serialize hook, other
-// than by promotion from a property, which gets its own call.
-func hasOwnSerialize(g reflect.Type) bool {
-	return hasSerialize(g) && !slices.ContainsFunc(promoters(g, "Serialize"), reflect.StructField.IsExported)
+// check returns the reason that the method of struct g would not work as a hook.
+func (m Method) check(g reflect.Type) error {
+	cure := fmt.Sprintf("declare it as func (*%s) %s%s", g.Name(), m.Name, m.Signature)
+	if found := m.signatureOn(g); found != m.Signature {
+		return fmt.Errorf("the hook %s%s of %s would never be called; %s", m.Name, found, g, cure)
+	}
+	if _, onValue := m.on(g); onValue && len(m.promoters(g)) == 0 {
+		return fmt.Errorf("the hook %s of %s has a value receiver, so it would work on a copy; %s", m.Name, g, cure)
+	}
+	return nil
 }
 
-func hasSerialize(g reflect.Type) bool {
-	method, found := reflect.PointerTo(g).MethodByName("Serialize")
-	return found && signatureOf(method) == serializeSignature
-}
-
-// promoters lists the embedded fields that offer a method which struct g does not declare itself.
-func promoters(g reflect.Type, method string) (fields []reflect.StructField) {
+// promoters lists the embedded fields that offer the method, unless struct g declares it itself.
+func (m Method) promoters(g reflect.Type) (fields []reflect.StructField) {
 	for f := range g.Fields() {
-		if promotes(f, method) {
+		if f.Anonymous && m.isOn(f.Type) {
 			fields = append(fields, f)
 		}
 	}
-	if len(fields) > 0 && (isWritten(g, method) || isWritten(reflect.PointerTo(g), method)) {
+	if len(fields) > 0 && (m.isDeclaredOn(g) || m.isDeclaredOn(reflect.PointerTo(g))) {
 		return nil
 	}
 	return fields
 }
 
-func promotes(f reflect.StructField, method string) bool {
-	if !f.Anonymous {
-		return false
-	}
-	_, onValue := f.Type.MethodByName(method)
-	_, onPointer := reflect.PointerTo(f.Type).MethodByName(method)
-	return onValue || onPointer
+func (m Method) isDeclaredOn(receiver reflect.Type) bool {
+	method, found := m.on(receiver)
+	return found && mem.IsWritten(method)
 }
 
-// isWritten tells a method that has source from a wrapper that the compiler made.
-func isWritten(receiver reflect.Type, name string) bool {
-	method, found := receiver.MethodByName(name)
-	if !found {
-		return false
-	}
-	// A wrapper can begin with the inlined method that it promotes, so its entry alone does not tell.
-	for entry, pc := method.Func.Pointer(), method.Func.Pointer(); ; pc++ {
-		code := runtime.FuncForPC(pc)
-		if code == nil || code.Entry() != entry {
-			return true
-		}
-		if file, _ := code.FileLine(pc); file == "?" { // the padding after it
-			return true
-		} else if file == "<autogenerated>" && strings.HasSuffix(code.Name(), "."+name) {
-			return false
-		}
-	}
+func hasSerialize(g reflect.Type) bool {
+	return serializeMethod.signatureOn(g) == serializeMethod.Signature
+}
+
+// hasOwnSerialize reports whether a plain struct has the Serialize hook, other
+// than by promotion from a property, which gets its own call.
+func hasOwnSerialize(g reflect.Type) bool {
+	return hasSerialize(g) && !slices.ContainsFunc(serializeMethod.promoters(g), reflect.StructField.IsExported)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/text"
 )
 
@@ -54,8 +55,11 @@ func appendDoubling[T any](list []T, item T) []T {
 
 type cellValue struct {
 	t              *Type
-	value, initial Addr // initial is the class's default
+	value, initial mem.Addr // initial is the class's default
 }
+
+// Carrier is prop.CarryCell, which this package can't import.
+type Carrier func(t, old *Type, value, initial mem.Addr, heap *Heap) (carried mem.Addr, lost bool)
 
 // A cellPlan says for each new cell which old one it comes from.
 type cellPlan struct {
@@ -65,12 +69,6 @@ type cellPlan struct {
 }
 
 func sameCell(a, b *Field) bool { return a.Name == b.Name && a.Type.Same(b.Type) }
-
-// Same compares types that may be narrowed copies.
-func (t *Type) Same(other *Type) bool {
-	return t == other || t != nil && other != nil && t.Go == other.Go && t.Narrowed == other.Narrowed &&
-		t.Elem.Same(other.Elem) && t.Key.Same(other.Key)
-}
 
 func planCells(old *classShape, cells []*Field) cellPlan {
 	plan := cellPlan{old: old}
@@ -92,11 +90,11 @@ func planCells(old *classShape, cells []*Field) cellPlan {
 }
 
 // apply gives h the cells of its class, even if it returns an error.
-func (plan cellPlan) apply(h *Header, dropped Dropped) (err error) {
+func (plan cellPlan) apply(h *Header, dropped Dropped, carry Carrier) (err error) {
 	oldCell := func(i int) cellValue {
 		return cellValue{plan.old.cells[i].Type, h.cells()[i], plan.old.defaults.Object.cells()[i]}
 	}
-	cells := make([]Addr, len(plan.sources))
+	cells := make([]mem.Addr, len(plan.sources))
 	for i, source := range plan.sources {
 		f := h.Class.Cells[i]
 		var old cellValue
@@ -109,7 +107,8 @@ func (plan cellPlan) apply(h *Header, dropped Dropped) (err error) {
 			}
 		}
 		if old.t != nil {
-			if cells[i] = f.Type.Carry(old.t, old.value, h.Heap); cells[i].IsNil() && !old.t.Equal(old.value, old.initial) {
+			var lost bool
+			if cells[i], lost = carry(f.Type, old.t, old.value, old.initial, h.Heap); lost {
 				err = fmt.Errorf("%s.%s holds %s that would be lost as %s; give the property a new name to start afresh", h.Path(), f.Name, text.A(old.t), text.A(f.Type))
 			}
 		}
@@ -125,49 +124,4 @@ func (plan cellPlan) apply(h *Header, dropped Dropped) (err error) {
 	}
 	h.NeedExtra().Cells = cells
 	return err
-}
-
-// Carry returns the value of a property that was of type old as a t, or the nil
-// address if it does not fit.
-func (t *Type) Carry(old *Type, value Addr, heap *Heap) Addr {
-	if old.Go != t.Go {
-		var err error
-		if value, err = heap.Convert(t, old.Value(value).Interface()); err != nil {
-			return Addr{}
-		}
-	}
-	if !t.AdmitsAll(value) {
-		return Addr{}
-	}
-	return value
-}
-
-// IsNarrowed reports whether t, or what it contains, admits fewer objects than its Go type.
-func (t *Type) IsNarrowed() bool {
-	// Only a script's types are, and those have no Go name, so they never recur.
-	return t != nil && (t.Narrowed != nil || (t.Kind == Slice || t.Kind == Map) && t.Go.Name() == "" && (t.Elem.IsNarrowed() || t.Key.IsNarrowed()))
-}
-
-// AdmitsAll reports whether each object in the script property at a is of the class that t demands.
-func (t *Type) AdmitsAll(a Addr) bool {
-	switch {
-	case !t.IsNarrowed():
-	case t.Kind == Object:
-		return !t.Held(a).Exists() || t.Admits(t.Held(a).Class)
-	case t.Kind == WeakRef:
-		return At[Weak](a).Peek() == nil || t.Admits(At[Weak](a).Peek().Class)
-	case t.Kind == Slice:
-		for i := range a.Slice().Len {
-			if !t.Elem.AdmitsAll(t.Elem.Index(a.Slice().Data, i)) {
-				return false
-			}
-		}
-	case t.Kind == Map:
-		for key, value := range t.Value(a).Seq2() {
-			if !t.Key.AdmitsAll(t.Key.Box(key)) || !t.Elem.AdmitsAll(t.Elem.Box(value)) {
-				return false
-			}
-		}
-	}
-	return true
 }

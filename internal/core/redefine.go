@@ -3,6 +3,8 @@ package core
 import (
 	"fmt"
 	"slices"
+
+	"github.com/marrow/marrow/internal/mem"
 )
 
 // ForwardClass returns an abstract class of the heap that has only a name, so that
@@ -34,7 +36,7 @@ type classShape struct {
 	words        [64]uint64
 	slot         uint8
 	byName       map[string]*Field
-	functions    map[string]*Function
+	functions    map[string]Function
 	defaults     *Defaults
 }
 
@@ -54,6 +56,7 @@ func (c *Class) restore(s *classShape) {
 // A redefinition remembers what it has changed.
 type redefinition struct {
 	heap   *Heap
+	carry  Carrier
 	newest uint64 // the serial of the last object made before it
 	before map[*Class]*classShape
 	moved  []movedCells
@@ -61,7 +64,7 @@ type redefinition struct {
 
 type movedCells struct {
 	object *Header
-	old    []Addr
+	old    []mem.Addr
 }
 
 // Redefine changes dynamic classes in place, with the classes derived from
@@ -72,8 +75,8 @@ type movedCells struct {
 //
 // On an error nothing has changed. undo takes the change back, and destroys
 // the instances of classes that had no definition before.
-func (heap *Heap) Redefine(defs []Definition, dropped Dropped) (undo func(), err *DefinitionError) {
-	r := &redefinition{heap: heap, newest: heap.Serial, before: map[*Class]*classShape{}}
+func (heap *Heap) Redefine(defs []Definition, dropped Dropped, carry Carrier) (undo func(), err *DefinitionError) {
+	r := &redefinition{heap: heap, carry: carry, newest: heap.Serial, before: map[*Class]*classShape{}}
 	reparented := false
 	for _, d := range slices.Concat(defs, heap.dependents(defs)) {
 		c := d.Class
@@ -157,7 +160,7 @@ func (r *redefinition) migrate(reparented bool, dropped Dropped) *DefinitionErro
 	for h := range r.heap.Unfreed {
 		if plan, changed := plans[h.Class]; changed {
 			r.moved = appendDoubling(r.moved, movedCells{h, h.cells()})
-			if err := plan.apply(h, dropped); err != nil && h.Exists() {
+			if err := plan.apply(h, dropped, r.carry); err != nil && h.Exists() {
 				return &DefinitionError{h.Class, err}
 			}
 		}
@@ -178,7 +181,7 @@ func (r *redefinition) undo() {
 	}
 	for h := range r.heap.Unfreed {
 		if plan, ok := back[h.Class]; ok && h.Serial > r.newest {
-			_ = plan.apply(h, nil) // a value that no longer fits gets its default
+			_ = plan.apply(h, nil, r.carry) // a value that no longer fits gets its default
 		} else if !ok && r.before[h.Class] != nil {
 			h.Destroy()
 		}

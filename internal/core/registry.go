@@ -11,6 +11,8 @@ import (
 	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/marrow/marrow/internal/mem"
 )
 
 var registry = struct {
@@ -27,7 +29,7 @@ var Epoch atomic.Uint64
 // Spec is what the options of a class ask for.
 type Spec struct {
 	CastFlag, Abstract bool
-	Functions          []string
+	Functions          []func(*Class) error // each adds some to Class.Functions
 	Defaults           []Setter
 }
 
@@ -42,12 +44,12 @@ func Register[T any](name string, super *Class, spec Spec) (*Class, error) {
 	return register(&Class{Name: name, Type: TypeFor[T](), Abstract: spec.Abstract, clone: clone[T]}, super, spec)
 }
 
-func clone[T any](from Addr) Addr {
+func clone[T any](from mem.Addr) mem.Addr {
 	object := new(T)
 	if !from.IsNil() {
-		*object = *At[T](from)
+		*object = *mem.At[T](from)
 	}
-	return AddrOf(object)
+	return mem.AddrOf(object)
 }
 
 func register(c *Class, super *Class, spec Spec) (*Class, error) {
@@ -122,7 +124,7 @@ func checkHeaderMethods(g reflect.Type) error {
 		if f.Name == "UObject" {
 			return errors.New("field UObject: it hides the method that makes the struct an object; rename it")
 		}
-		if f.Index[0] > 0 && promotes(f, "UObject") {
+		if f.Index[0] > 0 && f.Anonymous && headerMethod.isOn(f.Type) {
 			return fmt.Errorf("field %s: it is embedded, so another object's methods could be taken for this one's; give the field a name", f.Name)
 		}
 	}

@@ -3,6 +3,8 @@ package core
 import (
 	"reflect"
 	"sync"
+
+	"github.com/marrow/marrow/internal/mem"
 )
 
 // release frees h. What could lead to other objects is zeroed, so that a stale
@@ -31,7 +33,7 @@ func (heap *Heap) release(h *Header) {
 	}
 	heap.Len--
 	heap.Freed++
-	h.disown()
+	mem.AddrOf(&h.Heap).AtomicClear(mem.AddrOf(heap)) // another heap may be reading it: see Owner
 }
 
 // A lead is a part of a value through which Go's collector might reach an object.
@@ -81,7 +83,7 @@ func mayPin(t *Type) bool {
 	return false
 }
 
-func zeroLeads(leads []lead, base Addr) {
+func zeroLeads(leads []lead, base mem.Addr) {
 	for i := range leads {
 		l := &leads[i]
 		switch a := base.Add(l.offset); l.t.Kind {
@@ -89,18 +91,18 @@ func zeroLeads(leads []lead, base Addr) {
 			if l.atomic {
 				a.AtomicClear(a.AtomicDeref())
 			} else {
-				a.SetPointer(Addr{})
+				a.SetPointer(mem.Addr{})
 			}
 		case Array:
 			for j := range l.t.Len {
 				zeroLeads(l.each, l.t.Elem.Index(a, j))
 			}
 		case Slice:
-			*a.Slice() = SliceHeader{}
+			*a.Slice() = mem.SliceHeader{}
 		case Interface:
-			*At[Iface](a) = Iface{}
+			*mem.At[mem.Iface](a) = mem.Iface{}
 		case WeakRef:
-			*At[Weak](a) = Weak{}
+			*mem.At[Weak](a) = Weak{}
 		default:
 			l.t.Value(a).SetZero()
 		}

@@ -3,6 +3,8 @@ package core
 import (
 	"reflect"
 	"sync/atomic"
+
+	"github.com/marrow/marrow/internal/mem"
 )
 
 // Kind is how a value lies in memory.
@@ -64,7 +66,7 @@ type Type struct {
 	// Only copies made by [Type.Narrow] have it.
 	Narrowed *Class
 
-	word, pointerWord Addr // the runtime's descriptors of T and *T
+	word, pointerWord mem.Addr // the runtime's descriptors of T and *T
 	hasMethods        bool
 	parent            *Type // of a class's struct
 	*bindings
@@ -76,8 +78,6 @@ type bindings struct {
 	enum  atomic.Pointer[Enum]
 	named atomic.Pointer[NamedStruct]
 	inUse atomic.Bool // as a plain integer, so it can no longer become an enum
-
-	ranged atomic.Pointer[bool] // whether a field inside it has min= or max=; found at first need
 }
 
 // Field is a field of a struct, or a property of a class.
@@ -116,7 +116,7 @@ func (f *Field) Loads() bool { return f.Flags&(Transient|Hidden) == 0 }
 func (f *Field) Saves() bool { return f.Flags&(Transient|Hidden|Deprecated) == 0 }
 
 // Of returns the address of f in an object.
-func (f *Field) Of(h *Header) Addr {
+func (f *Field) Of(h *Header) mem.Addr {
 	if f.Cell > 0 {
 		return h.Extra.Cells[f.Cell-1]
 	}
@@ -128,7 +128,7 @@ func TypeFor[T any]() *Type { return TypeOf(reflect.TypeFor[T]()) }
 
 // TypeOfValue describes the dynamic type of v, which is not nil.
 func TypeOfValue(v any) *Type {
-	if t := types.find(Words(v).Word); t != nil {
+	if t := types.find(mem.Words(v).Word); t != nil {
 		return t
 	}
 	return TypeOf(reflect.TypeOf(v))
@@ -229,3 +229,17 @@ func (t *Type) Reaches(through func(*Field) bool, match func(*Type) bool) bool {
 
 // AnyField admits every field to [Type.Reaches].
 func AnyField(*Field) bool { return true }
+
+// Admits reports whether a pointer, weak reference or interface of type t can hold an object of class c.
+func (t *Type) Admits(c *Class) bool {
+	if t.Kind == Interface {
+		return (t.Narrowed == nil || c.IsChildOf(t.Narrowed)) && reflect.PointerTo(c.Type.Go).Implements(t.Go)
+	}
+	return c.IsChildOf(t.Class())
+}
+
+// Same compares types that may be narrowed copies.
+func (t *Type) Same(other *Type) bool {
+	return t == other || t != nil && other != nil && t.Go == other.Go && t.Narrowed == other.Narrowed &&
+		t.Elem.Same(other.Elem) && t.Key.Same(other.Key)
+}

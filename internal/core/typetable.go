@@ -1,6 +1,10 @@
 package core
 
-import "sync/atomic"
+import (
+	"sync/atomic"
+
+	"github.com/marrow/marrow/internal/mem"
+)
 
 // types maps a runtime type descriptor to its Type. Spawning and tracing look
 // here once per object, so readers take no lock.
@@ -17,9 +21,9 @@ func newTypeTable() *typeTable {
 	return table
 }
 
-func firstSlot(word Addr) uintptr { return word.Number() * 0x9E3779B1 >> 14 }
+func firstSlot(word mem.Addr) uintptr { return word.Number() * 0x9E3779B1 >> 14 }
 
-func (table *typeTable) find(word Addr) *Type {
+func (table *typeTable) find(word mem.Addr) *Type {
 	slots := *table.slots.Load()
 	for i := firstSlot(word); ; i++ {
 		if t := slots[i&uintptr(len(slots)-1)].Load(); t == nil || t.word == word {

@@ -28,3 +28,6 @@ func (w Weak) Get() *Header {
 
 // In reports whether w was made from an object of that heap.
 func (w Weak) In(heap *Heap) bool { return w.heap == heap }
+
+// Soft is the data of a uobject.Soft.
+type Soft struct{ Path string }

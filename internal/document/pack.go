@@ -11,7 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/marrow/marrow/internal/core"
-	"github.com/marrow/marrow/internal/text"
+	"github.com/marrow/marrow/internal/textfile"
 	"github.com/marrow/marrow/internal/wire"
 	"github.com/marrow/marrow/versioning"
 )
@@ -39,7 +39,7 @@ type packer struct {
 // Pack returns the file that source describes, which is JSON as [Document.Dump]
 // writes it. An error gives the line and the cause.
 func Pack(source []byte, progress Progress) (file []byte, err error) {
-	if source, err = text.Decode(source); err != nil {
+	if source, err = textfile.Decode(source); err != nil {
 		return nil, err
 	}
 	if len(bytes.TrimSpace(source)) == 0 {

@@ -5,21 +5,22 @@ package handle
 
 import (
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
 )
 
 // Class returns what c wraps.
-func Class(c *uclass.Class) *core.Class { return core.At[core.Class](core.AddrOf(c)) }
+func Class(c *uclass.Class) *core.Class { return mem.At[core.Class](mem.AddrOf(c)) }
 
 // PublicClass returns the wrapper of c.
-func PublicClass(c *core.Class) *uclass.Class { return core.At[uclass.Class](core.AddrOf(c)) }
+func PublicClass(c *core.Class) *uclass.Class { return mem.At[uclass.Class](mem.AddrOf(c)) }
 
 // Heap returns what heap wraps.
-func Heap(heap *uobject.Heap) *core.Heap { return core.At[core.Heap](core.AddrOf(heap)) }
+func Heap(heap *uobject.Heap) *core.Heap { return mem.At[core.Heap](mem.AddrOf(heap)) }
 
 // PublicHeap returns the wrapper of heap.
-func PublicHeap(heap *core.Heap) *uobject.Heap { return core.At[uobject.Heap](core.AddrOf(heap)) }
+func PublicHeap(heap *core.Heap) *uobject.Heap { return mem.At[uobject.Heap](mem.AddrOf(heap)) }
 
 // PublicObject returns h as its most derived type. [core.HeaderOf] goes the other way.
 func PublicObject(h *core.Header) uobject.Any {

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/marrow/marrow/internal/text"
+	"github.com/marrow/marrow/internal/textfile"
 )
 
 // File is a parsed ini file.
@@ -29,7 +30,7 @@ type list map[string][]int
 // name is for errors, which start with "name:line".
 func Parse(name string, data []byte) (*File, error) {
 	f := &File{name: text.Safe(name)}
-	data, err := text.Decode(data)
+	data, err := textfile.Decode(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.name, err)
 	}

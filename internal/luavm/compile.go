@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/marrow/marrow/internal/text"
+	"github.com/marrow/marrow/internal/textfile"
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/parse"
 )
@@ -27,7 +27,7 @@ func (s *State) Compile(name, source string) (fn *lua.LFunction, err error) {
 			err = fail(1, fmt.Sprint("cannot compile: ", thrown))
 		}
 	}()
-	decoded, err := text.Decode([]byte(source))
+	decoded, err := textfile.Decode([]byte(source))
 	if err != nil {
 		return nil, fail(1, err.Error())
 	}

@@ -1,6 +1,5 @@
 // Package text handles text that people wrote, and text shown to them.
 //
-//   - Read a file as an editor saved it: [Decode].
 //   - Put a name from a file into a message: [Safe].
 //   - Say where in a file a fault is: [Position].
 //   - Answer a misspelt name: [Suggest].

@@ -5,17 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
-
-// Decode returns a file's content without its byte order mark, as UTF-8 if
-// the mark says UTF-16. Content without a mark is returned as it is.
-func Decode(data []byte) ([]byte, error) {
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return decoded, err
-}
 
 // Safe returns s if all of it is printable, and otherwise s as a quoted Go
 // string, so that it can't move a terminal's cursor or forge a line.

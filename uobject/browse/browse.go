@@ -7,6 +7,8 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
+	"github.com/marrow/marrow/internal/mem"
+	"github.com/marrow/marrow/internal/prop"
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
 )
@@ -17,7 +19,7 @@ import (
 func Scan(heap *uobject.Heap, from int) iter.Seq2[int, *uobject.Object] {
 	return func(yield func(int, *uobject.Object) bool) {
 		for index := max(from, 1); heap != nil && uint64(index) < uint64(handle.Heap(heap).Used); index++ {
-			if h := handle.Heap(heap).Slot(uint32(index)).Valid(); h != nil && !yield(index, core.At[uobject.Object](h.Addr())) {
+			if h := handle.Heap(heap).Slot(uint32(index)).Valid(); h != nil && !yield(index, mem.At[uobject.Object](h.Addr())) {
 				return
 			}
 		}
@@ -38,7 +40,7 @@ func InnerPage(obj uobject.Any, skip, limit int) []*uobject.Object {
 		if valid := slot.Valid() != nil; valid && skip > 0 {
 			skip--
 		} else if valid {
-			page = append(page, core.At[uobject.Object](slot.Object.Addr()))
+			page = append(page, mem.At[uobject.Object](slot.Object.Addr()))
 		}
 		if index = slot.NextSibling(); index == first {
 			break
@@ -69,8 +71,8 @@ type View struct {
 
 // Peek is [uobject.Get] without the copy, for tools that show a part of a large value.
 func Peek(obj uobject.Any, path string) (view View, err error) {
-	err = core.VisitProperty("peek at", obj, path, false, func(p core.Place) error {
-		view = View{p.Type.Value(p.Addr), core.At[uclass.Type](core.AddrOf(p.Type)), handle.PublicObject(p.Holder)}
+	err = prop.VisitProperty("peek at", obj, path, false, func(p prop.Place) error {
+		view = View{p.Type.Value(p.Addr), mem.At[uclass.Type](mem.AddrOf(p.Type)), handle.PublicObject(p.Holder)}
 		return nil
 	})
 	return view, err

@@ -1,20 +1,20 @@
-package core
+package prop
 
 import (
 	"fmt"
 	"strings"
-)
 
-// Soft is the data of a uobject.Soft.
-type Soft struct{ Path string }
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
+)
 
 // StoreSoft stores a path in the Soft at a, unless it is a file's name or has no
 // path's form. Nothing need be at the path yet.
-func (heap *Heap) StoreSoft(a Addr, path string) error {
+func StoreSoft(heap *core.Heap, a mem.Addr, path string) error {
 	if path != "" && !isPath(path) && (heap == nil || heap.Find(nil, path) == nil) {
 		return fmt.Errorf(`%.200q is no object's path; write one like "/Items/Sword" or "/Items/Sword.Blade", without .marrow`, path)
 	}
-	At[Soft](a).Path = path
+	mem.At[core.Soft](a).Path = path
 	return nil
 }
 
@@ -27,7 +27,7 @@ func isPath(path string) bool {
 		path = strings.ReplaceAll(asset, "/", ".") + rest[len(asset):]
 	}
 	for name := range strings.SplitSeq(path, ".") {
-		if CheckName(name) != nil {
+		if core.CheckName(name) != nil {
 			return false
 		}
 	}

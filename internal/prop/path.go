@@ -1,4 +1,4 @@
-package core
+package prop
 
 import (
 	"errors"
@@ -7,16 +7,18 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/text"
 )
 
 // Place is a value that a property path leads to.
 type Place struct {
-	Type     *Type
-	Addr     Addr    // good only while it is being visited
-	Holder   *Header // the last object on the way
-	Field    *Field  // the last property on the way
-	ReadOnly *Field  // a readonly property of the holder that it is, or is inside
+	Type     *core.Type
+	Addr     mem.Addr     // good only while it is being visited
+	Holder   *core.Header // the last object on the way
+	Field    *core.Field  // the last property on the way
+	ReadOnly *core.Field  // a readonly property of the holder that it is, or is inside
 
 	unsaved bool // it is, or is inside, a transient property
 	added   bool // it is a map's new entry
@@ -25,7 +27,7 @@ type Place struct {
 // Load returns a deep copy of the value.
 func (p Place) Load() (any, error) {
 	copied := p.Type.New()
-	err := new(Copier).copyAs(!p.unsaved, p.Type, copied, p.Addr)
+	err := new(core.Copier).CopyAs(!p.unsaved, p.Type, copied, p.Addr)
 	return p.Type.Value(copied).Interface(), err
 }
 
@@ -37,16 +39,16 @@ func (p Place) Store(value any) (err error) {
 		return fmt.Errorf("%s is readonly", p.ReadOnly.Name)
 	case heap == nil:
 		return errors.New("a default object can't be changed")
-	case p.unsaved && reflect.TypeOf(value) == t.Go && t.Kind <= Pointer: // so that services stay shared
-		err = heap.copyIn(t, next, reflect.ValueOf(value), false)
+	case p.unsaved && reflect.TypeOf(value) == t.Go && t.Kind <= core.Pointer: // so that services stay shared
+		err = copyIn(heap, t, next, reflect.ValueOf(value), false)
 	default:
-		err = heap.convert(t, next, value, MaxNesting)
+		err = convert(heap, t, next, value, core.MaxNesting)
 	}
 	if err == nil {
-		err = p.Field.CheckRange(t, next)
+		err = CheckRange(p.Field, t, next)
 	}
 	if err == nil && !p.added {
-		err = t.CheckReadOnly(p.Addr, next)
+		err = CheckReadOnly(t, p.Addr, next)
 	}
 	if err == nil {
 		t.Set(p.Addr, next)
@@ -57,20 +59,20 @@ func (p Place) Store(value any) (err error) {
 // Visit calls visit with the place that a path such as Stats.Rolls[2] or
 // Target.Bag["rope"] leads to. With write, what visit leaves there is kept,
 // and a last key that its map lacks is added.
-func (h *Header) Visit(path string, write bool, visit func(Place) error) error {
-	if len(path) > MaxNesting {
-		return fmt.Errorf("a path of %d bytes is over the limit of %d", len(path), MaxNesting)
+func Visit(h *core.Header, path string, write bool, visit func(Place) error) error {
+	if len(path) > core.MaxNesting {
+		return fmt.Errorf("a path of %d bytes is over the limit of %d", len(path), core.MaxNesting)
 	}
 	return pathWalk{write, visit, 0}.object(h, "."+strings.TrimSpace(path))
 }
 
 // VisitProperty is Visit for a public function, whose verb goes into the error.
 func VisitProperty(verb string, obj any, path string, write bool, visit func(Place) error) error {
-	h := HeaderOf(obj)
+	h := core.HeaderOf(obj)
 	if h == nil {
-		return fmt.Errorf("uobject: %s %s: %w", verb, text.Short(path), ErrNoObject)
+		return fmt.Errorf("uobject: %s %s: %w", verb, text.Short(path), core.ErrNoObject)
 	}
-	if err := h.Visit(path, write, visit); err != nil {
+	if err := Visit(h, path, write, visit); err != nil {
 		return fmt.Errorf("uobject: %s %s of %s: %w", verb, text.Short(path), h.Path(), err)
 	}
 	return nil
@@ -83,7 +85,7 @@ type pathWalk struct {
 }
 
 // NoProperty is the error for a name that is none of an owner's properties.
-func NoProperty(owner, name string, props []*Field) error {
+func NoProperty(owner, name string, props []*core.Field) error {
 	names := make([]string, len(props))
 	for i, f := range props {
 		names[i] = f.Name
@@ -91,7 +93,7 @@ func NoProperty(owner, name string, props []*Field) error {
 	return fmt.Errorf("%s has no property %s%s", owner, text.Safe(name), text.Suggest(name, names))
 }
 
-func (w pathWalk) object(h *Header, path string) error {
+func (w pathWalk) object(h *core.Header, path string) error {
 	switch {
 	case h == nil:
 		return fmt.Errorf("there is no object before %q", path)
@@ -112,33 +114,33 @@ func (w pathWalk) object(h *Header, path string) error {
 	return w.field(Place{Holder: h}, f, f.Of(h), rest)
 }
 
-func (w pathWalk) field(p Place, f *Field, a Addr, path string) error {
-	if p.Field = f; f.Flags&ReadOnly != 0 {
+func (w pathWalk) field(p Place, f *core.Field, a mem.Addr, path string) error {
+	if p.Field = f; f.Flags&core.ReadOnly != 0 {
 		p.ReadOnly = f
 	}
 	p.unsaved = p.unsaved || !f.Loads()
 	return w.step(p, f.Type, a, path)
 }
 
-func (w pathWalk) step(p Place, t *Type, a Addr, path string) error {
+func (w pathWalk) step(p Place, t *core.Type, a mem.Addr, path string) error {
 	p.Type, p.Addr = t, a
 	switch w.depth++; {
 	case path == "":
 		return w.visit(p)
-	case w.depth > MaxNesting:
-		return errTooDeep
-	case t.Kind == WeakRef:
-		return w.object(At[Weak](a).Get(), path)
-	case t.Kind == Object || t.Kind == Interface && t.Held(a) != nil:
+	case w.depth > core.MaxNesting:
+		return core.ErrTooDeep
+	case t.Kind == core.WeakRef:
+		return w.object(mem.At[core.Weak](a).Get(), path)
+	case t.Kind == core.Object || t.Kind == core.Interface && t.Held(a) != nil:
 		return w.object(t.Held(a), path)
-	case (t.Kind == Pointer || t.Kind == Interface) && a.Deref().IsNil():
+	case (t.Kind == core.Pointer || t.Kind == core.Interface) && a.Deref().IsNil():
 		return fmt.Errorf("%s is nil before %q", p.Field.Name, path)
-	case t.Kind == Pointer:
+	case t.Kind == core.Pointer:
 		return w.step(p, t.Elem, a.Deref(), path)
-	case t.Kind == Interface:
+	case t.Kind == core.Interface:
 		held := t.Dynamic(a)
 		return w.throughCopy(p, held, held.Box(t.Value(a).Elem()), path, t.Value(a).Set)
-	case t.Kind == Struct:
+	case t.Kind == core.Struct:
 		name, rest, err := cutName(path)
 		if err != nil {
 			return err
@@ -147,12 +149,12 @@ func (w pathWalk) step(p Place, t *Type, a Addr, path string) error {
 			return w.field(p, f, a.Add(f.Offset), rest)
 		}
 		return NoProperty(t.String(), name, t.Props)
-	case t.Kind == Array || t.Kind == Slice || t.Kind == Map:
+	case t.Kind == core.Array || t.Kind == core.Slice || t.Kind == core.Map:
 		key, rest, err := cutKey(path)
 		if err != nil {
 			return err
 		}
-		if t.Kind == Map {
+		if t.Kind == core.Map {
 			return w.entry(p, key, rest)
 		}
 		first, n := t.Elements(a)
@@ -165,7 +167,7 @@ func (w pathWalk) step(p Place, t *Type, a Addr, path string) error {
 }
 
 // throughCopy goes on in a copy of a value that has no address, and puts the copy back.
-func (w pathWalk) throughCopy(p Place, t *Type, copied Addr, path string, putBack func(reflect.Value)) error {
+func (w pathWalk) throughCopy(p Place, t *core.Type, copied mem.Addr, path string, putBack func(reflect.Value)) error {
 	err := w.step(p, t, copied, path)
 	if err == nil && w.write {
 		putBack(t.Value(copied))
@@ -175,7 +177,7 @@ func (w pathWalk) throughCopy(p Place, t *Type, copied Addr, path string, putBac
 
 func (w pathWalk) entry(p Place, keyText, path string) error {
 	t, entries := p.Type, p.Type.Value(p.Addr)
-	keyAddr, err := p.Holder.Heap.parseKey(t.Key, keyText)
+	keyAddr, err := parseKey(p.Holder.Heap, t.Key, keyText)
 	if err != nil {
 		return fmt.Errorf("key %q of %s: %w", keyText, p.Field.Name, err)
 	}

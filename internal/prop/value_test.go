@@ -1,4 +1,4 @@
-package core_test
+package prop_test
 
 import (
 	"math"
@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
+	"github.com/marrow/marrow/internal/prop"
 )
 
 // Each number goes into each type, and math/big says whether it should have fitted.
@@ -21,7 +23,7 @@ func TestNumbersAreStoredOnlyIfExact(t *testing.T) {
 		to := core.TypeOfValue(zero)
 		for _, n := range numbers {
 			cast := reflect.ValueOf(n).Convert(to.Go)
-			a, err := new(core.Heap).Convert(to, n)
+			a, err := prop.Convert(new(core.Heap), to, n)
 			if want := fits(exactly(reflect.ValueOf(n)), to); want != (err == nil) {
 				t.Errorf("the %T %v into a %s: %v", n, n, to, err)
 			} else if want && (!to.Value(a).Equal(cast) || to.Number(a) != cast.Convert(reflect.TypeFor[float64]()).Float()) {
@@ -77,7 +79,7 @@ func TestEqualMeansLoadsAlike(t *testing.T) {
 	}
 	for i, a := range variants() {
 		for j, b := range variants() {
-			if b.Cache = 1; core.TypeFor[value]().Equal(core.AddrOf(&a), core.AddrOf(&b)) != (i == j) {
+			if b.Cache = 1; prop.Equal(core.TypeFor[value](), mem.AddrOf(&a), mem.AddrOf(&b)) != (i == j) {
 				t.Errorf("%v and %v: want %v", a, b, i == j)
 			}
 		}
@@ -93,7 +95,7 @@ func TestAFreshCopyOfAHookedStructKeepsWhatSerializeMaySave(t *testing.T) {
 	hooked := *core.TypeFor[value]()
 	hooked.Hooked = true
 	from, to, copier := value{[]int{1}, 2, []int{3}}, value{Cache: 9}, core.Copier{Afresh: true}
-	err := copier.Copy(&hooked, core.AddrOf(&to), core.AddrOf(&from))
+	err := copier.Copy(&hooked, mem.AddrOf(&to), mem.AddrOf(&from))
 	from.Saved[0], from.packed[0] = 0, 0
 	if err != nil || !copier.Afresh || !reflect.DeepEqual(to, value{[]int{1}, 9, []int{3}}) {
 		t.Errorf("got %v, %v", to, err)

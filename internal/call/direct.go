@@ -1,24 +1,16 @@
-package core
+package call
 
 import (
 	"reflect"
-	"unsafe"
+
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 )
 
 // Calls with the commonest signatures skip reflect.Call, which costs more than
 // all the rest of a call from Lua. They view a func value as one of another
 // type that Go passes the same way: every pointer as an Addr, a named number
 // as its base, and a missing parameter or result as an empty struct.
-
-// codeOf returns the pointer that a func value is.
-func codeOf(fn reflect.Value) Addr { return Words(fn.Interface()).Data }
-
-// AsFunc views code as the func type F.
-func AsFunc[F any](code Addr) F { return *(*F)(unsafe.Pointer(&code)) }
-
-// ObjectIn returns the object that the interface value v points to, or nil.
-// v's dynamic type has the methods of an object.
-func ObjectIn[I any](v I) *Header { return Sealed((*Iface)(unsafe.Pointer(&v)).Data) }
 
 type none = struct{}
 
@@ -37,28 +29,28 @@ const (
 )
 
 // slot returns the shape and the address of a frame's i'th value.
-func slot(types []*Type, values []Addr, i int) (shape, Addr) {
+func slot(types []*core.Type, values []mem.Addr, i int) (shape, mem.Addr) {
 	if i >= len(types) {
-		return noShape, AddrOf(&noElements)
+		return noShape, mem.Empty()
 	}
 	switch t := types[i]; {
-	case t.Kind == Float && t.Size == 4:
+	case t.Kind == core.Float && t.Size == 4:
 		return float32Shape, values[i]
-	case t.Kind == Float:
+	case t.Kind == core.Float:
 		return float64Shape, values[i]
-	case (t.Kind == Int || t.Kind == Uint) && t.Size == unsafe.Sizeof(0):
+	case (t.Kind == core.Int || t.Kind == core.Uint) && t.Size == mem.PointerSize:
 		return intShape, values[i]
-	case t.Kind == Object || t.Kind == Pointer || t.Kind == ClassRef:
+	case t.Kind == core.Object || t.Kind == core.Pointer || t.Kind == core.ClassRef:
 		return pointerShape, values[i]
-	case t.Kind == String:
+	case t.Kind == core.String:
 		return stringShape, values[i]
-	case t.Kind == Bool:
+	case t.Kind == core.Bool:
 		return boolShape, values[i]
 	}
-	return otherShape, Addr{}
+	return otherShape, mem.Addr{}
 }
 
-type invoker = func(*Header) error
+type invoker = func(*core.Header) error
 
 // directInvoker returns nil for a signature that has no direct way.
 func (frame *Frame) directInvoker(fn reflect.Value, method bool) invoker {
@@ -67,17 +59,17 @@ func (frame *Frame) directInvoker(fn reflect.Value, method bool) invoker {
 	}
 	switch first, a := slot(frame.In, frame.Args, 0); first {
 	case noShape:
-		return withTwo(frame, fn, At[none](a), At[none](a))
+		return withTwo(frame, fn, mem.At[none](a), mem.At[none](a))
 	case float32Shape:
-		return withFirst(frame, fn, At[float32](a))
+		return withFirst(frame, fn, mem.At[float32](a))
 	case float64Shape:
-		return withFirst(frame, fn, At[float64](a))
+		return withFirst(frame, fn, mem.At[float64](a))
 	case intShape:
-		return withFirst(frame, fn, At[int](a))
+		return withFirst(frame, fn, mem.At[int](a))
 	case pointerShape:
-		return withFirst(frame, fn, At[Addr](a))
+		return withFirst(frame, fn, mem.At[mem.Addr](a))
 	case stringShape:
-		return withFirst(frame, fn, At[string](a))
+		return withFirst(frame, fn, mem.At[string](a))
 	}
 	return nil
 }
@@ -88,17 +80,17 @@ func withFirst[A any](frame *Frame, fn reflect.Value, a *A) invoker {
 	}
 	switch second, b := slot(frame.In, frame.Args, 1); second {
 	case noShape:
-		return withTwo(frame, fn, a, At[none](b))
+		return withTwo(frame, fn, a, mem.At[none](b))
 	case float32Shape:
-		return withTwo(frame, fn, a, At[float32](b))
+		return withTwo(frame, fn, a, mem.At[float32](b))
 	case float64Shape:
-		return withTwo(frame, fn, a, At[float64](b))
+		return withTwo(frame, fn, a, mem.At[float64](b))
 	case intShape:
-		return withTwo(frame, fn, a, At[int](b))
+		return withTwo(frame, fn, a, mem.At[int](b))
 	case pointerShape:
-		return withTwo(frame, fn, a, At[Addr](b))
+		return withTwo(frame, fn, a, mem.At[mem.Addr](b))
 	case stringShape:
-		return withTwo(frame, fn, a, At[string](b))
+		return withTwo(frame, fn, a, mem.At[string](b))
 	}
 	return nil
 }
@@ -115,63 +107,63 @@ func withAlike[A any](frame *Frame, fn reflect.Value, a *A) invoker {
 			return nil
 		}
 	}
-	b, c := At[A](frame.Args[1]), At[A](frame.Args[2])
+	b, c := mem.At[A](frame.Args[1]), mem.At[A](frame.Args[2])
 	if len(frame.In) == 3 {
 		return withArguments(frame, fn, a, b, c, new(none))
 	}
-	return withArguments(frame, fn, a, b, c, At[A](frame.Args[3]))
+	return withArguments(frame, fn, a, b, c, mem.At[A](frame.Args[3]))
 }
 
 func withArguments[A, B, C, D any](frame *Frame, fn reflect.Value, a *A, b *B, c *C, d *D) invoker {
 	switch result, r := slot(frame.Out, frame.Results, 0); result {
 	case noShape:
-		return direct(codeOf(fn), a, b, c, d, At[none](r))
+		return direct(mem.CodeOf(fn), a, b, c, d, mem.At[none](r))
 	case float32Shape:
-		return direct(codeOf(fn), a, b, c, d, At[float32](r))
+		return direct(mem.CodeOf(fn), a, b, c, d, mem.At[float32](r))
 	case float64Shape:
-		return direct(codeOf(fn), a, b, c, d, At[float64](r))
+		return direct(mem.CodeOf(fn), a, b, c, d, mem.At[float64](r))
 	case intShape:
-		return direct(codeOf(fn), a, b, c, d, At[int](r))
+		return direct(mem.CodeOf(fn), a, b, c, d, mem.At[int](r))
 	case pointerShape:
-		return direct(codeOf(fn), a, b, c, d, At[Addr](r))
+		return direct(mem.CodeOf(fn), a, b, c, d, mem.At[mem.Addr](r))
 	case stringShape:
-		return direct(codeOf(fn), a, b, c, d, At[string](r))
+		return direct(mem.CodeOf(fn), a, b, c, d, mem.At[string](r))
 	case boolShape:
-		return direct(codeOf(fn), a, b, c, d, At[bool](r))
+		return direct(mem.CodeOf(fn), a, b, c, d, mem.At[bool](r))
 	}
 	return nil
 }
 
-func direct[A, B, C, D, R any](code Addr, a *A, b *B, c *C, d *D, result *R) invoker {
-	fn := AsFunc[func(*Header, A, B, C, D) R](code)
-	return func(h *Header) error {
+func direct[A, B, C, D, R any](code mem.Addr, a *A, b *B, c *C, d *D, result *R) invoker {
+	fn := mem.AsFunc[func(*core.Header, A, B, C, D) R](code)
+	return func(h *core.Header) error {
 		*result = fn(h, *a, *b, *c, *d)
 		return nil
 	}
 }
 
 // directStub serves the signatures of a tick, and returns nil for others.
-func (frame *Frame) directStub(o Override) Addr {
+func (frame *Frame) directStub(o Override) mem.Addr {
 	if frame.Fails || len(frame.In) > 1 || len(frame.Out) > 0 {
-		return Addr{}
+		return mem.Addr{}
 	}
 	switch first, a := slot(frame.In, frame.Args, 0); first {
 	case noShape:
-		return stubOf(frame, o, At[none](a))
+		return stubOf(frame, o, mem.At[none](a))
 	case float32Shape:
-		return stubOf(frame, o, At[float32](a))
+		return stubOf(frame, o, mem.At[float32](a))
 	case float64Shape:
-		return stubOf(frame, o, At[float64](a))
+		return stubOf(frame, o, mem.At[float64](a))
 	case intShape:
-		return stubOf(frame, o, At[int](a))
+		return stubOf(frame, o, mem.At[int](a))
 	case pointerShape:
-		return stubOf(frame, o, At[Addr](a))
+		return stubOf(frame, o, mem.At[mem.Addr](a))
 	}
-	return Addr{}
+	return mem.Addr{}
 }
 
-func stubOf[A any](frame *Frame, o Override, arg *A) Addr {
-	return codeOf(reflect.ValueOf(func(h *Header, value A) {
+func stubOf[A any](frame *Frame, o Override, arg *A) mem.Addr {
+	return mem.CodeOf(reflect.ValueOf(func(h *core.Header, value A) {
 		*arg = value
 		if err := o.Call(h, frame); err != nil {
 			o.Report(err)

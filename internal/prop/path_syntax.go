@@ -1,4 +1,4 @@
-package core
+package prop
 
 import (
 	"encoding/json"
@@ -7,6 +7,9 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 )
 
 func cutName(path string) (name, rest string, err error) {
@@ -36,37 +39,37 @@ func cutKey(path string) (key, rest string, err error) {
 
 // parseKey reads a map's key: text, a number, a bool, an enum's member, an
 // object's path, or a struct or array of numbers as JSON.
-func (heap *Heap) parseKey(t *Type, key string) (Addr, error) {
-	if t.Flat && (t.Kind == Struct || t.Kind == Array) && !t.Marshaled() {
+func parseKey(heap *core.Heap, t *core.Type, key string) (mem.Addr, error) {
+	if t.Flat && (t.Kind == core.Struct || t.Kind == core.Array) && !t.Marshaled() {
 		return parseJSONKey(t, key)
 	}
 	var value any = key
-	if t.Kind == Object || t.Kind == WeakRef || t.Kind == Interface {
+	if t.Kind == core.Object || t.Kind == core.WeakRef || t.Kind == core.Interface {
 		if heap == nil || heap.Find(nil, key) == nil {
-			return Addr{}, errors.New("no object has that path")
+			return mem.Addr{}, errors.New("no object has that path")
 		}
 		value = heap.Find(nil, key).Self()
-	} else if truth, err := strconv.ParseBool(key); err == nil && t.Kind == Bool {
+	} else if truth, err := strconv.ParseBool(key); err == nil && t.Kind == core.Bool {
 		value = truth
 	} else if n, err := strconv.ParseInt(key, 10, 64); err == nil && t.IsNumber() {
 		value = n
 	} else if n, err := strconv.ParseUint(key, 10, 64); err == nil && t.IsNumber() {
 		value = n
-	} else if n, err := strconv.ParseFloat(key, 64); err == nil && t.Kind == Float && !math.IsNaN(n) {
+	} else if n, err := strconv.ParseFloat(key, 64); err == nil && t.Kind == core.Float && !math.IsNaN(n) {
 		value = n
 	}
-	return heap.Convert(t, value)
+	return Convert(heap, t, value)
 }
 
 // parseJSONKey refuses what a decoder alone would take for some other key:
 // null, text after the value, and a list that it would pad or cut.
-func parseJSONKey(t *Type, key string) (Addr, error) {
+func parseJSONKey(t *core.Type, key string) (mem.Addr, error) {
 	var shape any
 	if err := json.Unmarshal([]byte(key), &shape); err != nil {
-		return Addr{}, err
+		return mem.Addr{}, err
 	}
-	if list, _ := shape.([]any); shape == nil || t.Kind == Array && len(list) != t.Len {
-		return Addr{}, fmt.Errorf("want a whole %s", t)
+	if list, _ := shape.([]any); shape == nil || t.Kind == core.Array && len(list) != t.Len {
+		return mem.Addr{}, fmt.Errorf("want a whole %s", t)
 	}
 	a, decoder := t.New(), json.NewDecoder(strings.NewReader(key))
 	decoder.DisallowUnknownFields()
