@@ -3,8 +3,8 @@ package asset
 import (
 	"slices"
 
+	"github.com/marrow/marrow/internal/codec"
 	"github.com/marrow/marrow/internal/core"
-	"github.com/marrow/marrow/internal/handle"
 	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/redirect"
 	"github.com/marrow/marrow/internal/wire"
@@ -32,9 +32,15 @@ func (s source) LoadPackage(path string) (*core.Header, error) {
 
 func (s source) Redirect(path string) string { return s.redirects.Path(path) }
 
-func (s source) LoadOptions() any { return s.options }
+func (s source) Config() *codec.Config { return s.config() }
+
+// config returns what the store's options, and then more, come to.
+func (s *Store) config(more ...serialize.Option) *codec.Config {
+	return codec.Configure[serialize.Archive](slices.Concat(s.options, more)...)
+}
 
 // settings returns the limits and the versions that the store's options, and then more, come to.
 func (s *Store) settings(more ...serialize.Option) (wire.Limits, versioning.Stamp) {
-	return handle.Settings(slices.Concat(s.options, more))
+	c := s.config(more...)
+	return c.Limits, c.Stamp()
 }

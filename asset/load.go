@@ -1,11 +1,12 @@
 package asset
 
 import (
-	"bytes"
 	"fmt"
 
+	"github.com/marrow/marrow/internal/codec"
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/prop"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/serialize"
@@ -41,20 +42,15 @@ func load[T any, P uobject.Ptr[T]](s *Store, path string) (*T, *serialize.Report
 		}
 		return nil, nil, prop.WrongClass(h, core.TypeOfValue((*T)(nil)))
 	}
-	return decode[T, P](s, path, handle.Package{Heap: s.heap, Path: path})
+	return decode[T, P](s, path, path)
 }
 
-func decode[T any, P uobject.Ptr[T]](s *Store, path string, outer uobject.Outer) (*T, *serialize.Report, error) {
+// decode loads the file of the asset at path, as the asset at another, or with "" as ordinary objects.
+func decode[T any, P uobject.Ptr[T]](s *Store, path, as string) (*T, *serialize.Report, error) {
 	data, name, err := s.read(path)
 	if err != nil {
 		return nil, nil, err
 	}
-	return serialize.Load[T, P](namedReader{bytes.NewReader(data), name}, outer, s.options...)
+	root, report, err := codec.Load(data, codec.Request{Heap: handle.Heap(s.heap), Asset: as, Want: core.TypeFor[T](), Config: s.config()})
+	return mem.At[T](mem.AddrOf(root)), codec.Publish[serialize.Report](report), codec.About("load", name, err)
 }
-
-type namedReader struct {
-	*bytes.Reader
-	name string
-}
-
-func (r namedReader) Name() string { return r.name }

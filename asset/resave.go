@@ -209,7 +209,7 @@ func (r *resave) encode(w *rewrite) error {
 func (r *resave) write(w *rewrite) error {
 	if w.Report == nil {
 		// With its imports loaded, a second copy has the report of this file alone.
-		again, report, err := decode[uobject.Object](r.store, w.Path, r.store.heap)
+		again, report, err := decode[uobject.Object](r.store, w.Path, "")
 		if err != nil {
 			return err
 		}

@@ -10,6 +10,8 @@ import (
 
 	"github.com/marrow/marrow/cast"
 	"github.com/marrow/marrow/gc"
+	"github.com/marrow/marrow/internal/codec"
+	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
 	"github.com/marrow/marrow/serialize"
 	"github.com/marrow/marrow/uclass"
@@ -131,7 +133,8 @@ func TestFileLoadedAsAnAssetKeepsObjectsOfOneNameApart(t *testing.T) {
 	heap := uobject.NewHeap()
 	root := node(heap, 0)
 	root.Kids = []*Node{named[Node](heap, "Twin"), named[Node](root, "Twin")}
-	got, _, err := serialize.Load[Node](bytes.NewReader(save(t, root)), handle.Package{Heap: heap, Path: "/Pair"})
+	h, _, err := codec.Load(save(t, root), codec.Request{Heap: handle.Heap(heap), Asset: "/Pair", Want: core.TypeFor[Node](), Config: codec.Configure[serialize.Archive, serialize.Option]()})
+	got, _ := handle.PublicObject(h).(*Node)
 	holds(t, err == nil && got.Kids[0] != got.Kids[1] && got.Kids[1].Path() == "/Pair.Twin", "the asset's own object has the name")
 }
 

@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/marrow/marrow/internal/codec"
 	"github.com/marrow/marrow/internal/wire"
 	"github.com/marrow/marrow/versioning"
 )
@@ -29,7 +30,7 @@ type Header struct {
 func ReadHeader(r io.Reader) (*Header, error) {
 	h, err := wire.ReadHeader(r)
 	if err != nil {
-		return nil, about("read the header", nameOf(r), err)
+		return nil, codec.About("read the header", nameOf(r), err)
 	}
 	return &Header{Versions: h.Versions, Class: h.Root[len(h.Root)-1], Objects: h.Objects,
 		Imports: h.Imports, Soft: h.Soft, Metadata: h.Metadata, Compressed: h.Compressed}, nil
@@ -39,11 +40,11 @@ func ReadHeader(r io.Reader) (*Header, error) {
 func ReadHeaderFile(path string) (*Header, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, about("read the header", "", err)
+		return nil, codec.About("read the header", "", err)
 	}
 	defer file.Close()
 	return ReadHeader(file)
 }
 
 // Check returns a [*versioning.TooNewError] if a load with these options would refuse the file's versions.
-func (h *Header) Check(opts ...Option) error { return configure(opts).stamp().Check(h.Versions) }
+func (h *Header) Check(opts ...Option) error { return configure(opts).Stamp().Check(h.Versions) }

@@ -2,120 +2,82 @@ package serialize
 
 import (
 	"bytes"
-	"slices"
 
-	"github.com/marrow/marrow/internal/redirect"
+	"github.com/marrow/marrow/internal/codec"
 	"github.com/marrow/marrow/internal/wire"
 	"github.com/marrow/marrow/versioning"
 )
 
 // Option changes one save or load. One that is for the other direction does
 // nothing, so a game can keep one list for both.
-type Option struct{ apply func(*config) }
+type Option codec.Option
 
-type config struct {
-	innerOnly, saveGame, dropUnresolved, compress bool
-	inherit, strict                               bool
+func option(apply func(*codec.Config)) Option { return Option(codec.NewOption(apply)) }
 
-	metadata  map[string][]byte
-	redirects *redirect.Table
-	limits    wire.Limits
-	program   versioning.Program
-	customs   map[*versioning.Custom]int
-	accepted  []string // by CheckSchema
-}
-
-func configure(opts []Option) *config {
-	c := &config{program: versioning.CurrentProgram()}
-	for _, opt := range opts {
-		if opt.apply != nil {
-			opt.apply(c)
-		}
-	}
-	c.limits = c.limits.OrDefaults()
-	return c
-}
-
-// stamp returns the versions of the program, as the options have changed them.
-func (c *config) stamp() versioning.Stamp {
-	stamp := c.program.Stamp()
-	for custom, version := range c.customs {
-		if at := indexOfCustom(&stamp, custom); at >= 0 && version < 0 {
-			stamp.Customs = slices.Delete(stamp.Customs, at, at+1)
-		} else if at >= 0 {
-			stamp.Customs[at].Version = version
-		}
-	}
-	return stamp
-}
-
-func indexOfCustom(stamp *versioning.Stamp, custom *versioning.Custom) int {
-	id := custom.ID()
-	return slices.IndexFunc(stamp.Customs, func(c versioning.CustomStamp) bool { return c.ID == id })
-}
+func configure(opts []Option) *codec.Config { return codec.Configure[Archive](opts...) }
 
 // InnerOnly saves only the root and the objects inside it. Any other that they
 // refer to is written as its path, which a load looks up in its heap; one with
 // an automatic name in its path is an error.
-func InnerOnly() Option { return Option{func(c *config) { c.innerOnly = true }} }
+func InnerOnly() Option { return option(func(c *codec.Config) { c.InnerOnly = true }) }
 
 // SaveGame saves only the properties of classes that are tagged savegame, each
 // one whole, and what Serialize hooks write. The tag does nothing inside a plain struct.
-func SaveGame() Option { return Option{func(c *config) { c.saveGame = true }} }
+func SaveGame() Option { return option(func(c *codec.Config) { c.SaveGame = true }) }
 
 // DropUnresolved saves as nil the references that a load could not resolve.
 // Once that has succeeded, later saves of those objects don't need it.
-func DropUnresolved() Option { return Option{func(c *config) { c.dropUnresolved = true }} }
+func DropUnresolved() Option { return option(func(c *codec.Config) { c.DropUnresolved = true }) }
 
 // Compress saves all but the header compressed with zstd. A load needs no option.
-func Compress() Option { return Option{func(c *config) { c.compress = true }} }
+func Compress() Option { return option(func(c *codec.Config) { c.Compress = true }) }
 
 // WithMetadata saves a value, such as a title or a thumbnail, in the header,
 // where [ReadHeader] finds it. Give it once for each key. A header holds 64 MiB at most.
 func WithMetadata(key string, value []byte) Option {
 	value = bytes.Clone(value)
-	return Option{func(c *config) {
-		if c.metadata == nil {
-			c.metadata = map[string][]byte{}
+	return option(func(c *codec.Config) {
+		if c.Metadata == nil {
+			c.Metadata = map[string][]byte{}
 		}
-		c.metadata[key] = value
-	}}
+		c.Metadata[key] = value
+	})
 }
 
 // InheritDefaults loads a property that was saved at its old default, and that
 // Serialize leaves alone, as today's default.
-func InheritDefaults() Option { return Option{func(c *config) { c.inherit = true }} }
+func InheritDefaults() Option { return option(func(c *codec.Config) { c.InheritDefaults = true }) }
 
 // Strict makes a load fail with [ErrWouldLoseData] if its report has a loss.
 // No PostLoad has run by then, and the report is returned with the error.
 //
 // It makes a save fail likewise at a pointer to a struct literal or a copy.
 // That is no object, and is otherwise saved as nil.
-func Strict() Option { return Option{func(c *config) { c.strict = true }} }
+func Strict() Option { return option(func(c *codec.Config) { c.Strict = true }) }
 
 // WithRedirects makes a load, or [CheckSchema], follow renames. Without it a
 // load takes the redirects of its heap's asset store.
 func WithRedirects(r *Redirects) Option {
-	return Option{func(c *config) {
+	return option(func(c *codec.Config) {
 		if r != nil {
-			c.redirects = r.table
+			c.Redirects = r.table
 		}
-	}}
+	})
 }
 
 // WithProgram makes one call act as if [versioning.SetProgram] had been given
 // p, so that a test can write an old file and then migrate it.
-func WithProgram(p versioning.Program) Option { return Option{func(c *config) { c.program = p }} }
+func WithProgram(p versioning.Program) Option { return option(func(c *codec.Config) { c.Program = p }) }
 
 // WithCustomVersion makes one call act as if version were the latest of
 // custom; with -1, as if it were not registered.
 func WithCustomVersion(custom *versioning.Custom, version int) Option {
-	return Option{func(c *config) {
-		if c.customs == nil {
-			c.customs = map[*versioning.Custom]int{}
+	return option(func(c *codec.Config) {
+		if c.Customs == nil {
+			c.Customs = map[*versioning.Custom]int{}
 		}
-		c.customs[custom] = version
-	}}
+		c.Customs[custom] = version
+	})
 }
 
 // Limits bounds each file that is saved or loaded. Past a limit the error is
@@ -136,4 +98,4 @@ type Limits struct {
 }
 
 // WithLimits replaces the default limits.
-func WithLimits(l Limits) Option { return Option{func(c *config) { c.limits = wire.Limits(l) }} }
+func WithLimits(l Limits) Option { return option(func(c *codec.Config) { c.Limits = wire.Limits(l) }) }

@@ -72,16 +72,12 @@ type Visitor interface {
 	Value(t *Type, a mem.Addr, label string)
 }
 
-// Assets gives a load the packages that its file imports.
+// Assets is the heap's asset store, as a soft reference sees it.
 type Assets interface {
-	// ReadPackage returns the file of the package at path, and its name for messages.
-	ReadPackage(path string) (data []byte, file string, err error)
 	// LoadPackage returns the root object of the package at path, loaded if need be.
 	LoadPackage(path string) (*Header, error)
 	// Redirect returns today's form of an object's path.
 	Redirect(path string) string
-	// LoadOptions returns the serialize.Options that packages load with.
-	LoadOptions() any
 }
 
 // Slot returns the slot of that index.

@@ -1,4 +1,4 @@
-package serialize
+package codec
 
 import (
 	"slices"
@@ -14,7 +14,7 @@ type hookReader struct {
 	d      *decoder
 	holder *core.Header
 	within scope
-	target serializer // may be nil
+	target any // may be nil
 	start  wire.Cursor
 
 	class *classPlan // for an object
@@ -48,7 +48,7 @@ func (d *decoder) newHook(start wire.Cursor) *hookReader {
 func (d *decoder) objectHook(c *classPlan) *hookReader {
 	hook := d.newHook(d.Cursor)
 	if hook.class = c; c.class.Hooks&core.Serialize != 0 {
-		hook.target = d.holder.Self().(serializer)
+		hook.target = d.holder.Self()
 	}
 	d.objectHooks = append(d.objectHooks, hook)
 	return hook
@@ -57,7 +57,7 @@ func (d *decoder) objectHook(c *classPlan) *hookReader {
 func (d *decoder) structHook(p *plan, a mem.Addr, start wire.Cursor) *hookReader {
 	hook := d.newHook(start)
 	if hook.plan = p; p.t.Hooked {
-		hook.target = p.t.Pointer(a).(serializer)
+		hook.target = p.t.Pointer(a)
 	}
 	return hook
 }
@@ -94,7 +94,7 @@ func (r *hookReader) run() {
 		return
 	}
 	if r.target != nil {
-		(&Archive{versions: &d.Versions, codecs: d.load.codecs, reader: r, loading: true}).run(r.target)
+		(&Archive{versions: &d.Versions, types: d.load.types, reader: r, loading: true}).run(d.config, r.target)
 	}
 	if r.class != nil && r.holder.Class.Placeholder != nil {
 		r.carry()
@@ -120,7 +120,7 @@ func (r *hookReader) planFor(name string, stored *wire.Type, t *core.Type) *plan
 		if d.hookPlans == nil {
 			d.hookPlans = map[hookPlanKey]*plan{}
 		}
-		d.hookPlans[key] = d.newPlan(r.plan, site{key.site.class, join(key.site.field, name)}, stored, t)
+		d.hookPlans[key] = d.newPlan(r.plan, site{key.site.class, Join(key.site.field, name)}, stored, t)
 	}
 	return d.hookPlans[key]
 }

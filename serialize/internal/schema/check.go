@@ -1,4 +1,4 @@
-package serialize
+package schema
 
 import (
 	"cmp"
@@ -7,50 +7,37 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/marrow/marrow/internal/codec"
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
 	"github.com/marrow/marrow/versioning"
 )
 
-// CheckSchema compares this program with the text that [Schema] gave for an
-// earlier one. If a file of that program could lose data in this one, or be
-// refused by it, the error matches [ErrWouldLoseData] and has a line for each
-// problem, with its cure. The name is that of its file, for errors.
-//
-// Give it the [WithRedirects] that loads get. It does not run hooks, so a
-// value that Serialize migrates needs [AcceptLoss], as a deliberate loss does.
-func CheckSchema(name string, committed []byte, opts ...Option) error {
+// Check compares this program with the text that [Write] gave for an earlier one.
+func Check(committed []byte, cfg *codec.Config) error {
 	old, err := parseSchema(committed)
-	if err == nil {
-		err = newSchemaCheck(old, configure(opts)).run()
+	if err != nil {
+		return err
 	}
-	return about("check the schema", name, err)
-}
-
-// AcceptLoss makes [CheckSchema] pass over problems at these places, each
-// spelled as its line of the error begins, such as "game.Enemy.HP".
-func AcceptLoss(places ...string) Option {
-	places = slices.Clone(places)
-	return Option{func(c *config) { c.accepted = append(c.accepted, places...) }}
+	return newSchemaCheck(old, cfg).run()
 }
 
 // A schemaCheck plans a load of every class in a schema, with the loader's own
-// decoder, and then reads the plans for what could go wrong.
+// planner, and then reads the plans for what could go wrong.
 type schemaCheck struct {
-	*decoder
+	*codec.Planner
+	config   *codec.Config
 	old      *schema
 	today    map[string]*core.Class // by old name; nil if it is gone
 	verdicts map[conversion]string
 	problems map[string]string // by place
 }
 
-func newSchemaCheck(old *schema, cfg *config) *schemaCheck {
-	d := &decoder{File: &wire.File{}, config: cfg, load: &load{codecs: codecs{}, tally: tally{}}}
-	d.Limits = cfg.limits
-	c := &schemaCheck{d, old, map[string]*core.Class{}, map[conversion]string{}, map[string]string{}}
+func newSchemaCheck(old *schema, cfg *codec.Config) *schemaCheck {
+	c := &schemaCheck{codec.NewPlanner(cfg), cfg, old, map[string]*core.Class{}, map[conversion]string{}, map[string]string{}}
 	for _, class := range old.classes {
-		c.today[class.name] = core.FindClass(c.redirects.Class(class.name))
+		c.today[class.name] = core.FindClass(c.config.Redirects.Class(class.name))
 	}
 	return c
 }
@@ -65,11 +52,11 @@ func (c *schemaCheck) run() (err error) {
 		c.checkRegistered(stored)
 	}
 	for _, stored := range c.old.enums { // a hook may save one that no property has
-		if enum := core.FindEnum(c.redirects.Enum(stored.Name)); enum != nil {
+		if enum := core.FindEnum(c.config.Redirects.Enum(stored.Name)); enum != nil {
 			c.lossIn(stored, enum.Type)
 		}
 	}
-	for _, place := range c.accepted {
+	for _, place := range c.config.Accepted {
 		delete(c.problems, place)
 	}
 	if len(c.problems) == 0 {
@@ -81,7 +68,7 @@ func (c *schemaCheck) run() (err error) {
 		fmt.Fprintf(&all, "%s: %s\n", text.Safe(place), text.Safe(c.problems[place]))
 	}
 	return fmt.Errorf("%w:\n%sIf a loss is meant, or a Serialize hook migrates the value, accept it, as with serialize.AcceptLoss(%q)",
-		ErrWouldLoseData, &all, places[0])
+		codec.ErrWouldLoseData, &all, places[0])
 }
 
 // problem keeps the first for each place, though many subclasses share it.
@@ -94,7 +81,7 @@ func (c *schemaCheck) problem(place, format string, args ...any) {
 
 func (c *schemaCheck) checkVersions() {
 	const fell = "the version fell from %v to %v, so old files would be refused as too new; raise it again"
-	old, now := c.old.versions, c.stamp()
+	old, now := c.old.versions, c.config.Stamp()
 	release := versioning.Engine{Major: now.SavedBy.Major, Minor: now.SavedBy.Minor, Patch: now.SavedBy.Patch}
 	if release.Compare(old.CompatibleWith) < 0 {
 		numbers := func(e versioning.Engine) string { return fmt.Sprintf("%d.%d.%d", e.Major, e.Minor, e.Patch) }
@@ -132,7 +119,7 @@ func (c *schemaCheck) checkClass(old *schemaClass) {
 	var chain []string
 	var saveGame []bool
 	for owner, base := range ancestors {
-		entry.Chain, chain = append(entry.Chain, base.name), append(chain, c.redirects.Class(base.name))
+		entry.Chain, chain = append(entry.Chain, base.name), append(chain, c.config.Redirects.Class(base.name))
 		for _, p := range base.props {
 			entry.Props, saveGame = append(entry.Props, wire.Prop{Field: p.Field, Owner: owner}), append(saveGame, p.saveGame)
 		}
@@ -141,18 +128,13 @@ func (c *schemaCheck) checkClass(old *schemaClass) {
 		c.hookGone(ancestors[slices.IndexFunc(ancestors, func(base *schemaClass) bool { return base.hooked })].name)
 	}
 	c.Charge(int64(256 * (len(chain) + len(entry.Props))))
-	plan := &classPlan{stored: entry}
-	c.matchProps(plan, class, chain, len(chain))
-	fields := make([]*core.Field, len(plan.props))
-	for tag, p := range plan.props {
-		fields[tag] = p.field
-	}
-	added := unmatched(class.Props, fields)
+	fields := c.Match(entry, class, chain)
+	added := codec.Unmatched(class.Props, fields)
 	for tag, stored := range entry.Props {
 		owner := entry.Chain[stored.Owner]
-		place := join(owner, stored.Name)
+		place := codec.Join(owner, stored.Name)
 		if base := c.today[owner]; fields[tag] == nil && base != nil && !class.IsChildOf(base) {
-			c.problem(join(old.name, stored.Name), "the field is gone, since %s no longer derives from %s; declare it again", class.Name, base.Name)
+			c.problem(codec.Join(old.name, stored.Name), "the field is gone, since %s no longer derives from %s; declare it again", class.Name, base.Name)
 			continue
 		}
 		c.checkField(place, stored.Field, fields[tag], added)
@@ -163,20 +145,20 @@ func (c *schemaCheck) checkClass(old *schemaClass) {
 }
 
 func (c *schemaCheck) hookGone(owner string) {
-	c.problem(join(owner, "Serialize"), "the hook is gone, so any values that it wrote would be skipped; keep one that reads them")
+	c.problem(codec.Join(owner, "Serialize"), "the hook is gone, so any values that it wrote would be skipped; keep one that reads them")
 }
 
 // checkField checks a saved field, given the one that loads it, if any, and those that nothing fills.
 func (c *schemaCheck) checkField(place string, stored wire.Field, f *core.Field, added []*core.Field) {
 	if f != nil {
 		if loss := c.lossIn(stored.Type, f.Type); loss != "" {
-			c.problem(place, "%s became %s: %s; keep the type, or convert the value with Archive.Stored", stored.Type, &c.load.codecs.of(f.Type).Type, loss)
+			c.problem(place, "%s became %s: %s; keep the type, or convert the value with Archive.Stored", stored.Type, c.Describe(f.Type), loss)
 		}
 		return
 	}
 	var like []string
 	for _, f := range added {
-		if c.holdsAll(f.Type, stored.Type) || c.load.codecs.of(f.Type).String() == stored.Type.String() {
+		if c.HoldsAll(f.Type, stored.Type) || c.Describe(f.Type).String() == stored.Type.String() {
 			like = append(like, f.Name)
 		}
 	}
@@ -188,7 +170,7 @@ func (c *schemaCheck) checkField(place string, stored wire.Field, f *core.Field,
 }
 
 func (c *schemaCheck) checkRegistered(stored *wire.Type) {
-	if named := core.FindStruct(c.redirects.Struct(stored.Name)); named != nil {
+	if named := core.FindStruct(c.config.Redirects.Struct(stored.Name)); named != nil {
 		if loss := c.lossIn(stored, named.Type); loss != "" {
 			c.problem(stored.Name, "%s; keep the struct's marshaler as it was, or the lack of one", loss)
 		}

@@ -1,4 +1,4 @@
-package serialize
+package codec
 
 import (
 	"encoding/binary"
@@ -8,23 +8,23 @@ import (
 	"github.com/marrow/marrow/internal/wire"
 )
 
-// A codec is a Go type as files describe it.
-type codec struct {
+// A goType is a Go type as files describe it.
+type goType struct {
 	wire.Type
 	t         *core.Type
-	key, elem *codec
-	fields    []fieldCodec
+	key, elem *goType
+	fields    []goField
 	savable   bool       // checked already
 	spare     *mapBuffer // kept from the last map of this type
 }
 
-type fieldCodec struct {
+type goField struct {
 	offset uintptr
-	*codec
+	*goType
 }
 
-// codecs lasts for one call, since what is registered can change between calls.
-type codecs map[*core.Type]*codec
+// goTypes lasts for one call, since what is registered can change between calls.
+type goTypes map[*core.Type]*goType
 
 var plainKinds = map[core.Kind]wire.Kind{
 	core.Bool: wire.Bool, core.Int: wire.Int, core.Uint: wire.Uint, core.Float: wire.Float, core.String: wire.String,
@@ -34,7 +34,7 @@ var plainKinds = map[core.Kind]wire.Kind{
 }
 
 // checked is of for a type that no registration has checked.
-func (all codecs) checked(t *core.Type) *codec {
+func (all goTypes) checked(t *core.Type) *goType {
 	if c := all[t]; c != nil && c.savable {
 		return c
 	}
@@ -45,11 +45,11 @@ func (all codecs) checked(t *core.Type) *codec {
 	return all[t]
 }
 
-func (all codecs) of(t *core.Type) *codec {
+func (all goTypes) of(t *core.Type) *goType {
 	if c := all[t]; c != nil {
 		return c
 	}
-	c := &codec{t: t, Type: wire.Type{Kind: plainKinds[t.Kind]}}
+	c := &goType{t: t, Type: wire.Type{Kind: plainKinds[t.Kind]}}
 	all[t] = c
 	switch {
 	case t.Enum() != nil:
@@ -58,9 +58,9 @@ func (all codecs) of(t *core.Type) *codec {
 			c.Members = append(c.Members, wire.Member(m))
 		}
 	case t.Marshaling == core.BinaryMarshaler:
-		c.Kind, c.Name = wire.Binary, structName(t)
+		c.Kind, c.Name = wire.Binary, StructName(t)
 	case t.Marshaling == core.TextMarshaler:
-		c.Kind, c.Name = wire.Text, structName(t)
+		c.Kind, c.Name = wire.Text, StructName(t)
 	case t.IsNumber():
 		c.Bits = bitsOf(t)
 	case t.Kind == core.Map:
@@ -71,11 +71,11 @@ func (all codecs) of(t *core.Type) *codec {
 		c.elem = all.of(t.Elem)
 		c.Len, c.Elem = t.Len, &c.elem.Type
 	case t.Kind == core.Struct:
-		c.Name, c.Hooked = structName(t), t.Hooked
+		c.Name, c.Hooked = StructName(t), t.Hooked
 		for _, f := range t.Props {
 			if f.Saves() {
 				field := all.of(f.Type)
-				c.fields, c.Fields = append(c.fields, fieldCodec{f.Offset, field}), append(c.Fields, wire.Field{Name: f.Name, Type: &field.Type})
+				c.fields, c.Fields = append(c.fields, goField{f.Offset, field}), append(c.Fields, wire.Field{Name: f.Name, Type: &field.Type})
 			}
 		}
 	case (t.Kind == core.Object || t.Kind == core.WeakRef || t.Kind == core.SoftRef) && t.Class() != nil:
@@ -92,8 +92,8 @@ func bitsOf(t *core.Type) int {
 	return 8 * int(t.Size)
 }
 
-// structName returns the registered name, or else the Go name, by which redirects can name the type.
-func structName(t *core.Type) string {
+// StructName returns the registered name, or else the Go name, by which redirects can name the type.
+func StructName(t *core.Type) string {
 	if t.Go.Name() == "" && t.Named() == nil {
 		return ""
 	}

@@ -1,4 +1,4 @@
-package serialize
+package codec
 
 import (
 	"fmt"
@@ -81,7 +81,7 @@ const linkBatch = 64
 
 // isLink reports whether the property's value can wait: no hook may claim it, and it needs no conversion.
 func (d *decoder) isLink(p *propPlan) bool {
-	return p.plan.op == opRef && p.plan.t.Kind == core.Object && p.plan.converted == nil && d.scope.hook == nil && !d.AtNil()
+	return p.plan.op == OpRef && p.plan.t.Kind == core.Object && p.plan.converted == nil && d.scope.hook == nil && !d.AtNil()
 }
 
 func (d *decoder) storeLinks() {
@@ -125,7 +125,7 @@ func (d *decoder) classRef() *core.Class {
 	saved := d.Text()
 	class := d.classesNamed[saved]
 	if class == nil || class.Placeholder != nil && class.Super.Name == class.Name {
-		name := d.redirects.Class(saved)
+		name := d.config.Redirects.Class(saved)
 		if class = d.load.heap.FindClass(name); class == nil {
 			if core.CheckTypeName(name) != nil {
 				d.Corrupt("%.40q is no class's name", name)
@@ -148,13 +148,13 @@ func (d *decoder) event(p *plan, event *core.Event) {
 		if d.Charge(bindingCost); listener == nil {
 			continue
 		}
-		if d.redirects != nil {
+		if d.config.Redirects != nil {
 			var saved []string
 			if ref >= 0 {
 				saved = d.Classes[d.Table[ref].Class].Chain
 			}
 			d.Charge(int64(32 * (len(saved) + len(listener.Class.Chain))))
-			name = d.redirects.Function(ownerNames(saved, listener.Class), name)
+			name = d.config.Redirects.Function(ownerNames(saved, listener.Class), name)
 		}
 		if listener.Class.Functions[name] == nil && listener.Class.Placeholder == nil {
 			d.lose(p, func() string { return fmt.Sprintf("%s has no function %s to listen with", listener.Class.Name, name) })

@@ -1,4 +1,4 @@
-package serialize
+package schema
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/marrow/marrow/internal/codec"
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/wire"
 )
@@ -22,47 +23,43 @@ func (c *schemaCheck) lossIn(stored *wire.Type, t *core.Type) string {
 	if _, met := c.verdicts[key]; !met {
 		c.verdicts[key] = "" // so that recursive types end
 		c.Enter()
-		c.verdicts[key] = c.lossInPlan(c.planOf(stored, t))
+		c.verdicts[key] = c.lossInPlan(c.Plan(stored, t))
 		c.Depth--
 	}
 	return c.verdicts[key]
 }
 
-func (c *schemaCheck) planOf(stored *wire.Type, t *core.Type) *plan {
-	return c.compiled(c.newPlan(nil, site{}, stored, t))
-}
-
-func (c *schemaCheck) lossInPlan(p *plan) string {
-	stored, t := p.stored, p.t
-	inner := func(p *plan) string { return c.lossIn(p.stored, p.t) }
+func (c *schemaCheck) lossInPlan(p codec.Plan) string {
+	stored, t := p.Stored, p.To
+	inner := func(p codec.Plan) string { return c.lossIn(p.Stored, p.To) }
 	switch {
-	case p.op == opMisfit:
+	case p.Op == codec.OpMisfit:
 		return fmt.Sprintf("%s does not convert to %s", stored, t)
-	case p.op == opWrap || p.op == opBox:
-		return inner(p.elem)
+	case p.Op == codec.OpWrap || p.Op == codec.OpBox:
+		return inner(p.Elem())
 	case stored.IsNumber():
 		return c.lossInNumber(stored, t)
-	case (p.op == opPointer || p.op == opInterface) && storeNil(t, t.New()) != fits:
+	case (p.Op == codec.OpPointer || p.Op == codec.OpInterface) && !codec.HoldsNil(t):
 		return "nil does not fit"
 	}
-	switch p.op {
-	case opPointer:
-		return inner(p.elem)
-	case opMap:
-		return cmp.Or(inner(p.key), inner(p.elem))
-	case opRun:
-		return cmp.Or(lossInLength(stored, t), inner(p.elem))
-	case opRef:
+	switch p.Op {
+	case codec.OpPointer:
+		return inner(p.Elem())
+	case codec.OpMap:
+		return cmp.Or(inner(p.Key()), inner(p.Elem()))
+	case codec.OpRun:
+		return cmp.Or(lossInLength(stored, t), inner(p.Elem()))
+	case codec.OpRef:
 		return c.lossInReference(p)
-	case opInterface:
+	case codec.OpInterface:
 		return c.lossInInterface(stored, t)
-	case opMarshaled:
-		if name := c.redirects.Struct(stored.Name); name != structName(t) {
+	case codec.OpMarshaled:
+		if name := c.config.Redirects.Struct(stored.Name); name != codec.StructName(t) {
 			return fmt.Sprintf("%s may not read what %s marshaled (if only the name changed, add a serialize.RedirectStruct)", t, name)
 		}
-	case opEnum:
+	case codec.OpEnum:
 		return c.checkMembers(p)
-	case opStruct:
+	case codec.OpStruct:
 		c.checkStruct(p)
 	}
 	return ""
@@ -72,7 +69,7 @@ func (c *schemaCheck) lossInPlan(p *plan) string {
 func (c *schemaCheck) lossInNumber(stored *wire.Type, t *core.Type) string {
 	hardest := []uint64{math.MaxUint64 >> (64 - stored.Bits)}
 	switch {
-	case c.holdsAll(t, stored): // as an int does an int64, whatever the platform
+	case c.HoldsAll(t, stored): // as an int does an int64, whatever the platform
 		return ""
 	case stored.Kind == wire.Int:
 		hardest = []uint64{hardest[0] >> 1, ^(hardest[0] >> 1)}
@@ -81,7 +78,7 @@ func (c *schemaCheck) lossInNumber(stored *wire.Type, t *core.Type) string {
 	case stored.Kind == wire.Float:
 		hardest = []uint64{math.Float64bits(math.MaxFloat64)}
 	}
-	if slices.ContainsFunc(hardest, func(n uint64) bool { return !storeNumber(t, t.New(), stored, n) }) {
+	if slices.ContainsFunc(hardest, func(n uint64) bool { return !codec.StoreNumber(t, t.New(), stored, n) }) {
 		return fmt.Sprintf("not every %s fits", stored)
 	}
 	return ""
@@ -95,10 +92,10 @@ func lossInLength(stored *wire.Type, t *core.Type) string {
 }
 
 // lossInReference tries each class that the reference could lead to, so it finds a change of parent too.
-func (c *schemaCheck) lossInReference(p *plan) string {
+func (c *schemaCheck) lossInReference(p codec.Plan) string {
 	for _, target := range c.old.classes {
 		c.Charge(64)
-		if slices.ContainsFunc(target.chain(), func(base *schemaClass) bool { return base.name == p.stored.Name }) {
+		if slices.ContainsFunc(target.chain(), func(base *schemaClass) bool { return base.name == p.Stored.Name }) {
 			if loss := c.lossOfTarget(p, target.name); loss != "" {
 				return loss
 			}
@@ -107,58 +104,56 @@ func (c *schemaCheck) lossInReference(p *plan) string {
 	return ""
 }
 
-func (c *schemaCheck) lossOfTarget(p *plan, oldName string) string {
+func (c *schemaCheck) lossOfTarget(p codec.Plan, oldName string) string {
 	switch class := c.today[oldName]; {
 	case class == nil: // a problem of its own
-	case p.op == opWrap:
+	case p.Op == codec.OpWrap:
 		c.Enter()
 		defer func() { c.Depth-- }()
-		return c.lossOfTarget(c.planOf(p.stored, p.t.Elem), oldName)
-	case p.op != opRef || p.t.Kind == core.SoftRef || !p.admits(class):
+		return c.lossOfTarget(c.Plan(p.Stored, p.To.Elem), oldName)
+	case p.Op != codec.OpRef || p.To.Kind == core.SoftRef || !p.Admits(class):
 		return "a reference to a " + class.Name + " would be lost"
 	}
 	return ""
 }
 
 func (c *schemaCheck) lossInInterface(stored *wire.Type, t *core.Type) (loss string) {
-	reference := c.planOf(wire.AnyObject, t)
+	reference := c.Plan(wire.AnyObject, t)
 	for _, held := range c.old.holds[stored] {
 		if c.Charge(64); held.Kind == wire.Object {
 			loss = cmp.Or(loss, c.lossOfTarget(reference, held.Name))
-		} else if t.Kind != core.Interface || core.FindStruct(c.redirects.Struct(held.Name)) != nil { // or it is a problem of its own
+		} else if t.Kind != core.Interface || core.FindStruct(c.config.Redirects.Struct(held.Name)) != nil { // or it is a problem of its own
 			loss = cmp.Or(loss, c.lossIn(held, t))
 		}
 	}
 	return loss
 }
 
-func (c *schemaCheck) checkStruct(p *plan) {
-	label, fields := c.old.labels[p.stored], make([]*core.Field, len(p.fields))
-	for i, f := range p.fields {
-		if f.plan != nil {
-			fields[i] = p.t.Prop(f.name)
-		}
+func (c *schemaCheck) checkStruct(p codec.Plan) {
+	label, fields := c.old.labels[p.Stored], p.Fields()
+	added := codec.Unmatched(p.To.Props, fields)
+	for i, stored := range p.Stored.Fields {
+		c.checkField(codec.Join(label, stored.Name), stored, fields[i], added)
 	}
-	added := unmatched(p.t.Props, fields)
-	for i, stored := range p.stored.Fields {
-		c.checkField(join(label, stored.Name), stored, fields[i], added)
-	}
-	if p.stored.Hooked && !p.t.Hooked {
+	if p.Stored.Hooked && !p.To.Hooked {
 		c.hookGone(label)
 	}
 }
 
-func (c *schemaCheck) checkMembers(p *plan) (loss string) {
-	enum, members := p.t.Enum(), p.stored.Members
+func (c *schemaCheck) checkMembers(p codec.Plan) (loss string) {
+	enum, members := p.To.Enum(), p.Stored.Members
 	taken := map[int64]bool{}
-	for _, m := range p.members {
-		taken[m.value] = taken[m.value] || m.gone == ""
+	for i := range members {
+		if value, found := p.Member(i); found {
+			taken[value] = true
+		}
 	}
 	for i, m := range members {
+		_, found := p.Member(i)
 		switch {
-		case enum == nil && !storeNumber(p.t, p.t.New(), p.stored.Elem, uint64(m.Value)):
+		case enum == nil && !codec.StoreNumber(p.To, p.To.New(), p.Stored.Elem, uint64(m.Value)):
 			return "the member " + m.Name + " does not fit"
-		case p.members[i].gone == "", i > 0 && members[i-1].Value == m.Value: // only the first name of a number is written
+		case found, i > 0 && members[i-1].Value == m.Value: // only the first name of a number is written
 			continue
 		}
 		cure := "keep it, or add a serialize.RedirectMember to another"
@@ -166,7 +161,7 @@ func (c *schemaCheck) checkMembers(p *plan) (loss string) {
 			name := enum.Members[at].Name
 			cure = fmt.Sprintf("if it is now %s, add serialize.RedirectMember(%q, %q, %q)", name, enum.Name, m.Name, name)
 		}
-		c.problem(join(c.old.labels[p.stored], m.Name), "the member is gone from %s; %s", enum.Name, cure)
+		c.problem(codec.Join(c.old.labels[p.Stored], m.Name), "the member is gone from %s; %s", enum.Name, cure)
 	}
 	return ""
 }

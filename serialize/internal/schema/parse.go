@@ -1,4 +1,4 @@
-package serialize
+package schema
 
 import (
 	"cmp"
@@ -44,7 +44,7 @@ var (
 	}()
 )
 
-// A schema is what [Schema] wrote, in the terms of a file's tables.
+// A schema is what [Write] wrote, in the terms of a file's tables.
 type schema struct {
 	versions   versioning.Stamp
 	classes    []*schemaClass
@@ -87,7 +87,7 @@ type schemaParser struct {
 
 func parseSchema(data []byte) (s *schema, err error) {
 	if len(data) > maxSchemaSize {
-		return nil, fmt.Errorf("%w: a schema has at most %d bytes", ErrLimit, maxSchemaSize)
+		return nil, fmt.Errorf("%w: a schema has at most %d bytes", wire.ErrLimit, maxSchemaSize)
 	}
 	if data, err = textfile.Decode(data); err != nil {
 		return nil, err

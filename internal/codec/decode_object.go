@@ -1,4 +1,4 @@
-package serialize
+package codec
 
 import (
 	"fmt"
@@ -13,7 +13,7 @@ import (
 // A decoder loads one file.
 type decoder struct {
 	*wire.File
-	*config
+	config          *Config
 	load            *load
 	assetPath       string // if the root becomes an asset
 	importedFrom    string // the file's name, unless the caller gave the file
@@ -171,7 +171,7 @@ func (d *decoder) replay(h *core.Header, c *classPlan, tag int) {
 	p := &c.props[tag]
 	d.scope.index = tag
 	d.readDefault(c.stored.Props[tag], p.plan, p.field.Of(h))
-	if d.inherit && p.differs {
+	if d.config.InheritDefaults && p.differs {
 		d.Charge(16)
 		p.inheritors = append(p.inheritors, h)
 	}

@@ -1,4 +1,4 @@
-package serialize
+package codec
 
 import (
 	"errors"
@@ -14,10 +14,10 @@ import (
 
 // An encoder makes one pass over a graph.
 type encoder struct {
-	*config
+	*Config
 	graph
 	estimate
-	codecs   codecs
+	types    goTypes
 	tables   *wire.Builder
 	classes  map[*core.Class]*classCodec
 	versions versioning.Stamp
@@ -46,12 +46,12 @@ type classCodec struct {
 type propCodec struct {
 	simple []simpleProp // the run of simple properties that begins here, if one does
 	field  *core.Field
-	codec  *codec
+	goType *goType
 	// What a value at its default adds to the estimate.
 	cost, replays int64
 }
 
-func encode(root *core.Header, cfg *config) (s *Snapshot, dropped []*core.Header, err error) {
+func encode(root *core.Header, cfg *Config) (s *Snapshot, dropped []*core.Header, err error) {
 	if !root.IsValid() {
 		return nil, nil, errors.New("the root is not a live object")
 	}
@@ -59,7 +59,7 @@ func encode(root *core.Header, cfg *config) (s *Snapshot, dropped []*core.Header
 	root.Heap.Held = append(root.Heap.Held, root)
 	var known []*core.Header
 	for {
-		e := &encoder{config: cfg, codecs: codecs{}, tables: wire.NewBuilder(), classes: map[*core.Class]*classCodec{}, versions: cfg.stamp()}
+		e := &encoder{Config: cfg, types: goTypes{}, tables: wire.NewBuilder(), classes: map[*core.Class]*classCodec{}, versions: cfg.Stamp()}
 		if s, err = e.run(root, known); err != nil {
 			return nil, nil, e.locate(err)
 		}
@@ -95,10 +95,10 @@ func (e *encoder) run(root *core.Header, known []*core.Header) (s *Snapshot, err
 		e.cost += int64(e.holder.Class.Defaults().Bytes) + objectCost + wire.RowCost
 	}
 	e.holder = nil
-	s = &Snapshot{limits: e.limits, header: wire.Header{Versions: e.versions, Metadata: e.metadata, Compressed: e.compress, SaveGame: e.saveGame}}
+	s = &Snapshot{limits: e.Limits, header: wire.Header{Versions: e.versions, Metadata: e.Metadata, Compressed: e.Compress, SaveGame: e.SaveGame}}
 	s.body = e.tables.Finish(&s.header, len(e.objects), e.rows(classOf), append(e.parts, records)...)
-	if e.costOfLoad(s) > e.limits.Memory {
-		return nil, wire.TooCostly(e.limits.Memory)
+	if e.costOfLoad(s) > e.Limits.Memory {
+		return nil, wire.TooCostly(e.Limits.Memory)
 	}
 	return s, nil
 }
@@ -109,7 +109,7 @@ const touchAhead = 32
 // that the cache misses overlap rather than come one to an object.
 func (e *encoder) touchTargets(objects []*core.Header) {
 	for _, p := range e.class.props {
-		for i := 0; p.codec.Kind == wire.Object && i < len(objects); i++ {
+		for i := 0; p.goType.Kind == wire.Object && i < len(objects); i++ {
 			if objects[i].Class == e.class.class && objects[i].IsValid() {
 				e.touch(p.field.Of(objects[i]))
 			}
@@ -168,8 +168,8 @@ func (e *encoder) classCodec(class *core.Class) *classCodec {
 	if c == nil {
 		c = &classCodec{class: class, index: -1}
 		for _, f := range class.Props {
-			if f.Saves() && (!e.saveGame || f.Flags&core.SaveGame != 0) {
-				c.props = append(c.props, propCodec{field: f, codec: e.codecs.of(f.Type)})
+			if f.Saves() && (!e.SaveGame || f.Flags&core.SaveGame != 0) {
+				c.props = append(c.props, propCodec{field: f, goType: e.types.of(f.Type)})
 			}
 		}
 		e.classes[class] = c
@@ -187,8 +187,8 @@ func (e *encoder) addClass(c *classCodec) {
 	for i, p := range c.props {
 		e.prop = i
 		before := e.estimate
-		entry.Props[i] = wire.Prop{Field: wire.Field{Name: p.field.Name, Type: &p.codec.Type}, Owner: len(p.field.Owner.Chain) - 1,
-			Default: e.append(nil, p.codec, p.field.Of(c.class.Defaults().Object))}
+		entry.Props[i] = wire.Prop{Field: wire.Field{Name: p.field.Name, Type: &p.goType.Type}, Owner: len(p.field.Owner.Chain) - 1,
+			Default: e.append(nil, p.goType, p.field.Of(c.class.Defaults().Object))}
 		c.props[i].cost, c.props[i].replays = atDefault(before, e.estimate, len(entry.Props[i].Default))
 	}
 	e.inDefaults, e.prop = false, len(c.props)
@@ -226,7 +226,7 @@ func (e *encoder) appendObject(b []byte, h *core.Header) []byte {
 		before := len(b)
 		b = wire.AppendInt(b, int64(tag))
 		value := len(b)
-		if b = e.append(b, p.codec, p.field.Of(h)); string(b[value:]) == string(c.defaults[tag]) {
+		if b = e.append(b, p.goType, p.field.Of(h)); string(b[value:]) == string(c.defaults[tag]) {
 			b, e.cost, e.replays = b[:before], e.cost+p.cost, e.replays+p.replays
 		} else {
 			pairs++
@@ -259,7 +259,7 @@ func (e *encoder) nextPart(b []byte) []byte {
 }
 
 func (e *encoder) dropUnresolvedOf(h *core.Header) {
-	if !e.dropUnresolved {
+	if !e.DropUnresolved {
 		wire.Fail(fmt.Errorf("%w: its reference to %s could not be resolved when it was loaded; restore that and load again, or save with DropUnresolved",
 			ErrWouldLoseData, text.Safe(h.Extra.Unresolved[0])))
 	}
@@ -280,7 +280,7 @@ func (w *hookWriter) object(h *core.Header) {
 		carried = w.carriedProps(h)
 	}
 	if h.Class.Hooks&core.Serialize != 0 {
-		w.call(h.Self().(serializer))
+		w.call(h.Self())
 	}
 	for _, entry := range carried {
 		if !w.names[entry.Name] {
@@ -291,11 +291,11 @@ func (w *hookWriter) object(h *core.Header) {
 	}
 }
 
-func (w *hookWriter) call(target serializer) {
-	(&Archive{versions: &w.e.versions, codecs: w.e.codecs, writer: w}).run(target)
+func (w *hookWriter) call(target any) {
+	(&Archive{versions: &w.e.versions, types: w.e.types, writer: w}).run(w.e.Config, target)
 }
 
-func (w *hookWriter) value(name string, c *codec, a mem.Addr) {
+func (w *hookWriter) value(name string, c *goType, a mem.Addr) {
 	if w.names[name] {
 		wire.Fail(errors.New("the name is written twice; give each value its own"))
 	}

@@ -1,4 +1,4 @@
-package serialize
+package codec
 
 import (
 	"github.com/marrow/marrow/internal/core"
@@ -42,7 +42,7 @@ func atDefault(before, after estimate, bytes int) (cost, replays int64) {
 // costOfLoad completes the estimate for the finished file.
 func (e *encoder) costOfLoad(s *Snapshot) int64 {
 	const perType, perProp = 2048, 1024 // for plans
-	cost, postInit := e.cost+perType*int64(len(e.codecs)), len(s.header.Imports) > 0
+	cost, postInit := e.cost+perType*int64(len(e.types)), len(s.header.Imports) > 0
 	for class, c := range e.classes {
 		postInit = postInit || class.Hooks&core.PostInit != 0
 		cost += perProp*int64(len(class.Chain)+len(c.props)) + int64(class.Defaults().Bytes)

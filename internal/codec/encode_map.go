@@ -1,4 +1,4 @@
-package serialize
+package codec
 
 import (
 	"bytes"
@@ -19,7 +19,7 @@ type mapBuffer struct {
 }
 
 // entries copies the entries of the map at a. Put the buffer in c.spare when done.
-func (c *codec) entries(a mem.Addr) *mapBuffer {
+func (c *goType) entries(a mem.Addr) *mapBuffer {
 	m, buffer := c.t.Value(a), c.spare
 	if c.spare = nil; buffer == nil || cap(buffer.order) < m.Len() {
 		run := func(t *core.Type) mem.Addr {
@@ -36,7 +36,7 @@ func (c *codec) entries(a mem.Addr) *mapBuffer {
 	return buffer
 }
 
-func (e *encoder) appendMap(b []byte, c *codec, a mem.Addr) []byte {
+func (e *encoder) appendMap(b []byte, c *goType, a mem.Addr) []byte {
 	buffer, key := c.entries(a), c.t.Key
 	if !isPlain(key) {
 		e.numberKeys(c.key, buffer)
@@ -62,12 +62,12 @@ func (e *encoder) appendMap(b []byte, c *codec, a mem.Addr) []byte {
 
 // numberKeys drops the entries whose keys refer to an object that is not
 // saved, and numbers the other keys' objects, oldest first. A load keeps that order of age.
-func (e *encoder) numberKeys(key *codec, buffer *mapBuffer) {
+func (e *encoder) numberKeys(key *goType, buffer *mapBuffer) {
 	var fresh []*core.Header
 	buffer.order = slices.DeleteFunc(buffer.order, func(i int) (gone bool) {
 		before := len(fresh)
 		e.walk(key, key.t.Index(buffer.keys, i), func(h *core.Header, how strength) {
-			if e.strict && how == strong && (h == nil || h.Serial == 0) {
+			if e.Strict && how == strong && (h == nil || h.Serial == 0) {
 				wire.Fail(errNoObject)
 			}
 			if gone = gone || !e.isSaved(h, how); !gone && e.mark(h).ref == 0 {
@@ -163,7 +163,7 @@ func (e *encoder) compareHeld(t *core.Type, a, b mem.Addr) int {
 		if held == nil || held.Kind == core.Object {
 			return ""
 		}
-		return e.heldCodec(held).String()
+		return e.heldType(held).String()
 	}
 	held := t.Dynamic(a)
 	if order := cmp.Compare(name(held), name(t.Dynamic(b))); order != 0 || name(held) == "" {

@@ -1,4 +1,4 @@
-package serialize
+package codec
 
 import (
 	"slices"
@@ -9,7 +9,7 @@ import (
 // match returns for each saved name the field that loads it, or nil. owners is
 // the names that redirects may know the class or struct by. Only pairs that
 // allowed admits are made, and of two alike names the preferred wins; either may be nil.
-func (c *config) match(owners, names []string, props []*core.Field, allowed, preferred func(int, *core.Field) bool) []*core.Field {
+func (c *Config) match(owners, names []string, props []*core.Field, allowed, preferred func(int, *core.Field) bool) []*core.Field {
 	byName, byWas := make(map[string]*core.Field, len(props)), map[string]*core.Field{}
 	oldest := 0
 	for _, f := range props {
@@ -22,7 +22,7 @@ func (c *config) match(owners, names []string, props []*core.Field, allowed, pre
 	}
 	current := make([]string, len(names))
 	for i, name := range names {
-		current[i] = c.redirects.Property(owners, name)
+		current[i] = c.Redirects.Property(owners, name)
 	}
 	fields, taken := make([]*core.Field, len(names)), make(map[*core.Field]bool, len(props))
 	pair := func(find func(i int) *core.Field) {
@@ -64,8 +64,8 @@ func (c *config) match(owners, names []string, props []*core.Field, allowed, pre
 	return fields
 }
 
-// unmatched returns the props that are saved today, but that match gave no value.
-func unmatched(props, matched []*core.Field) (added []*core.Field) {
+// Unmatched returns the props that are saved today, but that match gave no value.
+func Unmatched(props, matched []*core.Field) (added []*core.Field) {
 	taken := make(map[*core.Field]bool, len(props))
 	for _, f := range matched {
 		taken[f] = true

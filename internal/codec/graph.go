@@ -1,4 +1,4 @@
-package serialize
+package codec
 
 import (
 	"fmt"
@@ -79,7 +79,7 @@ func (e *encoder) zoneOf(h *core.Header) zone {
 	}
 	m := e.mark(top)
 	if m.zone == unzoned {
-		if m.zone = inside; e.innerOnly || top.Flags&core.Asset != 0 && top != e.home {
+		if m.zone = inside; e.InnerOnly || top.Flags&core.Asset != 0 && top != e.home {
 			m.zone = outside
 		}
 	}
@@ -148,8 +148,8 @@ func (e *encoder) number(h *core.Header) int32 {
 	if path := e.pathTo(h); path != "" {
 		return int32(e.tables.Import(path))
 	}
-	if len(e.objects) >= e.limits.Objects {
-		wire.Fail(wire.TooMany(e.limits.Objects))
+	if len(e.objects) >= e.Limits.Objects {
+		wire.Fail(wire.TooMany(e.Limits.Objects))
 	}
 	e.objects = append(e.objects, h)
 	return int32(len(e.objects))
@@ -182,7 +182,7 @@ func (e *encoder) survey() {
 			resume()
 		}
 		for _, p := range e.classCodec(queue[i].Class).props {
-			e.walk(p.codec, p.field.Of(queue[i]), reach)
+			e.walk(p.goType, p.field.Of(queue[i]), reach)
 		}
 	}
 	e.depth, e.waiting = depth, nil
@@ -192,7 +192,7 @@ func (e *encoder) survey() {
 func isPlain(t *core.Type) bool { return t.Flat || t.Kind == core.String || t.Marshaled() }
 
 // walk visits each reference in the value at a that is not nil. h is nil for one that leads to no object.
-func (e *encoder) walk(c *codec, a mem.Addr, visit func(h *core.Header, how strength)) {
+func (e *encoder) walk(c *goType, a mem.Addr, visit func(h *core.Header, how strength)) {
 	switch {
 	case isPlain(c.t):
 	case c.Kind == wire.Object && !a.Deref().IsNil():
@@ -201,8 +201,8 @@ func (e *encoder) walk(c *codec, a mem.Addr, visit func(h *core.Header, how stre
 		visit(mem.At[core.Weak](a).Get(), weak)
 	case c.Kind == wire.Struct, c.Kind == wire.Array,
 		(c.Kind == wire.Slice || c.Kind == wire.Map || c.Kind == wire.Pointer || c.Kind == wire.Interface) && !a.Deref().IsNil():
-		if e.steps++; e.steps > e.limits.Size { // shared pointers can make a small value huge
-			wire.Fail(wire.TooLarge(e.limits.Size))
+		if e.steps++; e.steps > e.Limits.Size { // shared pointers can make a small value huge
+			wire.Fail(wire.TooLarge(e.Limits.Size))
 		}
 		e.enter()
 		e.walkContainer(c, a, visit)
@@ -210,11 +210,11 @@ func (e *encoder) walk(c *codec, a mem.Addr, visit func(h *core.Header, how stre
 	}
 }
 
-func (e *encoder) walkContainer(c *codec, a mem.Addr, visit func(*core.Header, strength)) {
+func (e *encoder) walkContainer(c *goType, a mem.Addr, visit func(*core.Header, strength)) {
 	switch c.Kind {
 	case wire.Struct:
 		for _, f := range c.fields {
-			e.walk(f.codec, a.Add(f.offset), visit)
+			e.walk(f.goType, a.Add(f.offset), visit)
 		}
 	case wire.Array, wire.Slice:
 		first, n := c.t.Elements(a)
@@ -227,7 +227,7 @@ func (e *encoder) walkContainer(c *codec, a mem.Addr, visit func(*core.Header, s
 		if held := c.t.Dynamic(a); held.Kind == core.Object {
 			visit(c.t.Held(a), strong)
 		} else {
-			e.walk(e.heldCodec(held), held.Box(c.t.Value(a).Elem()), visit)
+			e.walk(e.heldType(held), held.Box(c.t.Value(a).Elem()), visit)
 		}
 	case wire.Map:
 		if !isPlain(c.t.Key) || !isPlain(c.t.Elem) {
@@ -236,7 +236,7 @@ func (e *encoder) walkContainer(c *codec, a mem.Addr, visit func(*core.Header, s
 	}
 }
 
-func (e *encoder) walkMap(c *codec, a mem.Addr, visit func(*core.Header, strength)) {
+func (e *encoder) walkMap(c *goType, a mem.Addr, visit func(*core.Header, strength)) {
 	buffer, inUse := c.entries(a), false
 	for _, i := range buffer.order {
 		inUse = e.walkEntry(c, c.t.Key.Index(buffer.keys, i), c.t.Elem.Index(buffer.values, i), visit) || inUse
@@ -248,7 +248,7 @@ func (e *encoder) walkMap(c *codec, a mem.Addr, visit func(*core.Header, strengt
 
 // walkEntry leaves out an entry that may yet be dropped for its key. The survey
 // comes back to it if it reaches the key's target, or a chain of them would take a pass each.
-func (e *encoder) walkEntry(c *codec, key, value mem.Addr, visit func(*core.Header, strength)) (waits bool) {
+func (e *encoder) walkEntry(c *goType, key, value mem.Addr, visit func(*core.Header, strength)) (waits bool) {
 	var awaited *core.Header
 	dropped := false
 	e.walk(c.key, key, func(h *core.Header, how strength) {

@@ -1,4 +1,4 @@
-package serialize
+package codec
 
 import (
 	"fmt"
@@ -13,7 +13,7 @@ import (
 )
 
 // append appends the value at a.
-func (e *encoder) append(b []byte, c *codec, a mem.Addr) []byte {
+func (e *encoder) append(b []byte, c *goType, a mem.Addr) []byte {
 	switch c.Kind {
 	case wire.Bool:
 		return msgp.AppendBool(b, *mem.At[bool](a))
@@ -42,7 +42,7 @@ func (e *encoder) append(b []byte, c *codec, a mem.Addr) []byte {
 		e.cost += 2*int64(len(data)) + int64(c.t.Size)
 		return msgp.AppendStringFromBytes(b, data)
 	case wire.Object:
-		if e.strict {
+		if e.Strict {
 			checkIsObject(a.Deref())
 		}
 		return e.appendRef(b, core.Sealed(a.Deref()), strong)
@@ -87,14 +87,14 @@ func (e *encoder) appendText(b []byte, text string) []byte {
 }
 
 func (e *encoder) enter() {
-	if e.depth++; e.depth > e.limits.Nesting {
-		wire.Fail(wire.TooDeep(e.limits.Nesting))
+	if e.depth++; e.depth > e.Limits.Nesting {
+		wire.Fail(wire.TooDeep(e.Limits.Nesting))
 	}
 }
 
 func (e *encoder) checkSize(b []byte) {
-	if e.written+int64(len(b)) > e.limits.Size {
-		wire.Fail(wire.TooLarge(e.limits.Size))
+	if e.written+int64(len(b)) > e.Limits.Size {
+		wire.Fail(wire.TooLarge(e.Limits.Size))
 	}
 }
 
@@ -133,13 +133,13 @@ func (e *encoder) appendEvent(b []byte, event *core.Event) []byte {
 	return b
 }
 
-func (e *encoder) appendStruct(b []byte, c *codec, a mem.Addr) []byte {
+func (e *encoder) appendStruct(b []byte, c *goType, a mem.Addr) []byte {
 	b = wire.AppendLen(b, c.Items())
 	for _, f := range c.fields {
 		if f.Kind == wire.Float && f.Bits == 32 { // as in vectors, the commonest structs
 			b = wire.AppendFloat32(b, *mem.At[float32](a.Add(f.offset)))
 		} else {
-			b = e.append(b, f.codec, a.Add(f.offset))
+			b = e.append(b, f.goType, a.Add(f.offset))
 		}
 	}
 	if !c.Hooked {
@@ -149,12 +149,12 @@ func (e *encoder) appendStruct(b []byte, c *codec, a mem.Addr) []byte {
 	b, at := wire.BeginRecord(b)
 	w := &hookWriter{e: e, out: b}
 	if !e.inDefaults {
-		w.call(c.t.Pointer(a).(serializer))
+		w.call(c.t.Pointer(a))
 	}
 	return wire.EndRecord(w.out, at, w.pairs)
 }
 
-func (e *encoder) appendRun(b []byte, c *codec, a mem.Addr) []byte {
+func (e *encoder) appendRun(b []byte, c *goType, a mem.Addr) []byte {
 	first, n := c.t.Elements(a)
 	elem := c.t.Elem
 	if c.Kind == wire.Slice {
@@ -185,8 +185,8 @@ func (e *encoder) appendRun(b []byte, c *codec, a mem.Addr) []byte {
 		return b
 	}
 	size := int64(n) * int64(c.Elem.Bits/8)
-	if size > e.limits.Size {
-		wire.Fail(wire.TooLarge(e.limits.Size))
+	if size > e.Limits.Size {
+		wire.Fail(wire.TooLarge(e.Limits.Size))
 	}
 	if b = msgp.AppendBytesHeader(b, uint32(size)); liesAs(elem, c.Elem) {
 		return append(b, first.Bytes(int(size))...)
@@ -204,12 +204,12 @@ func (e *encoder) appendRun(b []byte, c *codec, a mem.Addr) []byte {
 func (e *encoder) appendInterface(b []byte, t *core.Type, a mem.Addr) []byte {
 	held := t.Dynamic(a)
 	if held.Kind == core.Object {
-		if e.strict {
+		if e.Strict {
 			checkIsObject(mem.At[mem.Iface](a).Data)
 		}
 		return e.appendRef(b, t.Held(a), strong)
 	}
-	c, hooks := e.heldCodec(held), e.hooks
+	c, hooks := e.heldType(held), e.hooks
 	b = wire.AppendInt(wire.AppendLen(b, 2), int64(e.tables.Type(&c.Type)))
 	e.cost += int64(held.Size) + freshCost(held)
 	if b = e.append(b, c, held.Box(t.Value(a).Elem())); e.hooks > hooks {
@@ -218,10 +218,10 @@ func (e *encoder) appendInterface(b []byte, t *core.Type, a mem.Addr) []byte {
 	return b
 }
 
-// heldCodec returns the codec for what an interface holds, other than an object.
-func (e *encoder) heldCodec(held *core.Type) *codec {
+// heldType returns the type for what an interface holds, other than an object.
+func (e *encoder) heldType(held *core.Type) *goType {
 	if held.Named() == nil && (held.Kind != core.Pointer || held.Elem.Named() == nil) {
 		wire.Fail(fmt.Errorf("an interface holds %s, and only objects and structs named with uclass.RegisterStruct can be saved in one", text.A(held.Go.String())))
 	}
-	return e.codecs.of(held)
+	return e.types.of(held)
 }

@@ -1,4 +1,4 @@
-package serialize
+package codec
 
 import (
 	"fmt"
@@ -61,7 +61,7 @@ func (d *decoder) planClass(c *classPlan) {
 	chain := make([]string, len(c.stored.Chain))
 	base, known := rootClass(), 0 // the first known names of the chain lead to base
 	for i, name := range c.stored.Chain {
-		chain[i] = d.redirects.Class(name)
+		chain[i] = d.config.Redirects.Class(name)
 		if class := d.load.heap.FindClass(chain[i]); class != nil {
 			base, known = class, i+1
 		}
@@ -84,7 +84,7 @@ func (d *decoder) matchProps(c *classPlan, base *core.Class, chain []string, kno
 	for tag, p := range c.stored.Props {
 		names[tag] = p.Name
 	}
-	fields := d.match(ownerNames(c.stored.Chain, base), names, base.Props, func(tag int, f *core.Field) bool {
+	fields := d.config.match(ownerNames(c.stored.Chain, base), names, base.Props, func(tag int, f *core.Field) bool {
 		// A placeholder keeps its own property unless the field is sure to hold it.
 		p := c.stored.Props[tag]
 		return p.Owner < known || f.Saves() && d.holdsAll(f.Type, p.Type)
@@ -104,7 +104,7 @@ func (d *decoder) matchProps(c *classPlan, base *core.Class, chain []string, kno
 			c.counters = append(c.counters, p.removed)
 		}
 	}
-	for _, f := range unmatched(base.Props, fields) {
+	for _, f := range Unmatched(base.Props, fields) {
 		if !d.SaveGame || f.Flags&core.SaveGame != 0 {
 			c.counters = append(c.counters, d.added(site{f.Owner.Name, f.Name}))
 		}
@@ -124,7 +124,7 @@ func ownerNames(saved []string, today *core.Class) []string {
 // holdsAll reports whether a t is sure to take any saved value of the stored type.
 func (d *decoder) holdsAll(t *core.Type, stored *wire.Type) bool {
 	d.Charge(int64(len(d.Types)))
-	now := &d.load.codecs.of(t).Type
+	now := &d.load.types.of(t).Type
 	return now.Equal(stored) || now.IsNumber() && now.Kind == stored.Kind && now.Bits > stored.Bits
 }
 
@@ -142,7 +142,7 @@ func (d *decoder) compareDefaults(c *classPlan) {
 		if p.differs || d.noted > noted || len(d.structHooks) > hooks {
 			c.changed = append(c.changed, tag)
 		}
-		if p.differs && d.inherit && d.sameByNumber(c, tag) {
+		if p.differs && d.config.InheritDefaults && d.sameByNumber(c, tag) {
 			p.differs = false
 		}
 	}

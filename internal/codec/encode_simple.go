@@ -1,4 +1,4 @@
-package serialize
+package codec
 
 import (
 	"slices"
@@ -25,19 +25,19 @@ type simpleProp struct {
 func (c *classCodec) findSimpleRuns() {
 	first := 0
 	for tag, p := range c.props {
-		if tag > 127 || p.field.Cell > 0 || p.codec.Kind > wire.String && !isVector(p.codec) {
+		if tag > 127 || p.field.Cell > 0 || p.goType.Kind > wire.String && !isVector(p.goType) {
 			first = tag + 1
 			continue
 		}
 		c.props[first].simple = append(c.props[first].simple,
-			simpleProp{p.codec.Kind, byte(tag), p.field.Offset, p.field.Type, p.field.Of(c.class.Defaults().Object), p.replays})
+			simpleProp{p.goType.Kind, byte(tag), p.field.Offset, p.field.Type, p.field.Of(c.class.Defaults().Object), p.replays})
 	}
 }
 
 // isVector reports whether a struct is a few saved float32s and nothing else.
-func isVector(c *codec) bool {
+func isVector(c *goType) bool {
 	return c.Kind == wire.Struct && !c.Hooked && len(c.fields) <= 4 && uintptr(4*len(c.fields)) == c.t.Size &&
-		!slices.ContainsFunc(c.fields, func(f fieldCodec) bool { return f.Kind != wire.Float || f.Bits != 32 })
+		!slices.ContainsFunc(c.fields, func(f goField) bool { return f.Kind != wire.Float || f.Bits != 32 })
 }
 
 // appendSimple appends those of props that differ from their defaults, and counts them.

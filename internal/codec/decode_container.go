@@ -1,4 +1,4 @@
-package serialize
+package codec
 
 import (
 	"reflect"
@@ -13,24 +13,24 @@ func (d *decoder) container(p *plan, a mem.Addr) (result fit) {
 		return storeNil(p.t, a)
 	}
 	hooks, depth := len(d.structHooks), d.Depth
-	if p.op != opBox { // what it wraps is entered
+	if p.op != OpBox { // what it wraps is entered
 		d.Enter()
 	}
 	switch p.op {
-	case opStruct:
+	case OpStruct:
 		d.fields(p, a)
-	case opRun:
+	case OpRun:
 		result = d.run(p, a)
-	case opMap:
+	case OpMap:
 		result = d.entries(p, a)
-	case opPointer:
+	case OpPointer:
 		d.Expect(1)
 		result = d.pointer(p, a)
-	case opWrap:
+	case OpWrap:
 		result = d.pointer(p, a)
-	case opInterface:
+	case OpInterface:
 		result = d.held(p, a)
-	case opBox:
+	case OpBox:
 		result = d.box(p, a)
 	}
 	if d.Depth = depth; result != fits {
@@ -74,7 +74,7 @@ func (d *decoder) fields(p *plan, a mem.Addr) {
 		case f.plan == nil:
 			d.Skip()
 			d.count(f.removed)
-		case f.plan.op == opFloat32 && f.plan.converted == nil: // as in vectors, the commonest structs
+		case f.plan.op == OpFloat32 && f.plan.converted == nil: // as in vectors, the commonest structs
 			*mem.At[float32](a.Add(f.offset)) = d.Float32()
 		default:
 			d.field(f.plan, a.Add(f.offset))
@@ -98,7 +98,7 @@ func (d *decoder) fields(p *plan, a mem.Addr) {
 func (d *decoder) run(p *plan, a mem.Addr) fit {
 	n, packed := d.Run(p.stored)
 	elem, t := d.compiled(p.elem), p.t
-	if n > 0 && (elem.op == opMisfit || t.Kind == core.Array && n > t.Len) {
+	if n > 0 && (elem.op == OpMisfit || t.Kind == core.Array && n > t.Len) {
 		for i := 0; i < n && packed == nil; i++ {
 			d.Skip()
 		}
@@ -119,7 +119,7 @@ func (d *decoder) run(p *plan, a mem.Addr) fit {
 		}
 		return result
 	}
-	if elem.op == opStruct || liesAs(t.Elem, p.stored.Elem) {
+	if elem.op == OpStruct || liesAs(t.Elem, p.stored.Elem) {
 		return d.elements(elem, a, n, packed)
 	}
 	old := d.fresh(t)
@@ -188,7 +188,7 @@ func (d *decoder) unpacked(t *core.Type, a mem.Addr, stored *wire.Type, n uint64
 		a.SetPointer(d.fresh(t.Elem))
 		t, a = t.Elem, a.Deref()
 	}
-	return t.IsNumber() && storeNumber(t, a, stored, n)
+	return t.IsNumber() && StoreNumber(t, a, stored, n)
 }
 
 // entries loads a map: whole or not at all, but for entries that name what is gone.
@@ -296,7 +296,7 @@ func (d *decoder) held(p *plan, a mem.Addr) fit {
 		}
 		p.held[stored] = d.newPlan(p, p.site, stored, p.t)
 	}
-	if d.compiled(p.held[stored]).op != opMisfit || p.t.Kind != core.Interface {
+	if d.compiled(p.held[stored]).op != OpMisfit || p.t.Kind != core.Interface {
 		return d.value(p.held[stored], a)
 	}
 	// As with a reference of the wrong class, this alone is lost, and not the slice that holds it.

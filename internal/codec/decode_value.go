@@ -1,4 +1,4 @@
-package serialize
+package codec
 
 import (
 	"bytes"
@@ -50,42 +50,42 @@ func (d *decoder) value(p *plan, a mem.Addr) fit {
 		d.count(p.converted)
 	}
 	switch p.op {
-	case opUncompiled:
+	case OpUncompiled:
 		return d.value(d.compiled(p), a)
-	case opMisfit:
+	case OpMisfit:
 		d.Skip()
 		return misfit
-	case opBool:
+	case OpBool:
 		*mem.At[bool](a) = d.Bool()
-	case opInt:
+	case OpInt:
 		return fitsIf(p.t.StoreInt(a, d.Int()))
-	case opInt32:
+	case OpInt32:
 		n := d.Int()
 		if int64(int32(n)) != n {
 			return misfit
 		}
 		*mem.At[int32](a) = int32(n)
-	case opInt64:
+	case OpInt64:
 		*mem.At[int64](a) = d.Int()
-	case opUint:
+	case OpUint:
 		return fitsIf(p.t.StoreUint(a, d.Uint()))
-	case opFloat32:
+	case OpFloat32:
 		*mem.At[float32](a) = d.Float32()
-	case opFloat:
+	case OpFloat:
 		return fitsIf(p.t.StoreFloat(a, d.Float64()))
-	case opString:
+	case OpString:
 		*mem.At[string](a) = d.Text()
-	case opEnum:
+	case OpEnum:
 		return d.enum(p, a)
-	case opMarshaled:
+	case OpMarshaled:
 		return d.marshaled(p, a)
-	case opRef:
+	case OpRef:
 		return d.reference(p, a)
-	case opSoft:
+	case OpSoft:
 		mem.At[core.Soft](a).Path = d.redirectPath(d.Text())
-	case opClass:
+	case OpClass:
 		*mem.At[*core.Class](a) = d.classRef()
-	case opEvent:
+	case OpEvent:
 		d.event(p, mem.At[core.Event](a))
 	default:
 		return d.container(p, a)
@@ -93,8 +93,8 @@ func (d *decoder) value(p *plan, a mem.Addr) fit {
 	return fits
 }
 
-// storeNumber stores a number as [wire.Value] holds it.
-func storeNumber(t *core.Type, a mem.Addr, stored *wire.Type, n uint64) bool {
+// StoreNumber stores a number as [wire.Value] holds it.
+func StoreNumber(t *core.Type, a mem.Addr, stored *wire.Type, n uint64) bool {
 	switch {
 	case stored.Kind == wire.Int:
 		return t.StoreInt(a, int64(n))
@@ -122,7 +122,7 @@ func (d *decoder) enum(p *plan, a mem.Addr) fit {
 			p.t.SetBits(a, uint64(member.value))
 			return fits
 		}
-		return fitsIf(storeNumber(p.t, a, p.stored.Elem, uint64(member.value)))
+		return fitsIf(StoreNumber(p.t, a, p.stored.Elem, uint64(member.value)))
 	}
 	// It was no member: a zero value, or a set of flags.
 	d.Expect(1)
@@ -133,7 +133,7 @@ func (d *decoder) enum(p *plan, a mem.Addr) fit {
 			return gone
 		}
 	}
-	return fitsIf(storeNumber(p.t, a, p.stored.Elem, uint64(n)))
+	return fitsIf(StoreNumber(p.t, a, p.stored.Elem, uint64(n)))
 }
 
 func (d *decoder) marshaled(p *plan, a mem.Addr) fit {

@@ -1,4 +1,4 @@
-package serialize
+package codec
 
 import (
 	"fmt"
@@ -12,7 +12,7 @@ import (
 // A plan takes values of a saved type into one of today's, at one place in a
 // class. It is compiled when its first value is met, so types cost nothing unless they have data.
 type plan struct {
-	op      op
+	op      Op
 	nilable bool // the file may have a nil, which is stored as one
 	t       *core.Type
 	stored  *wire.Type
@@ -49,32 +49,34 @@ type memberPlan struct {
 	gone  string // the reason, if it has no value today
 }
 
-type op uint8
+// Op is what a plan does with a value.
+type Op uint8
 
+// The operations.
 const (
-	opUncompiled op = iota
-	opMisfit
-	opBool
-	opInt
-	opInt32 // to an int32
-	opInt64 // to an int64
-	opUint
-	opFloat32 // to a float32
-	opFloat
-	opString
-	opEnum
-	opMarshaled
-	opRef
-	opSoft
-	opClass
-	opEvent
-	opStruct
-	opRun
-	opMap
-	opPointer   // a saved pointer, to a pointer or a plain value
-	opWrap      // a plain value, to a pointer
-	opInterface // a saved interface
-	opBox       // a struct, to an interface
+	OpUncompiled Op = iota
+	OpMisfit
+	OpBool
+	OpInt
+	OpInt32 // to an int32
+	OpInt64 // to an int64
+	OpUint
+	OpFloat32 // to a float32
+	OpFloat
+	OpString
+	OpEnum
+	OpMarshaled
+	OpRef
+	OpSoft
+	OpClass
+	OpEvent
+	OpStruct
+	OpRun
+	OpMap
+	OpPointer   // a saved pointer, to a pointer or a plain value
+	OpWrap      // a plain value, to a pointer
+	OpInterface // a saved interface
+	OpBox       // a struct, to an interface
 )
 
 // newPlan returns the plan above it for the same types if there is one, so that recursive types end.
@@ -89,29 +91,29 @@ func (d *decoder) newPlan(parent *plan, at site, stored *wire.Type, t *core.Type
 }
 
 func (d *decoder) compiled(p *plan) *plan {
-	if p.op == opUncompiled {
+	if p.op == OpUncompiled {
 		d.compile(p)
 	}
 	return p
 }
 
 func (d *decoder) compile(p *plan) {
-	stored, now := p.stored, &d.load.codecs.of(p.t).Type
+	stored, now := p.stored, &d.load.types.of(p.t).Type
 	p.op = d.chooseOp(p)
 	// Another type's unmarshaler may accept the bytes and mean something else by them.
-	renamed := stored.Kind == wire.Enum && d.redirects.Enum(stored.Name) != now.Name ||
-		p.op == opMarshaled && d.redirects.Struct(stored.Name) != now.Name
-	fromInterface := p.op == opBox && p.parent != nil && p.parent.op == opInterface
+	renamed := stored.Kind == wire.Enum && d.config.Redirects.Enum(stored.Name) != now.Name ||
+		p.op == OpMarshaled && d.config.Redirects.Struct(stored.Name) != now.Name
+	fromInterface := p.op == OpBox && p.parent != nil && p.parent.op == OpInterface
 	switch stored.Kind {
 	case wire.Slice, wire.Map, wire.Pointer, wire.Interface:
-		p.nilable = p.op != opWrap && !fromInterface // an interface can hold a nil pointer
+		p.nilable = p.op != OpWrap && !fromInterface // an interface can hold a nil pointer
 	}
-	if (stored.Kind != now.Kind || stored.Bits != now.Bits || stored.Len != now.Len || renamed) && p.op != opMisfit && !fromInterface {
+	if (stored.Kind != now.Kind || stored.Bits != now.Bits || stored.Len != now.Len || renamed) && p.op != OpMisfit && !fromInterface {
 		p.converted = d.counter(Entry{Change: Converted, Class: p.site.class, Field: p.site.field, Detail: fmt.Sprintf("%s to %s", stored, now)})
 	}
 }
 
-func (d *decoder) chooseOp(p *plan) op {
+func (d *decoder) chooseOp(p *plan) Op {
 	stored, t := p.stored, p.t
 	inner := func(stored *wire.Type, t *core.Type) *plan { return d.newPlan(p, p.site, stored, t) }
 	isRef := t.Kind == core.Object || t.Kind == core.WeakRef || t.Kind == core.Interface || t.Kind == core.SoftRef
@@ -120,58 +122,58 @@ func (d *decoder) chooseOp(p *plan) op {
 	}
 	switch k := stored.Kind; {
 	case k == wire.Interface:
-		return opInterface
+		return OpInterface
 	case t.Kind == core.Interface && stored.Named() != nil:
 		return d.planBox(p)
 	case k == wire.Pointer && t.Kind == core.Pointer:
 		p.elem = inner(stored.Elem, t.Elem)
-		return opPointer
+		return OpPointer
 	case k == wire.Pointer:
 		p.elem = inner(stored.Elem, t)
-		return opPointer
+		return OpPointer
 	case t.Kind == core.Pointer:
 		p.elem = inner(stored, t.Elem)
-		return opWrap
+		return OpWrap
 	case k == wire.Bool && t.Kind == core.Bool:
-		return opBool
+		return OpBool
 	case k == wire.Int && t.Kind == core.Int && t.Size == 4:
-		return opInt32
+		return OpInt32
 	case k == wire.Int && t.Kind == core.Int && t.Size == 8:
-		return opInt64
+		return OpInt64
 	case k == wire.Int && t.IsNumber():
-		return opInt
+		return OpInt
 	case k == wire.Uint && t.IsNumber():
-		return opUint
+		return OpUint
 	case k == wire.Float && stored.Bits == 32 && t.Kind == core.Float && t.Size == 4:
-		return opFloat32
+		return OpFloat32
 	case k == wire.Float && t.IsNumber():
-		return opFloat
+		return OpFloat
 	case k == wire.String && t.Kind == core.String:
-		return opString
+		return OpString
 	case k == wire.Enum && t.IsNumber():
 		d.planEnum(p)
-		return opEnum
+		return OpEnum
 	case k == wire.Binary && t.CanUnmarshal(core.BinaryMarshaler), k == wire.Text && t.CanUnmarshal(core.TextMarshaler):
-		return opMarshaled
+		return OpMarshaled
 	case (k == wire.Object || k == wire.Weak) && isRef:
-		return opRef
+		return OpRef
 	case k == wire.Soft && t.Kind == core.SoftRef:
-		return opSoft
+		return OpSoft
 	case k == wire.Class && t.Kind == core.ClassRef:
-		return opClass
+		return OpClass
 	case k == wire.Event && t.Kind == core.EventList:
-		return opEvent
+		return OpEvent
 	case k == wire.Struct && t.Kind == core.Struct:
 		d.planStruct(p)
-		return opStruct
+		return OpStruct
 	case (k == wire.Array || k == wire.Slice) && (t.Kind == core.Array || t.Kind == core.Slice):
 		p.elem = inner(stored.Elem, t.Elem)
-		return opRun
+		return OpRun
 	case k == wire.Map && t.Kind == core.Map:
 		p.key, p.elem = inner(stored.Key, t.Key), inner(stored.Elem, t.Elem)
-		return opMap
+		return OpMap
 	}
-	return opMisfit
+	return OpMisfit
 }
 
 func (d *decoder) planStruct(p *plan) {
@@ -180,8 +182,8 @@ func (d *decoder) planStruct(p *plan) {
 	for i, f := range p.stored.Fields {
 		names[i] = f.Name
 	}
-	within := func(name string) site { return site{p.site.class, join(p.site.field, name)} }
-	fields := d.match([]string{p.stored.Name, structName(p.t)}, names, p.t.Props, nil, nil)
+	within := func(name string) site { return site{p.site.class, Join(p.site.field, name)} }
+	fields := d.config.match([]string{p.stored.Name, StructName(p.t)}, names, p.t.Props, nil, nil)
 	p.fields = make([]fieldPlan, len(fields))
 	for i, f := range fields {
 		if stored := p.stored.Fields[i]; f == nil {
@@ -190,7 +192,7 @@ func (d *decoder) planStruct(p *plan) {
 			p.fields[i] = fieldPlan{plan: d.newPlan(p, within(f.Name), stored.Type, f.Type), offset: f.Offset, name: f.Name}
 		}
 	}
-	for _, f := range unmatched(p.t.Props, fields) {
+	for _, f := range Unmatched(p.t.Props, fields) {
 		p.added = append(p.added, d.added(within(f.Name)))
 	}
 }
@@ -203,10 +205,10 @@ func (d *decoder) planEnum(p *plan) {
 		if p.members[i].value = m.Value; enum == nil {
 			continue
 		}
-		value, found := enum.Named(d.redirects.Member([]string{p.stored.Name, enum.Name}, m.Name))
+		value, found := enum.Named(d.config.Redirects.Member([]string{p.stored.Name, enum.Name}, m.Name))
 		// Only the first of several names for a number is written, so the others may stand in for it.
 		for j := i + 1; !found && j < min(len(p.members), i+16) && p.stored.Members[j].Value == m.Value; j++ {
-			value, found = enum.Named(d.redirects.Member([]string{p.stored.Name, enum.Name}, p.stored.Members[j].Name))
+			value, found = enum.Named(d.config.Redirects.Member([]string{p.stored.Name, enum.Name}, p.stored.Members[j].Name))
 		}
 		if p.members[i].value = value; !found {
 			d.Charge(int64(len(enum.Name) + len(m.Name)))
@@ -217,18 +219,18 @@ func (d *decoder) planEnum(p *plan) {
 	}
 }
 
-func (d *decoder) planBox(p *plan) op {
-	named := core.FindStruct(d.redirects.Struct(p.stored.Named().Name))
+func (d *decoder) planBox(p *plan) Op {
+	named := core.FindStruct(d.config.Redirects.Struct(p.stored.Named().Name))
 	if named == nil {
-		return opMisfit
+		return OpMisfit
 	}
 	concrete := named.Type
 	if p.stored.Kind == wire.Pointer || !concrete.Go.Implements(p.t.Go) {
 		concrete = core.TypeOf(reflect.PointerTo(concrete.Go))
 	}
 	if !concrete.Go.Implements(p.t.Go) || p.t.Narrowed != nil {
-		return opMisfit
+		return OpMisfit
 	}
 	p.elem = d.newPlan(p, p.site, p.stored, concrete)
-	return opBox
+	return OpBox
 }
