@@ -3,12 +3,13 @@ package atomicfile
 import (
 	"bufio"
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // maxLinks is as many symbolic links as Linux follows.
@@ -23,7 +24,57 @@ const maxLinks = 40
 // After an error, which is an [*fs.PathError] for path, or a panic in write,
 // the old file is as it was and no other is left.
 func Write(path string, write func(io.Writer) error) error {
-	return disk{openTemporary, os.Rename}.write(path, write)
+	return WriteIf(path, write, func() error { return nil })
+}
+
+// WriteIf is [Write], but gives up with the error of check. It calls that at
+// the last moment, when the new content is on disk and only the rename is left.
+func WriteIf(path string, write func(io.Writer) error, check func() error) error {
+	rename := func(from, to string) error {
+		if err := check(); err != nil {
+			return err
+		}
+		// On Windows this tries again for a while, since a virus scanner may have either file open.
+		return robustio.Rename(from, to)
+	}
+	return disk{openTemporary, rename}.write(path, write)
+}
+
+// Create is [Write] for a file that must not exist. Of several processes that
+// create one file at once, all but one get an error that matches [fs.ErrExist].
+func Create(path string, write func(io.Writer) error) error {
+	return disk{openTemporary, renameToNew}.write(path, write)
+}
+
+// renameToNew makes a hard link, which unlike a rename replaces nothing.
+func renameToNew(from, to string) error {
+	if os.Link(from, to) != nil {
+		return claimAndRename(from, to)
+	}
+	os.Remove(from) // if that fails it goes when it is stale
+	return nil
+}
+
+// claimAndRename is for file systems without hard links, such as FAT. The file is empty for a moment.
+func claimAndRename(from, to string) error {
+	claim, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return errors.Unwrap(err)
+	}
+	claim.Close()
+	err = robustio.Rename(from, to)
+	if err != nil {
+		os.Remove(to)
+	}
+	return err
+}
+
+// Bytes returns a function that writes data.
+func Bytes(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}
 }
 
 // A disk holds the calls that tests make fail.
@@ -48,9 +99,8 @@ func (d disk) write(path string, write func(io.Writer) error) error {
 	if err != nil {
 		return failure(path, path, err)
 	}
-	// The name owes nothing to the target's, which may be as long as is legal.
 	folder, _ := filepath.Split(target)
-	temporary := folder + "." + rand.Text()[:16] + ".tmp"
+	temporary := folder + temporaryName()
 	perm := fs.FileMode(0o666)
 	if old != nil {
 		perm = old.Mode().Perm()
@@ -74,6 +124,7 @@ func (d disk) write(path string, write func(io.Writer) error) error {
 	}
 	renamed = true
 	syncFolder(cmp.Or(folder, "."))
+	removeStale(cmp.Or(folder, "."))
 	return nil
 }
 
@@ -114,7 +165,7 @@ func resolve(path string) (string, fs.FileInfo, error) {
 // fill gives f its permissions and content, and closes it once they are on disk.
 func fill(f file, old fs.FileInfo, write func(io.Writer) error) error {
 	if old != nil {
-		// Undo the umask, but only if it bit: some file systems refuse any chmod.
+		// Undo the umask, but only if it changed something: some file systems refuse any chmod.
 		info, err := f.Stat()
 		if err == nil && info.Mode().Perm() != old.Mode().Perm() {
 			err = f.Chmod(old.Mode().Perm())
