@@ -43,9 +43,10 @@ func RedirectFunction(old, current string) Redirect {
 func RedirectPackage(old, current string) Redirect { return redirectOf(redirect.Package, old, current) }
 
 // ParseRedirects reads all the renames under [CoreRedirects] in an Unreal-style
-// ini file, as one Redirect. The name is for errors.
+// ini file, as one Redirect. The name is for errors. [Redirects.Skipped] lists
+// the lines that Unreal follows and Marrow does not.
 func ParseRedirects(name string, ini []byte) (Redirect, error) {
-	rules, err := redirect.Parse(name, ini)
+	rules, err := redirect.Read(name, ini)
 	if err != nil {
 		return Redirect{}, fmt.Errorf("serialize: redirects: %w", err)
 	}
@@ -67,4 +68,13 @@ func NewRedirects(redirects ...Redirect) (*Redirects, error) {
 		return nil, fmt.Errorf("serialize: redirects: %w", err)
 	}
 	return &Redirects{table}, nil
+}
+
+// Skipped returns a line, with the place and the reason, for each redirect of
+// an ini file that is not followed.
+func (r *Redirects) Skipped() []string {
+	if r == nil {
+		return nil
+	}
+	return r.table.Skipped()
 }

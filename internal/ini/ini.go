@@ -23,8 +23,11 @@ type Entry struct {
 	Line                int
 }
 
-// A list finds one key's entries, as indexes, by their comparable value.
+// A list has the indexes of one key's entries, by their comparable value.
 type list map[string][]int
+
+// A listName is a section and a key, in lower case.
+type listName struct{ section, key string }
 
 // Parse reads an ini file in UTF-8, or in UTF-16 with a byte order mark. The
 // name is for errors, which start with "name:line".
@@ -34,7 +37,7 @@ func Parse(name string, data []byte) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.name, err)
 	}
-	lists := map[[2]string]list{}
+	lists := map[listName]list{}
 	section, foldedSection, number := "", "", 0
 	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))) {
 		number++
@@ -58,7 +61,7 @@ func Parse(name string, data []byte) (*File, error) {
 			}
 			key, value, _ := strings.Cut(line, "=")
 			entry := Entry{section, strings.TrimSpace(key), strings.TrimSpace(value), number}
-			id := [2]string{foldedSection, strings.ToLower(entry.Key)}
+			id := listName{foldedSection, strings.ToLower(entry.Key)}
 			if lists[id] == nil {
 				lists[id] = list{}
 			}
@@ -114,7 +117,8 @@ func comparableValue(value string) string {
 			if r == '(' {
 				depth++
 			} else if r == ')' {
-				if depth--; depth == 0 {
+				depth--
+				if depth == 0 {
 					return out.String()
 				}
 			}

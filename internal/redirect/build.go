@@ -14,11 +14,9 @@ import (
 // gives the Source of each. Repeated rules, and those that change nothing,
 // are harmless.
 func New(rules []Rule) (*Table, error) {
-	b := builder{Table: &Table{whole: map[place]*rename{}, partial: map[scope][]*rename{}}, partialByOld: map[place]*rename{}}
-	for _, rule := range rules {
-		if err := b.addRule(&rule); err != nil {
-			return nil, err
-		}
+	b, err := index(rules)
+	if err != nil {
+		return nil, err
 	}
 	for _, start := range b.starts {
 		if _, err := b.followFrom(start); err != nil {
@@ -35,6 +33,19 @@ type builder struct {
 	starts []place
 }
 
+// index adds the rules to a table, but does not look for loops.
+func index(rules []Rule) (*builder, error) {
+	b := &builder{Table: &Table{whole: map[place]*rename{}, partial: map[scope][]*rename{}}, partialByOld: map[place]*rename{}}
+	for _, rule := range rules {
+		if rule.Skipped != "" {
+			b.skipped = append(b.skipped, rule.Source+": "+rule.Skipped)
+		} else if err := b.addRule(&rule); err != nil {
+			return nil, err
+		}
+	}
+	return b, nil
+}
+
 func (b *builder) addRule(rule *Rule) error {
 	from, to := strings.TrimSpace(rule.Old), strings.TrimSpace(rule.New)
 	switch {
@@ -42,19 +53,24 @@ func (b *builder) addRule(rule *Rule) error {
 		return rule.errorf("redirect of %s: there is no kind %d", text.Safe(from), uint8(rule.Kind))
 	case from == "":
 		return rule.errorf("%s redirect to %s has no old name", rule.Kind, text.Safe(to))
-	case len(rule.Values) > 0 && (rule.Kind != Enum || rule.Substring):
+	case len(rule.Values) > 0 && (rule.Kind != Enum || rule.isPartial()):
 		return rule.errorf("%s redirect of %s: only an enum, named in full, can have value changes", rule.Kind, text.Safe(from))
 	case to == "" && len(rule.Values) == 0:
 		return rule.errorf("%s redirect of %s has no new name", rule.Kind, text.Safe(from))
 	case to == "":
 		to = from
 	}
-	r := rename{rule: rule, label: [2]string{from, to}}
+	r := rename{rule: rule, writtenOld: from, writtenNew: to}
+	if rule.Wildcard {
+		r.atStart, r.atEnd = !strings.HasPrefix(from, wildcard), !strings.HasSuffix(from, wildcard)
+		from, to = trimWildcards(from), trimWildcards(to)
+	}
 	where := scope{kind: rule.Kind}
 	switch rule.Kind {
 	case Package:
+		b.movesPaths = true
 		r.old, r.new = from, to
-		if !rule.Substring {
+		if !rule.isPartial() {
 			r.old = packagePath(from, scriptRoot)
 			r.new = packagePath(to, r.old)
 		}
@@ -70,7 +86,7 @@ func (b *builder) addRule(rule *Rule) error {
 		return err
 	}
 	for _, old := range slices.Sorted(maps.Keys(rule.Values)) {
-		value := rename{rule: rule, old: bareMember(old), new: bareMember(rule.Values[old]), label: [2]string{old, rule.Values[old]}}
+		value := rename{rule: rule, old: bareMember(old), new: bareMember(rule.Values[old]), writtenOld: old, writtenNew: rule.Values[old]}
 		if err := b.add(scope{member, r.old}, value); err != nil {
 			return err
 		}
@@ -84,8 +100,9 @@ func (b *builder) addRule(rule *Rule) error {
 
 func (b *builder) add(where scope, r rename) error {
 	for _, name := range [...]string{r.old, r.new} {
-		if name == "" || !r.rule.Substring && strings.HasSuffix(name, ".") && where.kind != Package {
-			return r.rule.errorf("%s redirect of %q to %q: a name is incomplete", where.kind, r.label[0], r.label[1])
+		endsInDot := strings.HasSuffix(name, ".") && !r.rule.isPartial() && where.kind != Package
+		if name == "" || endsInDot {
+			return r.rule.errorf("%s redirect of %q to %q: a name is incomplete", where.kind, r.writtenOld, r.writtenNew)
 		}
 		if len(name) > maxName {
 			return r.rule.errorf("%s redirect: the name %.40q... is longer than %d bytes", where.kind, name, maxName)
@@ -94,19 +111,24 @@ func (b *builder) add(where scope, r rename) error {
 	if r.old == r.new {
 		return nil
 	}
-	index, at := b.whole, place{where, r.old}
-	if r.rule.Substring {
-		index = b.partialByOld
+	byOld, at := b.whole, place{where, r.old}
+	key := at
+	if r.rule.isPartial() {
+		byOld = b.partialByOld
 	}
-	switch earlier := index[at]; {
+	if r.rule.Wildcard {
+		key.name = r.writtenOld // "Pro..." and "...Pro" don't contradict each other
+	}
+	switch earlier := byOld[key]; {
 	case earlier == nil, earlier.implied && !r.implied:
 	case earlier.new == r.new, r.implied:
 		return nil
 	default:
 		return fmt.Errorf("%s redirects contradict each other: %s, but %s; remove one", where.kind, earlier, &r)
 	}
-	index[at] = &r
-	if r.rule.Substring {
+	r.scope = where
+	byOld[key] = &r
+	if r.rule.isPartial() {
 		b.partial[where] = append(b.partial[where], &r)
 	}
 	b.starts = append(b.starts, at)

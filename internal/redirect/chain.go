@@ -22,6 +22,15 @@ type chain []link
 // A step finds the next link from name. Its rename is nil if there is none.
 type step func(name string, sofar chain) link
 
+type loopError struct {
+	kind  Kind
+	links chain
+}
+
+func (e *loopError) Error() string {
+	return fmt.Sprintf("%s redirects form a loop: %s; remove the rule that starts from today's name", e.kind, e.links)
+}
+
 // follow applies next until the name stays as it is. With an error, the chain
 // is empty.
 func follow(kind Kind, name string, next step) (chain, error) {
@@ -39,9 +48,10 @@ func follow(kind Kind, name string, next step) (chain, error) {
 			left = map[string]int{}
 		}
 		left[name] = len(links)
-		links, name = append(links, l), l.name
+		links = append(links, l)
+		name = l.name
 		if start, again := left[name]; again {
-			return nil, fmt.Errorf("%s redirects form a loop: %s; remove the rule that starts from today's name", kind, links[start:])
+			return nil, &loopError{kind, links[start:]}
 		}
 	}
 }
@@ -62,7 +72,7 @@ func (c chain) String() string {
 	return strings.Join(parts, ", then ")
 }
 
-// stepPartial applies the first of the substring rules that changes name and
+// stepPartial applies the first of the partial rules that changes name and
 // has not been applied yet.
 func stepPartial(renames []*rename, name string, sofar chain) link {
 	if len(name) > maxName {
@@ -72,12 +82,7 @@ func stepPartial(renames []*rename, name string, sofar chain) link {
 		if !strings.Contains(name, r.old) || slices.ContainsFunc(sofar, func(l link) bool { return l.by == r }) {
 			continue
 		}
-		pairs := []string{r.old, r.new}
-		if strings.Contains(r.new, r.old) {
-			// Else a name saved after the rename would grow at every load.
-			pairs = []string{r.new, r.new, r.old, r.new}
-		}
-		if renamed := strings.NewReplacer(pairs...).Replace(name); renamed != name {
+		if renamed := r.replaceIn(name); renamed != name {
 			return link{r, renamed}
 		}
 	}

@@ -1,7 +1,7 @@
 // Package redirect maps the names in old files to today's, by the rules of
 // Unreal's [CoreRedirects].
 //
-//   - Read and write rules in an ini file: [Parse], [Encode].
+//   - Read and write rules in an ini file: [Read], [Parse], [Encode].
 //   - Check rules and index them: [New].
 //   - Rename a type: [Table.Class], [Table.Struct], [Table.Enum].
 //   - Rename a part of a type: [Table.Property], [Table.Function], [Table.Member].

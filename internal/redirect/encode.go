@@ -13,6 +13,9 @@ import (
 func Encode(rules []Rule) ([]byte, error) {
 	out := bytes.NewBufferString("[" + section + "]\n")
 	for _, rule := range rules {
+		if rule.Skipped != "" {
+			continue
+		}
 		fmt.Fprintf(out, "+%s=(OldName=%q", listKeys[rule.Kind], rule.Old)
 		if rule.New != "" {
 			fmt.Fprintf(out, ",NewName=%q", rule.New)
@@ -26,6 +29,9 @@ func Encode(rules []Rule) ([]byte, error) {
 		}
 		if rule.Substring {
 			out.WriteString(",MatchSubstring=true")
+		}
+		if rule.Wildcard {
+			out.WriteString(",MatchWildcard=true")
 		}
 		out.WriteString(")\n")
 	}

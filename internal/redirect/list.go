@@ -32,8 +32,7 @@ func parseList(value string) ([]item, error) {
 	if err != nil {
 		return nil, err
 	}
-	for s.take(")") || s.take(",") { // real files have surplus ones
-	}
+	s.rest = strings.TrimLeft(s.rest, "), \t") // real files have surplus ones
 	if s.rest != "" && !ini.IsComment(s.rest) {
 		return nil, fmt.Errorf("unexpected %.30q after the rule's closing parenthesis", s.rest)
 	}

@@ -50,3 +50,8 @@ func bareMember(name string) string {
 	}
 	return strings.TrimSpace(name)
 }
+
+// trimWildcards turns "Pro..." into "Pro".
+func trimWildcards(name string) string {
+	return strings.TrimSuffix(strings.TrimPrefix(name, wildcard), wildcard)
+}

@@ -2,6 +2,7 @@ package redirect
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/marrow/marrow/internal/text"
 )
@@ -31,6 +32,8 @@ func (k Kind) String() string {
 	return fmt.Sprintf("kind %d", k)
 }
 
+func (k Kind) isType() bool { return k == Class || k == Struct || k == Enum }
+
 // Rule is one redirect, as its author wrote it.
 type Rule struct {
 	Kind Kind
@@ -42,27 +45,41 @@ type Rule struct {
 	Values map[string]string
 	// Substring makes the rule replace Old wherever it is in a name.
 	Substring bool
+	// Wildcard makes "..." at either end of Old stand for any text, which is kept.
+	Wildcard bool
 	// Source is "file:line", for errors. It may be empty.
 	Source string
+	// Skipped, if set, is the reason that a line of a file is not followed.
+	// Such a rule has only its Source besides.
+	Skipped string
 }
+
+const wildcard = "..."
+
+// isPartial reports whether the rule replaces a part of a name.
+func (r *Rule) isPartial() bool { return r.Substring || r.Wildcard }
 
 // A rename is a rule, or one of its Values, in the form that lookups use.
 type rename struct {
 	old, new string
+	scope    scope
 	rule     *Rule
+	// atStart and atEnd tie a partial rename to that end of a name.
+	atStart, atEnd bool
 	// implied marks an enum's Values under its new name, which yield to a rule
 	// written for that name.
 	implied bool
-	// label is the old and new name as the author wrote them.
-	label [2]string
+	// writtenOld and writtenNew are the names as the author wrote them.
+	writtenOld, writtenNew string
 }
 
+func (r *rename) names() string { return text.Safe(r.writtenOld) + " to " + text.Safe(r.writtenNew) }
+
 func (r *rename) String() string {
-	s := text.Safe(r.label[0]) + " to " + text.Safe(r.label[1])
-	if r.rule.Source != "" {
-		s += " (" + text.Safe(r.rule.Source) + ")"
+	if r.rule.Source == "" {
+		return r.names()
 	}
-	return s
+	return r.names() + " (" + text.Safe(r.rule.Source) + ")"
 }
 
 func (r *Rule) errorf(format string, args ...any) error {
@@ -71,4 +88,34 @@ func (r *Rule) errorf(format string, args ...any) error {
 		return err
 	}
 	return fmt.Errorf("%s: %w", text.Safe(r.Source), err)
+}
+
+// replaceIn applies a partial rename. Where the new text contains the old, it
+// leaves the new alone, or a name saved after the rename would grow at every load.
+func (r *rename) replaceIn(name string) string {
+	grows := strings.Contains(r.new, r.old)
+	switch {
+	case r.atStart:
+		module := ""
+		if r.rule.Kind.isType() && !strings.Contains(r.old, ".") {
+			module = name[:strings.LastIndexByte(name, '.')+1]
+		}
+		rest, found := strings.CutPrefix(name[len(module):], r.old)
+		if !found || grows && strings.HasPrefix(name[len(module):], r.new) {
+			return name
+		}
+		if strings.Contains(r.new, ".") {
+			return r.new + rest
+		}
+		return module + r.new + rest
+	case r.atEnd:
+		rest, found := strings.CutSuffix(name, r.old)
+		if !found || grows && strings.HasSuffix(name, r.new) {
+			return name
+		}
+		return rest + r.new
+	case grows:
+		return strings.NewReplacer(r.new, r.new, r.old, r.new).Replace(name)
+	}
+	return strings.ReplaceAll(name, r.old, r.new)
 }

@@ -1,6 +1,9 @@
 package redirect
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Table answers what an old name is called today. It never changes, so any
 // goroutine may use it. A nil *Table renames nothing.
@@ -8,8 +11,10 @@ import "strings"
 // Each method returns its input if no rule applies, or if the rules loop in a
 // way that [New] can't see, such as between a class and its parent.
 type Table struct {
-	whole   map[place]*rename
-	partial map[scope][]*rename
+	whole      map[place]*rename
+	partial    map[scope][]*rename
+	skipped    []string
+	movesPaths bool
 }
 
 // A scope is a set of names that rules apply to. Its owner is "" for types,
@@ -22,6 +27,17 @@ type scope struct {
 type place struct {
 	scope
 	name string
+}
+
+// MovesPaths reports whether [Table.Path] may change any path.
+func (t *Table) MovesPaths() bool { return t != nil && t.movesPaths }
+
+// Skipped returns the place and the reason for each line that is not followed.
+func (t *Table) Skipped() []string {
+	if t == nil {
+		return nil
+	}
+	return slices.Clone(t.skipped)
 }
 
 // Class returns today's name for a class such as "game.Old". Redirects of the
