@@ -27,7 +27,8 @@ func (m *mount) configure(c *config) error {
 	entries, err := fs.ReadDir(m.fsys, ".")
 	if errors.Is(err, fs.ErrNotExist) {
 		return text.NoFolder(cmp.Or(m.name, text.Folder(m.fsys)))
-	} else if err != nil {
+	}
+	if err != nil {
 		return m.about(".", err)
 	}
 	if c.buildID != nil {
@@ -76,7 +77,7 @@ func (m *mount) readText(file string) ([]byte, error) {
 }
 
 func (m *mount) apply(file iniFile) error {
-	rules, err := redirect.Parse(file.name, file.data)
+	rules, err := redirect.Read(file.name, file.data)
 	if err != nil {
 		return err
 	}

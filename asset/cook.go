@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/marrow/marrow/internal/atomicfile"
 	"github.com/marrow/marrow/internal/redirect"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
@@ -34,7 +35,8 @@ type Cooked struct {
 	Assets []string
 	// Size is the bytes in all the files.
 	Size int64
-	// Warnings has a line for each asset that was saved with changelist 0.
+	// Warnings has a line for each redirect that is not followed, and for each
+	// asset that was saved with changelist 0.
 	Warnings []string
 }
 
@@ -50,10 +52,11 @@ func (s *Store) Cook(ctx context.Context, out string, opts CookOptions) (*Cooked
 	if err := s.checkOpen(); err != nil {
 		return nil, about("cook", "", err)
 	}
-	c := &cook{store: s, opts: opts, byPath: map[string]*ingredient{}}
+	c := &cook{store: s, opts: opts, byPath: map[string]*cookedAsset{}}
+	c.result.Warnings = s.redirects.Skipped()
 	err := c.gather(ctx)
 	if err == nil {
-		err = s.writeOutput(out, func(put putFunc) error { return c.write(ctx, put) })
+		err = s.writeOutput(out, func(put atomicfile.Put) error { return c.write(ctx, put) })
 	}
 	if err != nil {
 		return nil, about("cook", "", err)
@@ -64,16 +67,16 @@ func (s *Store) Cook(ctx context.Context, out string, opts CookOptions) (*Cooked
 type cook struct {
 	store  *Store
 	opts   CookOptions
-	byPath map[string]*ingredient
-	assets []*ingredient
+	byPath map[string]*cookedAsset
+	assets []*cookedAsset
 	faults []error
 	result Cooked
 }
 
-// An ingredient is an asset that is to be cooked.
-type ingredient struct {
-	path  string
-	mount *mount
+// A cookedAsset is an asset that is to be cooked.
+type cookedAsset struct {
+	path string
+	location
 	// wanted is the references to it, and to objects inside it.
 	wanted []reference
 	err    error
@@ -95,8 +98,9 @@ func (c *cook) want(from, path string) {
 	path = c.store.redirects.Path(path)
 	asset := c.byPath[packageOf(path)]
 	if asset == nil {
-		asset = &ingredient{path: packageOf(path)}
-		c.byPath[asset.path], c.assets = asset, append(c.assets, asset)
+		asset = &cookedAsset{path: packageOf(path)}
+		c.byPath[asset.path] = asset
+		c.assets = append(c.assets, asset)
 	}
 	asset.wanted = append(asset.wanted, reference{from, path})
 }
@@ -114,18 +118,18 @@ func (c *cook) gather(ctx context.Context) error {
 		}
 		c.assets[i].err = c.follow(c.assets[i], program)
 	}
-	slices.SortFunc(c.assets, func(a, b *ingredient) int { return cmp.Compare(a.path, b.path) })
+	slices.SortFunc(c.assets, func(a, b *cookedAsset) int { return cmp.Compare(a.path, b.path) })
 	names := spellings{}
 	for _, asset := range c.assets {
 		if asset.err == nil {
 			asset.err = names.add(asset.path)
 		}
-		c.blame(asset)
+		c.addFaults(asset)
 	}
 	return errors.Join(c.faults...)
 }
 
-func (c *cook) blame(asset *ingredient) {
+func (c *cook) addFaults(asset *cookedAsset) {
 	if asset.err != nil {
 		for _, r := range slices.Compact(asset.wanted) {
 			c.faults = append(c.faults, r.fault(asset.err))
@@ -141,7 +145,7 @@ func (c *cook) wantRoots() {
 			continue
 		}
 		if all == nil {
-			all = walk(c.store.mounts)
+			all = c.store.walk(c.store.mounts...)
 		}
 		files := inFolder(all, root, foundPath)
 		for _, f := range files {
@@ -159,16 +163,17 @@ func (c *cook) wantRoots() {
 	}
 }
 
-func (c *cook) follow(asset *ingredient, program versioning.Stamp) (err error) {
-	if asset.mount, err = c.store.locate(asset.path); err != nil {
+func (c *cook) follow(asset *cookedAsset, program versioning.Stamp) (err error) {
+	asset.location, err = c.store.locate(asset.path)
+	if err != nil {
 		return err
 	}
-	h, err := asset.mount.header(fileOf(asset.path), c.store.buffer)
+	h, err := asset.header(c.store.buffer)
 	if err != nil {
 		return err
 	}
 	if err := program.Check(h.Versions); err != nil {
-		return asset.mount.about(fileOf(asset.path), err)
+		return asset.about(err)
 	}
 	for _, path := range slices.Concat(h.Imports, h.Soft) {
 		c.want(asset.path, path)
@@ -176,7 +181,7 @@ func (c *cook) follow(asset *ingredient, program versioning.Stamp) (err error) {
 	return nil
 }
 
-func (c *cook) write(ctx context.Context, output putFunc) error {
+func (c *cook) write(ctx context.Context, output atomicfile.Put) error {
 	manifest, sum := versioning.Manifest{Modules: map[string]string{}}, sha256.New()
 	put := func(module, file string, data []byte) error {
 		fmt.Fprintf(sum, "%s\x00%d\x00", file, len(data))
@@ -191,12 +196,14 @@ func (c *cook) write(ctx context.Context, output putFunc) error {
 		}
 		var data []byte
 		data, asset.err = c.compress(asset)
-		if c.blame(asset); len(c.faults) == 0 {
+		c.addFaults(asset)
+		if len(c.faults) == 0 {
 			if err := put(asset.path, fileOf(asset.path), data); err != nil {
 				return err
 			}
 		}
-		if c.result.Assets = append(c.result.Assets, asset.path); c.opts.Progress != nil {
+		c.result.Assets = append(c.result.Assets, asset.path)
+		if c.opts.Progress != nil {
 			c.opts.Progress(i+1, len(c.assets))
 		}
 	}
@@ -224,13 +231,12 @@ func (c *cook) write(ctx context.Context, output putFunc) error {
 }
 
 // compress checks an asset's file, and returns it as it ships.
-func (c *cook) compress(asset *ingredient) ([]byte, error) {
-	name, limits := fileOf(asset.path), c.store.limits
-	data, err := asset.mount.read(name, limits)
+func (c *cook) compress(asset *cookedAsset) ([]byte, error) {
+	data, err := asset.read(c.store.limits)
 	if err != nil {
 		return nil, err
 	}
-	file, err := wire.Open(data, limits)
+	file, err := wire.Open(data, c.store.limits)
 	if err == nil {
 		err = file.ReadTables()
 	}
@@ -238,7 +244,7 @@ func (c *cook) compress(asset *ingredient) ([]byte, error) {
 		data, err = compressed(file)
 	}
 	if err != nil {
-		return nil, asset.mount.about(name, err)
+		return nil, asset.about(err)
 	}
 	c.checkInner(asset, file.Table)
 	if file.Versions.SavedBy.Changelist == 0 && c.store.warnsOfZero() {
@@ -260,7 +266,7 @@ func compressed(file *wire.File) ([]byte, error) {
 }
 
 // checkInner finds the references to objects that the asset's file lacks.
-func (c *cook) checkInner(asset *ingredient, table []wire.ObjectEntry) {
+func (c *cook) checkInner(asset *cookedAsset, table []wire.ObjectEntry) {
 	var index map[wire.ObjectEntry]int32
 	for _, r := range asset.wanted {
 		_, inner, isInner := strings.Cut(r.to, ".")
@@ -278,8 +284,9 @@ func (c *cook) checkInner(asset *ingredient, table []wire.ObjectEntry) {
 		}
 		at := int32(0)
 		for name := range strings.SplitSeq(inner, ".") {
-			if at = index[wire.ObjectEntry{Outer: at, Name: name}]; at == 0 {
-				c.faults = append(c.faults, r.fault(asset.mount.about(fileOf(asset.path), errors.New("it has no such object"))))
+			at = index[wire.ObjectEntry{Outer: at, Name: name}]
+			if at == 0 {
+				c.faults = append(c.faults, r.fault(asset.about(errors.New("it has no such object"))))
 				break
 			}
 		}

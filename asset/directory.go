@@ -81,7 +81,8 @@ func (m *mount) find(file string) error {
 		d, err := m.directory(folder, true)
 		if err != nil {
 			return m.about(folder, err)
-		} else if !d.has(name) {
+		}
+		if !d.has(name) {
 			return fs.ErrNotExist
 		}
 		return nil

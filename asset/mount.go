@@ -12,6 +12,7 @@ import (
 	"github.com/marrow/marrow/internal/redirect"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
+	"github.com/marrow/marrow/internal/zipfs"
 )
 
 // A mount is one tree of files in a store.
@@ -40,10 +41,13 @@ func (m *mount) shown(file string) string {
 
 // about puts a file's full name on an error, in place of the mount's own for it.
 func (m *mount) about(file string, err error) error {
+	if err == nil {
+		return nil
+	}
 	if cause, ok := err.(*fs.PathError); ok {
 		err = cause.Err
 	}
-	return fmt.Errorf("%s: %w", text.Safe(m.shown(file)), err)
+	return fmt.Errorf("%s: %w", text.Safe(m.shown(file)), zipfs.Explain(err))
 }
 
 // open opens a file whose name has been checked.
@@ -60,34 +64,28 @@ func (m *mount) onDisk(file string) string {
 }
 
 // read returns a whole file, unless it is over the limit.
-func (m *mount) read(file string, limits wire.Limits) ([]byte, error) {
-	f, err := m.open(file)
+func (l location) read(limits wire.Limits) ([]byte, error) {
+	f, err := l.mount.open(l.file)
 	if err != nil {
-		return nil, m.about(file, err)
+		return nil, l.about(err)
 	}
 	defer f.Close()
 	info, err := f.Stat()
 	if err != nil {
-		return nil, m.about(file, err)
+		return nil, l.about(err)
 	}
 	data, err := wire.ReadAll(f, info.Size(), limits)
-	if err != nil {
-		return nil, m.about(file, err)
-	}
-	return data, nil
+	return data, l.about(err)
 }
 
 // header reads the start of a file through a buffer, so that most take one read.
-func (m *mount) header(file string, buffer *bufio.Reader) (wire.Header, error) {
-	f, err := m.open(file)
+func (l location) header(buffer *bufio.Reader) (wire.Header, error) {
+	f, err := l.mount.open(l.file)
 	if err != nil {
-		return wire.Header{}, m.about(file, err)
+		return wire.Header{}, l.about(err)
 	}
 	defer f.Close()
 	buffer.Reset(f)
 	h, err := wire.ReadHeader(buffer)
-	if err != nil {
-		return wire.Header{}, m.about(file, err)
-	}
-	return h, nil
+	return h, l.about(err)
 }

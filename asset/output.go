@@ -15,18 +15,16 @@ import (
 	"github.com/marrow/marrow/internal/text"
 )
 
-// A putFunc adds a file to a cook's output.
-type putFunc func(file string, data []byte) error
-
 // writeOutput makes the zip or folder out from what fill puts, or else leaves it as it was.
-func (s *Store) writeOutput(out string, fill func(putFunc) error) (err error) {
+func (s *Store) writeOutput(out string, fill func(atomicfile.Put) error) (err error) {
 	if out == "" {
 		return errors.New("the output's name is empty")
 	}
-	if out, err = filepath.Abs(out); err != nil {
+	out, err = filepath.Abs(out)
+	if err != nil {
 		return err
 	}
-	check, write := s.checkOutputFolder, writeFolder
+	check, write := s.checkOutputFolder, atomicfile.WriteFolder
 	if strings.EqualFold(filepath.Ext(out), ".zip") {
 		check, write = checkOutputZip, writeZip
 	} else if target, err := filepath.EvalSymlinks(out); err == nil {
@@ -41,7 +39,7 @@ func (s *Store) writeOutput(out string, fill func(putFunc) error) (err error) {
 // zipTime is the earliest that a zip can hold.
 var zipTime = time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)
 
-func writeZip(out string, fill func(putFunc) error) error {
+func writeZip(out string, fill func(atomicfile.Put) error) error {
 	var cause error // as it is, without the zip's name before it
 	err := atomicfile.Write(out, func(w io.Writer) error {
 		archive := zip.NewWriter(w)
@@ -62,35 +60,6 @@ func writeZip(out string, fill func(putFunc) error) error {
 		return cause
 	}
 	return err
-}
-
-// writeFolder fills a new folder beside out, and then swaps the two.
-func writeFolder(out string, fill func(putFunc) error) error {
-	work, err := os.MkdirTemp(filepath.Dir(out), ".cook")
-	if err != nil {
-		return err
-	}
-	fresh, old, made := filepath.Join(work, "new"), filepath.Join(work, "old"), ""
-	err = fill(func(file string, data []byte) error {
-		file = filepath.Join(fresh, filepath.FromSlash(file))
-		if folder := filepath.Dir(file); folder != made {
-			if err := os.MkdirAll(folder, 0o777); err != nil {
-				return err
-			}
-			made = folder
-		}
-		return os.WriteFile(file, data, 0o666)
-	})
-	if err == nil {
-		if err = os.Rename(out, old); errors.Is(err, fs.ErrNotExist) {
-			err = os.Rename(fresh, out)
-		} else if err == nil {
-			if err = os.Rename(fresh, out); err != nil && os.Rename(old, out) != nil {
-				return fmt.Errorf("%w; the earlier output is in %s", err, text.Safe(old))
-			}
-		}
-	}
-	return errors.Join(err, os.RemoveAll(work))
 }
 
 // checkOutputFolder returns the reason that replacing out would destroy or confuse something.

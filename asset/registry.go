@@ -64,7 +64,7 @@ func (s *Store) Scan(ctx context.Context, opts ScanOptions) (*Registry, error) {
 	if err := s.checkOpen(); err != nil {
 		return nil, about("scan", "", err)
 	}
-	files := walk(s.mounts)
+	files := s.walk(s.mounts...)
 	r := &Registry{byPath: make(map[string]*Info, len(files)), hidden: map[string]error{},
 		referrers: make(map[string][]string, len(files)), current: s.redirects.Path}
 	_, program := s.settings()
@@ -74,9 +74,10 @@ func (s *Store) Scan(ctx context.Context, opts ScanOptions) (*Registry, error) {
 			return nil, about("scan", "", err)
 		}
 		info, err := s.describe(f, program)
-		if r.add(f.path, info, err); err == nil {
+		r.add(f.path, info, err)
+		if err == nil {
 			if err := names.add(f.path); err != nil {
-				r.problems = append(r.problems, Problem{f.path, f.mount.about(fileOf(f.path), err)})
+				r.problems = append(r.problems, Problem{f.path, f.about(err)})
 			}
 		}
 		if opts.Progress != nil {
@@ -91,20 +92,19 @@ func (s *Store) describe(f found, program versioning.Stamp) (*Info, error) {
 	if f.err != nil {
 		return nil, f.err
 	}
-	file := fileOf(f.path)
 	if err := s.checkNotRedirected(f.path); err != nil {
-		return nil, f.mount.about(file, err)
+		return nil, f.about(err)
 	}
-	h, err := f.mount.header(file, s.buffer)
+	h, err := f.header(s.buffer)
 	if err != nil {
 		return nil, err
 	}
-	info := &Info{Path: f.path, File: f.mount.shown(file), Hard: s.assetsOf(h.Imports, f.path), Soft: s.assetsOf(h.Soft, f.path),
+	info := &Info{Path: f.path, File: f.String(), Hard: s.assetsOf(h.Imports, f.path), Soft: s.assetsOf(h.Soft, f.path),
 		Versions: h.Versions, Metadata: h.Metadata, Objects: h.Objects, Size: h.BodySize, Compressed: h.Compressed}
 	info.BaseChain = s.baseChain(h)
 	info.Class = info.BaseChain[len(info.BaseChain)-1]
 	if err := program.Check(h.Versions); err != nil {
-		return info, f.mount.about(file, err)
+		return info, f.about(err)
 	}
 	return info, nil
 }
@@ -139,7 +139,8 @@ func (s *Store) baseChain(h wire.Header) []string {
 
 func (r *Registry) add(path string, info *Info, err error) {
 	if err != nil {
-		r.hidden[path], r.problems = err, append(r.problems, Problem{path, err})
+		r.hidden[path] = err
+		r.problems = append(r.problems, Problem{path, err})
 	} else {
 		r.listed = append(r.listed, info)
 	}
@@ -177,7 +178,8 @@ func (r *Registry) Find(path string) (*Info, error) {
 	current := r.current(path)
 	info, err := r.byPath[current], r.hidden[current]
 	if info == nil && err == nil {
-		if err = checkPath(current); err == nil {
+		err = checkPath(current)
+		if err == nil {
 			err = fmt.Errorf("%w%s", fs.ErrNotExist, r.suggest(current))
 		}
 	}

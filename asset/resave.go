@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/marrow/marrow/internal/atomicfile"
@@ -63,8 +61,8 @@ func (s *Store) Resave(ctx context.Context, opts ResaveOptions) ([]Resaved, erro
 	if err != nil {
 		return nil, err
 	}
-	r := &resave{store: scratch, mount: s.mounts[at], opts: opts, sums: map[string][sha256.Size]byte{}, failed: map[string]bool{}}
-	scratch.sift = r.sift
+	r := &resave{store: scratch, mount: s.mounts[at], opts: opts, sums: map[string]fingerprint{}, failed: map[string]bool{}}
+	scratch.onRead = r.checkRead
 	results, err := r.run(ctx)
 	return results, about("resave", "", errors.Join(err, scratch.heap.Close()))
 }
@@ -76,15 +74,15 @@ type resave struct {
 	done, total int
 
 	reads  int
-	sums   map[string][sha256.Size]byte // of each file, as it was first read
+	sums   map[string]fingerprint // of each file, as it was first read
 	failed map[string]bool
 }
 
-// sift keeps an asset that failed from failing the loads of its referrers,
+// checkRead keeps an asset that failed from failing the loads of its referrers,
 // and a file that someone has saved meanwhile from being overwritten.
-func (r *resave) sift(path string, data []byte) error {
+func (r *resave) checkRead(path string, data []byte) error {
 	r.reads++
-	sum := sha256.Sum256(data)
+	sum := fingerprintOf(data)
 	switch first, known := r.sums[path]; {
 	case r.failed[path]:
 		return errors.New("it failed to load")
@@ -98,12 +96,13 @@ func (r *resave) sift(path string, data []byte) error {
 // A rewrite is one asset on its way through a re-save.
 type rewrite struct {
 	Resaved
+	at     location
 	header wire.Header
 	needs  []string // the assets that it imports, and that have yet to be put before it
 	queued bool
 	data   []byte
-	// refusal is the archive's own. It waits for the report, which says more, but
-	// which in a cycle is of a second load and may resolve what the first did not.
+	// refusal is the encoder's error for a loss. The report says more, and so is
+	// checked first; but in a cycle it comes from a second load, which may show no loss.
 	refusal error
 }
 
@@ -125,7 +124,8 @@ func (r *resave) run(ctx context.Context) ([]Resaved, error) {
 		if err := r.step(ctx, w, r.write); err != nil {
 			return results, err
 		}
-		if results = append(results, w.Resaved); w.Err != nil {
+		results = append(results, w.Resaved)
+		if w.Err != nil {
 			faults = append(faults, fmt.Errorf("%s: %w", text.Safe(w.Path), w.Err))
 		}
 	}
@@ -139,17 +139,18 @@ func (r *resave) step(ctx context.Context, w *rewrite, do func(*rewrite) error) 
 	if w.Err == nil {
 		w.Err = do(w)
 	}
-	if r.done++; r.opts.Progress != nil {
+	r.done++
+	if r.opts.Progress != nil {
 		r.opts.Progress(r.done, r.total)
 	}
 	return nil
 }
 
 func (r *resave) list() (all []*rewrite) {
-	for _, f := range inFolder(walk([]*mount{r.mount}), r.opts.Folder, foundPath) {
-		w := &rewrite{Resaved: Resaved{Path: f.path, Err: cmp.Or(f.err, r.store.checkNotRedirected(f.path))}}
+	for _, f := range inFolder(r.store.walk(r.mount), r.opts.Folder, foundPath) {
+		w := &rewrite{at: f.location, Resaved: Resaved{Path: f.path, Err: cmp.Or(f.err, r.store.checkNotRedirected(f.path))}}
 		if w.Err == nil {
-			w.header, w.Err = r.mount.header(fileOf(f.path), r.store.buffer)
+			w.header, w.Err = f.header(r.store.buffer)
 			w.needs = r.store.assetsOf(w.header.Imports, f.path)
 		}
 		all = append(all, w)
@@ -167,13 +168,16 @@ func importsFirst(all []*rewrite) (order []*rewrite) {
 	var stack []*rewrite
 	push := func(w *rewrite) {
 		if w != nil && !w.queued {
-			w.queued, stack = true, append(stack, w)
+			w.queued = true
+			stack = append(stack, w)
 		}
 	}
 	for _, first := range all {
-		for push(first); len(stack) > 0; {
+		push(first)
+		for len(stack) > 0 {
 			if w := stack[len(stack)-1]; len(w.needs) == 0 {
-				order, stack = append(order, w), stack[:len(stack)-1]
+				order = append(order, w)
+				stack = stack[:len(stack)-1]
 			} else {
 				push(byPath[w.needs[0]])
 				w.needs = w.needs[1:]
@@ -199,7 +203,8 @@ func (r *resave) encode(w *rewrite) error {
 		opts = append(opts, serialize.DropUnresolved())
 	}
 	var out bytes.Buffer
-	if err = serialize.Save(&out, root, opts...); errors.Is(err, serialize.ErrWouldLoseData) {
+	err = serialize.Save(&out, root, opts...)
+	if errors.Is(err, serialize.ErrWouldLoseData) {
 		w.refusal, err = err, nil
 	}
 	w.data = out.Bytes()
@@ -224,10 +229,7 @@ func (r *resave) write(w *rewrite) error {
 		return err
 	}
 	if !r.opts.DryRun {
-		err = atomicfile.Write(r.mount.onDisk(fileOf(w.Path)), func(out io.Writer) error {
-			_, err := out.Write(w.data)
-			return err
-		})
+		err = atomicfile.WriteIf(w.at.mount.onDisk(w.at.file), atomicfile.Bytes(w.data), func() error { return r.store.checkUnchanged(w.Path) })
 	}
 	w.Changed = err == nil
 	return err

@@ -1,11 +1,13 @@
 package asset
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
 
+	"github.com/marrow/marrow/internal/atomicfile"
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
 	"github.com/marrow/marrow/internal/mem"
@@ -13,7 +15,6 @@ import (
 	"github.com/marrow/marrow/internal/wire"
 	"github.com/marrow/marrow/serialize"
 	"github.com/marrow/marrow/uobject"
-	"github.com/marrow/marrow/versioning"
 )
 
 // ErrReadOnly matches the error for writing to a store that has no folder, or
@@ -72,9 +73,9 @@ func (s *Store) checkFree(path string) error {
 	if err := s.checkOpen(); err != nil {
 		return err
 	}
-	switch m, err := s.locate(path); {
+	switch at, err := s.locate(path); {
 	case err == nil:
-		return m.about(fileOf(path), fs.ErrExist)
+		return at.about(fs.ErrExist)
 	case !errors.Is(err, fs.ErrNotExist):
 		return err
 	case handle.Heap(s.heap).Child(nil, path) != nil:
@@ -101,7 +102,7 @@ func (s *Store) checkNotRedirected(path string) error {
 // Save writes an asset to the store's last folder, atomically. The file keeps
 // the metadata and compression that it had, and opts add to those. A file that
 // a newer program has saved meanwhile is not replaced, and the first save of a
-// new asset replaces none.
+// new asset replaces none. To keep any other change to the file, see [IfUnchanged].
 func (s *Store) Save(asset uobject.Any, opts ...serialize.Option) error {
 	h, err := s.own(asset)
 	switch {
@@ -117,50 +118,87 @@ func (s *Store) Save(asset uobject.Any, opts ...serialize.Option) error {
 }
 
 func (s *Store) save(asset uobject.Any, path string, opts []serialize.Option) error {
-	at, err := s.writable()
+	isNew := s.unsaved[path] == core.HeaderOf(asset).Serial
+	target, kept, err := s.prepareSave(path, isNew, opts)
 	if err != nil {
 		return err
 	}
-	if err := s.checkUsable(path); err != nil {
+	opts = slices.Concat(kept, s.options, opts)
+	var out bytes.Buffer
+	if err := serialize.Save(&out, asset, opts...); err != nil {
 		return err
 	}
-	file, kept := fileOf(path), []serialize.Option(nil)
-	switch holder, err := s.locate(path); {
+	return s.write(path, target, out.Bytes(), isNew, false)
+}
+
+// prepareSave returns the file to write for path, and the options that keep what the old one has.
+func (s *Store) prepareSave(path string, isNew bool, opts []serialize.Option) (location, []serialize.Option, error) {
+	at, err := s.writable()
+	if err == nil {
+		err = s.checkUsable(path)
+	}
+	if err != nil {
+		return location{}, nil, err
+	}
+	old, err := s.locate(path)
+	switch {
 	case errors.Is(err, fs.ErrNotExist):
+		return location{s.mounts[at], fileOf(path)}, nil, nil
 	case err != nil:
-		return err
-	case s.unsaved[path] == core.HeaderOf(asset).Serial:
-		return holder.about(file, fmt.Errorf("%w, made since this new asset was; give this one another path with Adopt", fs.ErrExist))
-	case slices.Index(s.mounts, holder) > at:
-		return holder.about(file, fmt.Errorf("it is %w, and would hide the saved file", ErrReadOnly))
-	default:
-		if kept, err = s.checkReplaceable(holder, file, opts); err != nil {
-			return err
+		return location{}, nil, err
+	case isNew:
+		return location{}, nil, old.about(errMadeMeanwhile)
+	case slices.Index(s.mounts, old.mount) > at:
+		return location{}, nil, old.about(fmt.Errorf("it is %w, and would hide the saved file", ErrReadOnly))
+	}
+	kept, err := s.checkReplaceable(old, opts)
+	if old.mount == s.mounts[at] {
+		return old, kept, err
+	}
+	return location{s.mounts[at], fileOf(path)}, kept, err
+}
+
+var errMadeMeanwhile = fmt.Errorf("%w, made since this new asset was; give this one another path with Adopt", fs.ErrExist)
+
+// write makes data the file of the asset at path.
+func (s *Store) write(path string, target location, data []byte, isNew, ifUnchanged bool) error {
+	name, content := target.mount.onDisk(target.file), atomicfile.Bytes(data)
+	err := withFolders(name, func() error {
+		switch {
+		case isNew:
+			return atomicfile.Create(name, content)
+		case ifUnchanged:
+			return atomicfile.WriteIf(name, content, func() error { return s.checkUnchanged(path) })
 		}
+		return atomicfile.Write(name, content)
+	})
+	if isNew && errors.Is(err, fs.ErrExist) {
+		err = errMadeMeanwhile
 	}
-	m := s.mounts[at]
-	target, opts := m.onDisk(file), slices.Concat(kept, s.options, opts)
-	if err := withFolders(target, func() error { return serialize.SaveFile(target, asset, opts...) }); err != nil {
-		return err
+	if err != nil {
+		return target.about(err)
 	}
-	m.wrote(file)
+	target.mount.wrote(target.file)
+	s.loaded[path] = fingerprintOf(data)
 	delete(s.unsaved, path)
 	return nil
 }
 
 // checkReplaceable returns the options that keep what an old file's header has.
-func (s *Store) checkReplaceable(m *mount, file string, opts []serialize.Option) ([]serialize.Option, error) {
-	old, err := m.header(file, s.buffer)
+func (s *Store) checkReplaceable(old location, opts []serialize.Option) ([]serialize.Option, error) {
+	header, err := old.header(s.buffer)
 	if errors.Is(err, serialize.ErrCorrupt) {
 		return nil, nil // saving is how it is mended
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
-	check := func(_ wire.Limits, program versioning.Stamp) error { return program.Check(old.Versions) }
-	if err := check(s.settings()); err != nil && check(s.settings(opts...)) != nil {
-		return nil, m.about(file, err)
+	_, program := s.settings()
+	_, asAsked := s.settings(opts...)
+	if err := program.Check(header.Versions); err != nil && asAsked.Check(header.Versions) != nil {
+		return nil, old.about(err)
 	}
-	return keep(old), nil
+	return keep(header), nil
 }
 
 func keep(old wire.Header) (opts []serialize.Option) {

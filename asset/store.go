@@ -15,6 +15,7 @@ import (
 	"github.com/marrow/marrow/internal/redirect"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
+	"github.com/marrow/marrow/internal/zipfs"
 	"github.com/marrow/marrow/serialize"
 	"github.com/marrow/marrow/uobject"
 )
@@ -33,9 +34,13 @@ type Store struct {
 	buffer    *bufio.Reader
 	// unsaved has, by path, the serial of each new asset that has had no file yet.
 	unsaved map[string]uint64
+	// loaded has, by path, the file that each asset was last loaded from or saved to.
+	loaded map[string]fingerprint
+	// moved has, by mount and today's path, the old path under which a mod has an asset.
+	moved map[*mount]map[string]string
 
-	// sift, if set, sees each file that is read, and may refuse it.
-	sift func(path string, data []byte) error
+	// onRead, if set, sees each file that is read, and may refuse it.
+	onRead func(path string, data []byte) error
 }
 
 // OpenDir opens the assets in a folder, which must exist. Every load in the
@@ -51,7 +56,7 @@ func OpenFS(heap *uobject.Heap, fsys fs.FS, opts ...Option) (*Store, error) {
 }
 
 func open(heap *uobject.Heap, fill func(*Store) error) (*Store, error) {
-	s := &Store{heap: heap, buffer: bufio.NewReader(nil), unsaved: map[string]uint64{}}
+	s := &Store{heap: heap, buffer: bufio.NewReader(nil), unsaved: map[string]uint64{}, loaded: map[string]fingerprint{}}
 	var err error
 	switch h := handle.Heap(heap); {
 	case h == nil || h.Closed:
@@ -69,8 +74,9 @@ func open(heap *uobject.Heap, fill func(*Store) error) (*Store, error) {
 }
 
 // Mount lays files that are only read over the store's. Their redirects join
-// the store's. Assets that are loaded already stay as they are. If it fails,
-// the store is unchanged.
+// the store's, and a file at a path that is redirected overrides the asset that
+// moved. Assets that are loaded already stay as they are. If it fails, the
+// store is unchanged.
 func (s *Store) Mount(fsys fs.FS, opts ...Option) error {
 	if err := s.checkOpen(); err != nil {
 		return about("mount", "", err)
@@ -124,7 +130,9 @@ func (s *Store) mount(m *mount, c *config) error {
 	if m.fsys == nil {
 		return errors.New("the file system is nil")
 	}
-	m.name, m.directories = cmp.Or(c.name, m.name), map[string]*directory{}
+	m.fsys = zipfs.Tidy(m.fsys)
+	m.name = cmp.Or(c.name, m.name)
+	m.directories = map[string]*directory{}
 	if err := m.configure(c); err != nil {
 		return err
 	}
@@ -139,9 +147,14 @@ func (s *Store) use(mounts []*mount, given []serialize.Option) error {
 	if err != nil {
 		return err
 	}
-	s.mounts, s.given, s.merged, s.redirects = mounts, given, redirects, tableOf(redirects)
+	s.mounts, s.given = mounts, given
+	s.merged, s.redirects = redirects, tableOf(redirects)
 	s.options = slices.Concat(given, []serialize.Option{serialize.InheritDefaults(), serialize.WithRedirects(redirects)})
 	s.limits, _ = s.settings()
+	s.moved = map[*mount]map[string]string{}
+	if s.redirects.MovesPaths() {
+		s.walk(mounts[1:]...) // fills in moved
+	}
 	return nil
 }
 
@@ -152,59 +165,21 @@ func rulesIn(mounts []*mount) (rules []redirect.Rule) {
 	return rules
 }
 
-// locate returns the mount that has the asset at path. The path may come from a file.
-func (s *Store) locate(path string) (*mount, error) {
-	if err := checkPath(path); err != nil {
-		return nil, err
-	}
-	for _, m := range slices.Backward(s.mounts) {
-		if err := m.find(fileOf(path)); err != fs.ErrNotExist {
-			return m, err
-		}
-	}
-	missing := missingError{file: s.mounts[0].shown(fileOf(path)), mounts: len(s.mounts)}
-	missing.clash = s.checkClash(path)
-	return nil, missing
-}
-
-func (s *Store) checkClash(path string) error {
-	for _, m := range s.mounts {
-		if err := m.checkClash(fileOf(path)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-type missingError struct {
-	file   string
-	mounts int
-	clash  error
-}
-
-func (e missingError) Error() string {
-	message := "there is no file " + text.Safe(e.file)
-	if e.mounts > 1 {
-		message += ", nor one in a later mount"
-	}
-	if e.clash != nil {
-		message += fmt.Sprintf("; letter case counts (%v)", e.clash)
-	}
-	return message
-}
-
-func (missingError) Unwrap() error { return fs.ErrNotExist }
-
 // read returns the file of the asset at path, and its name for messages.
 func (s *Store) read(path string) (data []byte, name string, err error) {
-	m, err := s.locate(path)
+	at, err := s.locate(path)
 	if err != nil {
 		return nil, "", err
 	}
-	if data, err = m.read(fileOf(path), s.limits); err == nil && s.sift != nil {
-		err = s.sift(path, data)
+	data, err = at.read(s.limits)
+	if err == nil && s.onRead != nil {
+		err = s.onRead(path, data)
 	}
-	return data, m.shown(fileOf(path)), err
+	if err != nil {
+		return nil, "", err
+	}
+	s.noteRead(path, data)
+	return data, at.String(), nil
 }
 
 // about says what failed, and on which asset if it was one.

@@ -6,61 +6,95 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/marrow/marrow/internal/zipfs"
 )
 
 // A found is an asset's file, or with err something that may hide assets.
 type found struct {
-	path  string
-	mount *mount
-	err   error
+	path string
+	location
+	err error
 }
 
-// walk visits what the mount holds. It leaves out hidden files and folders, such as .git.
-func (m *mount) walk(visit func(found)) {
+// walk returns what the mount holds. It leaves out hidden files and folders, such as .git.
+func (m *mount) walk() (files []found) {
 	fs.WalkDir(m.fsys, ".", func(file string, entry fs.DirEntry, err error) error {
-		if file != "." && strings.HasPrefix(path.Base(file), ".") {
-			if entry != nil && entry.IsDir() {
-				return fs.SkipDir
-			}
-			return nil
-		}
-		ext := path.Ext(file)
-		f := found{path: "/" + strings.TrimSuffix(file, ext), mount: m}
-		switch {
+		hidden := file != "." && strings.HasPrefix(path.Base(file), ".")
+		switch at := (location{m, file}); {
+		case hidden && entry != nil && entry.IsDir():
+			return fs.SkipDir
+		case hidden:
 		case err != nil:
-			f.path = path.Join("/", file) + "/"
-		case entry.IsDir(), ext != "" && !strings.EqualFold(ext, extension):
-			return nil
-		case entry.Type()&fs.ModeSymlink != 0:
-			err = errLink
-		case ext == "":
-			return nil
-		case ext != extension:
-			f.path, err = f.path+ext, badPath("the file's name must end in %s, in lower case", extension)
-		case !entry.Type().IsRegular():
-			err = errNotPlain
-		default:
-			err = checkPath(f.path)
+			files = append(files, found{path.Join("/", file) + "/", at, at.about(err)})
+		case mayBeAsset(entry):
+			assetPath, err := pathOf(file, entry)
+			files = append(files, found{assetPath, at, at.about(err)})
 		}
-		if err != nil {
-			f.err = m.about(file, err)
-		}
-		visit(f)
 		return nil
 	})
+	return files
+}
+
+// mayBeAsset also admits a link with no extension, which may be to a folder of assets.
+func mayBeAsset(entry fs.DirEntry) bool {
+	ext := path.Ext(entry.Name())
+	if ext == "" {
+		return entry.Type()&fs.ModeSymlink != 0
+	}
+	return !entry.IsDir() && strings.EqualFold(ext, extension)
+}
+
+// pathOf returns the path of the asset in a file, and the reason if it can't be one.
+func pathOf(file string, entry fs.DirEntry) (string, error) {
+	ext := path.Ext(file)
+	assetPath := "/" + strings.TrimSuffix(file, ext)
+	switch {
+	case entry.Type()&fs.ModeSymlink != 0:
+		return assetPath, errLink
+	case ext != strings.ToLower(ext):
+		return assetPath + ext, badPath("the file's name must end in %s, in lower case", strings.ToLower(ext))
+	case !entry.Type().IsRegular():
+		return assetPath, errNotPlain
+	case strings.Contains(file, zipfs.NotUTF8):
+		return assetPath, badPath("its name is not UTF-8; make the zip again with a tool that writes UTF-8 names")
+	}
+	return assetPath, checkPath(assetPath)
 }
 
 // walk returns what the mounts hold, sorted by path, and for each path only the last mount's.
-func walk(mounts []*mount) (files []found) {
+func (s *Store) walk(mounts ...*mount) (files []found) {
 	for _, m := range slices.Backward(mounts) {
-		m.walk(func(f found) { files = append(files, f) })
+		files = append(files, s.followMoves(m, m.walk())...)
 	}
 	slices.SortStableFunc(files, func(a, b found) int { return cmp.Compare(a.path, b.path) })
 	return slices.CompactFunc(files, func(a, b found) bool { return a.path == b.path })
 }
 
+// followMoves gives today's paths to the files of a mod that was made before
+// the game moved the assets which it overrides, and notes them for locate. The
+// first mount overrides nothing, so its files at old paths are left as mistakes.
+func (s *Store) followMoves(m *mount, files []found) []found {
+	if m == s.mounts[0] || !s.redirects.MovesPaths() {
+		return files
+	}
+	moved, has := map[string]string{}, make(map[string]bool, len(files))
+	for _, f := range files {
+		has[f.path] = true
+	}
+	for i, f := range files {
+		if current := s.redirects.Path(f.path); f.err == nil && !has[current] {
+			moved[current], has[current] = f.path, true
+			files[i].path = current
+		}
+	}
+	s.moved[m] = moved
+	return files
+}
+
 func folderPrefix(folder string) string {
-	if folder = strings.Trim(folder, "/"); folder == "" {
+	folder = strings.Trim(folder, "/")
+	if folder == "" {
 		return "/"
 	}
 	return "/" + folder + "/"

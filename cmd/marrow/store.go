@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/marrow/marrow/asset"
+	"github.com/marrow/marrow/internal/zipfs"
 	"github.com/marrow/marrow/serialize"
 	"github.com/marrow/marrow/uobject"
 	"github.com/marrow/marrow/versioning"
@@ -104,7 +105,7 @@ func openTree(path string) (tree fs.FS, done func(), err error) {
 	if err != nil {
 		return nil, nil, about(path, err)
 	}
-	return archive, func() { archive.Close() }, nil
+	return zipfs.Tidy(archive), func() { archive.Close() }, nil
 }
 
 // assetPath also takes a path as a shell completes it, or as Git Bash needs it: Items/Sword.marrow.
