@@ -12,6 +12,8 @@ import (
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/luavm"
 	"github.com/marrow/marrow/internal/text"
+	"github.com/marrow/marrow/internal/watch"
+	"github.com/marrow/marrow/internal/zipfs"
 	lua "github.com/yuin/gopher-lua"
 )
 
@@ -104,7 +106,8 @@ func readFiles(sources []fs.FS) ([]*file, error) {
 		if source == nil {
 			return nil, fmt.Errorf("source %d of %d is nil", i+1, len(sources))
 		}
-		err := fs.WalkDir(source, ".", func(name string, entry fs.DirEntry, err error) error {
+		source := zipfs.Tidy(source)
+		err := watch.Walk(source, func(name string, entry fs.DirEntry, err error) error {
 			switch {
 			case name == "." && errors.Is(err, fs.ErrNotExist):
 				return text.NoFolder(text.Folder(source))
