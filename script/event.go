@@ -1,8 +1,6 @@
 package script
 
 import (
-	"slices"
-
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/luavm"
 	"github.com/marrow/marrow/internal/mem"
@@ -46,7 +44,7 @@ func (v eventView) listen(j *job) {
 		if l, b := v.vm.loading, j.binding; l != nil && j.load != v.vm.loads {
 			// An older task's progress is not undone, so it must go on waiting.
 			l.afterRollback = append(l.afterRollback, func() {
-				if !b.Removed && !slices.Contains(e.Bindings, b) {
+				if !b.Removed && !e.Has(b) {
 					e.Add(b)
 				}
 			})
@@ -70,7 +68,10 @@ func (vm *VM) bind(L *lua.LState) int {
 	vm.check(listener.header.CheckAlive())
 	if name, ok := L.Get(3).(lua.LString); ok {
 		vm.check(vm.settleFor(listener.class))
-		v.change(func(e *core.Event) { v.check(e.BindFunction(listener.header, string(name), v.t.Elem)) })
+		v.change(func(e *core.Event) {
+			_, err := e.BindFunction(listener.header, string(name), v.t.Elem)
+			v.check(err)
+		})
 		return 0
 	}
 	handler, ok := L.Get(3).(*lua.LFunction)
@@ -80,20 +81,17 @@ func (vm *VM) bind(L *lua.LState) int {
 	event := mem.At[core.Event](v.resolve())
 	j := listener.addJob(handler)
 	j.supersede(func(old *job) bool {
-		return old.thread == nil && old.source == v.owner && slices.Contains(event.Bindings, old.binding)
+		return old.thread == nil && old.source == v.owner && event.Has(old.binding)
 	})
 	v.listen(j)
 	return 0
 }
 
 func (vm *VM) unbind(L *lua.LState) int {
-	v, listener := vm.checkEvent(L), core.MakeWeak(vm.checkListener(L, "Unbind(self)").header)
-	for _, b := range mem.At[core.Event](v.resolve()).Bindings {
-		if b.Listener == listener && !b.Removed {
-			b.Removed = true
-			vm.state.OnRollback(func() { b.Removed = false })
-		}
-	}
+	v, listener := vm.checkEvent(L), vm.checkListener(L, "Unbind(self)")
+	unbinding := mem.At[core.Event](v.resolve()).UnbindForNow(listener.header)
+	vm.state.OnRollback(unbinding.TakeBack)
+	vm.irrevocably(unbinding.Confirm)
 	return 0
 }
 

@@ -41,10 +41,11 @@ func (e *Event[A]) Bind(listener Any, handler func(A)) error {
 }
 
 // BindFunction binds a function that [Call] can reach, which takes an A or
-// nothing. The binding is saved and duplicated, and follows reloads. Binding
+// nothing. The binding is saved and duplicated, and follows reloads; it lies
+// dormant while the listener lacks the function, as a placeholder does. Binding
 // the same function of the same listener again does nothing.
 func (e *Event[A]) BindFunction(listener Any, function string) error {
-	if err := e.e.BindFunction(core.HeaderOf(listener), function, core.TypeFor[A]()); err != nil {
+	if _, err := e.e.BindFunction(core.HeaderOf(listener), function, core.TypeFor[A]()); err != nil {
 		return fmt.Errorf("uobject: bind: %w", err)
 	}
 	return nil

@@ -9,10 +9,12 @@ import (
 	"github.com/marrow/marrow/internal/text"
 )
 
-// Event is the data of a uobject.Event. Its list is only appended to or
-// replaced, so a broadcast goes on safely with the one that it began with.
+// Event is the data of a uobject.Event.
 type Event struct {
+	// Bindings is only to be read. Each place in its array is written once, so
+	// a broadcast under way, or a shallow copy of the event, keeps the list it had.
 	Bindings []*Binding
+	index    *bindingIndex // of that array; nil for a short one
 }
 
 // Binding is one listener of an event. Those with a Function are saved and duplicated.
@@ -20,7 +22,9 @@ type Binding struct {
 	Listener Weak
 	Function string
 	Handler  Handler // a Go or Lua closure, if there is no Function
-	Removed  bool
+	Removed  bool    // only an Unbinding may clear it again
+
+	mayReturn bool // it is in an Unbinding that is still open
 }
 
 // Handler is a closure that listens to an event.
@@ -31,53 +35,100 @@ type Handler interface {
 // IsLive reports whether b is still to be called.
 func (b *Binding) IsLive() bool { return !b.Removed && Sealed(mem.AddrOf(b.Listener.Get())) != nil }
 
-// isSpent reports whether b can never be called again. One of a suspended listener may be.
-func (b *Binding) isSpent() bool { return b.Removed || b.Listener.Peek() == nil }
+// IsBound reports whether b is live, or will be when its listener is resumed.
+func (b *Binding) IsBound() bool { return !b.Removed && b.Listener.Peek() != nil }
+
+// isSpent reports whether b can never be called again.
+func (b *Binding) isSpent() bool { return !b.IsBound() && !b.mayReturn }
 
 // Add appends a binding. Before the list grows it sheds the dead, so an event
 // that never fires stays small.
 func (e *Event) Add(b *Binding) {
-	if len(e.Bindings) == cap(e.Bindings) {
-		e.Prune()
+	n := len(e.Bindings)
+	isFull := n == cap(e.Bindings)
+	if isFull || e.Bindings[:n+1][n] != nil { // a shallow copy may have taken the next place
+		e.Replace(append(e.unspent(), b))
+		return
 	}
 	e.Bindings = append(e.Bindings, b)
 }
 
-// Prune drops the bindings that are spent.
-func (e *Event) Prune() {
-	live := slices.DeleteFunc(slices.Clone(e.Bindings), (*Binding).isSpent)
-	if e.Bindings = nil; len(live) > 0 {
-		e.Bindings = append(make([]*Binding, 0, 2*len(live)), live...)
+// Replace gives e a list of its own with these bindings.
+func (e *Event) Replace(bindings []*Binding) {
+	*e = Event{}
+	if len(bindings) == 0 {
+		return
+	}
+	e.Bindings = append(make([]*Binding, 0, 2*len(bindings)-1), bindings...)
+	if cap(e.Bindings) > shortList {
+		e.index = new(bindingIndex)
 	}
 }
 
-// BindFunction binds a function of the listener, unless that is bound already.
-// arg is the type of the event's argument.
-func (e *Event) BindFunction(listener *Header, name string, arg *Type) error {
+func (e *Event) unspent() []*Binding {
+	return slices.DeleteFunc(slices.Clone(e.Bindings), (*Binding).isSpent)
+}
+
+// Has reports whether b is among e's bindings, and not removed.
+func (e *Event) Has(b *Binding) bool {
+	return b != nil && e.find(b.group(), func(other *Binding) bool { return other == b }) != nil
+}
+
+// BindFunction binds a function of the listener, and returns the new binding,
+// or nil if that is bound already. arg is the type of the event's argument.
+func (e *Event) BindFunction(listener *Header, name string, arg *Type) (*Binding, error) {
 	if err := listener.CheckAlive(); err != nil {
-		return err
+		return nil, err
 	}
 	f, err := listener.Class.Function(name)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if !f.CanHandle(arg) {
-		return fmt.Errorf("%s.%s must take %s, or nothing", listener.Class.Name, name, text.A(arg))
+		return nil, fmt.Errorf("%s.%s must take %s, or nothing", listener.Class.Name, name, text.A(arg))
 	}
-	binding := Binding{Listener: MakeWeak(listener), Function: name}
-	if !slices.ContainsFunc(e.Bindings, func(b *Binding) bool {
-		return b.Listener == binding.Listener && b.Function == name && !b.Removed
-	}) {
-		e.Add(&binding)
+	b := &Binding{Listener: MakeWeak(listener), Function: name}
+	if e.find(b.group(), func(other *Binding) bool { return other.Function == name }) != nil {
+		return nil, nil
 	}
-	return nil
+	e.Add(b)
+	return b, nil
 }
 
 // Unbind removes every binding of the listener.
-func (e *Event) Unbind(listener *Header) {
-	weak := MakeWeak(listener)
-	for _, b := range e.Bindings {
-		b.Removed = b.Removed || b.Listener == weak
+func (e *Event) Unbind(listener *Header) { e.remove(MakeWeak(listener), func(*Binding) {}) }
+
+// An Unbinding is an Unbind that can be taken back. Its bindings keep their
+// places in the list until one of its methods ends it.
+type Unbinding struct {
+	removed []*Binding
+	index   *bindingIndex
+}
+
+// UnbindForNow is [Event.Unbind] for work that may yet fail.
+func (e *Event) UnbindForNow(listener *Header) Unbinding {
+	u := Unbinding{index: e.index}
+	e.remove(MakeWeak(listener), func(b *Binding) {
+		b.mayReturn = true
+		u.removed = append(u.removed, b)
+	})
+	return u
+}
+
+// Confirm makes u final.
+func (u Unbinding) Confirm() {
+	for _, b := range u.removed {
+		b.mayReturn = false
+	}
+}
+
+// TakeBack binds again what u removed.
+func (u Unbinding) TakeBack() {
+	for _, b := range u.removed {
+		b.Removed, b.mayReturn = false, false
+	}
+	if u.index != nil {
+		*u.index = bindingIndex{} // it had dropped them
 	}
 }
 
@@ -94,7 +145,7 @@ func (e *Event) Broadcast(deliver func(*Binding) error) error {
 		}
 	}
 	if stale {
-		e.Prune()
+		e.Replace(e.unspent())
 	}
 	if len(errs) == 1 {
 		return errs[0]
@@ -102,15 +153,17 @@ func (e *Event) Broadcast(deliver func(*Binding) error) error {
 	return errors.Join(errs...)
 }
 
-// Deliver calls the live binding b with the t at arg.
+// Deliver calls the live binding b with the t at arg. A binding lies dormant
+// while its listener lacks the function: the listener is a placeholder, or a
+// reload has removed the function.
 func (b *Binding) Deliver(t *Type, arg mem.Addr) error {
 	if b.Handler != nil {
 		return b.Handler.Handle(t, arg)
 	}
 	listener := b.Listener.Get()
-	f, err := listener.Class.Function(b.Function)
-	if err != nil {
-		return fmt.Errorf("the listener %s: %w", listener.Path(), err)
+	f := listener.Class.Functions[b.Function]
+	if f == nil {
+		return nil
 	}
 	return f.Handle(listener, t, arg)
 }
@@ -124,18 +177,18 @@ type NamedBinding struct {
 // Named lists the bindings by function name whose listeners are valid or suspended.
 func (e *Event) Named() (named []NamedBinding) {
 	for _, b := range e.Bindings {
-		if b.Function != "" && !b.isSpent() {
+		if b.Function != "" && b.IsBound() {
 			named = append(named, NamedBinding{b.Listener.Peek(), b.Function})
 		}
 	}
 	return named
 }
 
-// SetNamed replaces the bindings by function name, and keeps the closures. It
-// never writes to the old list, which a shallow copy of e may share.
+// SetNamed replaces the bindings by function name, and keeps the closures.
 func (e *Event) SetNamed(named []NamedBinding) {
-	e.Bindings = slices.DeleteFunc(slices.Clone(e.Bindings), func(b *Binding) bool { return b.Function != "" })
+	bindings := slices.DeleteFunc(e.unspent(), func(b *Binding) bool { return b.Function != "" })
 	for _, b := range named {
-		e.Bindings = append(e.Bindings, &Binding{Listener: MakeWeak(b.Listener), Function: b.Function})
+		bindings = append(bindings, &Binding{Listener: MakeWeak(b.Listener), Function: b.Function})
 	}
+	e.Replace(bindings)
 }
