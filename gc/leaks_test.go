@@ -12,7 +12,6 @@ import (
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
 	"github.com/marrow/marrow/internal/mem"
-	"github.com/marrow/marrow/internal/prop"
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
 )
@@ -149,7 +148,7 @@ func TestScriptsAndCells(t *testing.T) {
 
 	// A reload that keeps the number of cells must not keep the plan.
 	hoard := []*core.Field{{Name: "Hoard", Type: core.TypeFor[map[int]*Box]()}}
-	if _, err := inner.Redefine([]core.Definition{{Class: class, Super: class.Super, Own: hoard, SetDefaults: noDefaults}}, nil, prop.CarryCell); err != nil {
+	if _, err := inner.Redefine([]core.Definition{{Class: class, Super: class.Super, Own: hoard, SetDefaults: noDefaults}}, nil); err != nil {
 		t.Fatal(err)
 	}
 	if err := uobject.Set(goblin, "Hoard[1]", uobject.New[Box](heap)); err != nil {

@@ -55,8 +55,8 @@ func (vm *VM) newNative(name string, fn reflect.Value, s *call.Signature, receiv
 
 func (n *native) call(L *lua.LState) int {
 	vm, frame := n.vm, n.frame
-	if vm.stale && (n.takesClass || slices.ContainsFunc(luavm.Args(L, 1), func(v lua.LValue) bool { return proxy[*class](v) != nil })) {
-		vm.check(vm.settle())
+	if !vm.isSettled() && (n.takesClass || slices.ContainsFunc(luavm.Args(L, 1), func(v lua.LValue) bool { return proxy[*class](v) != nil })) {
+		vm.check(vm.settleIfFree())
 	}
 	args := luavm.Args(L, 1)
 	var self *core.Header

@@ -1,7 +1,7 @@
 package script
 
 import (
-	"fmt"
+	"cmp"
 	"maps"
 	"slices"
 
@@ -22,6 +22,8 @@ type class struct {
 	// Of a script class: what a script last said, and what is in force. They
 	// differ until settle, and are nil once a reload has removed the class.
 	declaration, defined *declaration
+	touched              bool // it is in VM.unsettled
+	outdated             bool // more than its functions may have changed
 }
 
 // A declaration is one call of class(...), with the functions added since.
@@ -38,12 +40,21 @@ type declaration struct {
 // kept beside it in a table so that the collector sees it.
 type propertySpec struct{ typeName, flags, where string }
 
+// class returns the Lua side of c. That of a heap's class is kept in the class, to be freed with it.
 func (vm *VM) class(c *core.Class) *class {
-	found := vm.classes[c]
-	if found == nil {
-		found = &class{vm: vm, core: c, members: map[string]member{}}
-		found.Value, found.Metatable = found, vm.objectMeta
-		vm.classes[c] = found
+	found, _ := c.Script.(*class)
+	if c.Heap == nil {
+		found = vm.goClasses[c]
+	}
+	if found != nil && found.vm == vm {
+		return found
+	}
+	found = &class{vm: vm, core: c, members: map[string]member{}}
+	found.Value, found.Metatable = found, vm.objectMeta
+	if c.Heap == nil {
+		vm.goClasses[c] = found
+	} else {
+		c.Script = found
 	}
 	return found
 }
@@ -60,18 +71,25 @@ func (vm *VM) classValue(c *core.Class) lua.LValue {
 
 func (c *class) String() string { return c.core.Name }
 
-// An unknownName is the error for a class that nothing has declared.
-type unknownName struct{ error }
+// An unknownName is the error for a class that nothing has declared so far.
+type unknownName struct{ name, message string }
 
-// lookUp finds a class by name, even one that is declared and not yet defined.
-func (vm *VM) lookUp(name string) (*core.Class, error) {
+func (e *unknownName) Error() string { return e.message }
+
+// findClass finds a class by name, even one that is declared and not yet defined, or returns nil.
+func (vm *VM) findClass(name string) *core.Class {
 	if c := vm.declared[name]; c != nil && c.declaration != nil {
-		return c.core, nil
+		return c.core
 	}
-	if c := vm.heap.FindClass(name); c != nil {
+	return vm.heap.FindClass(name)
+}
+
+// lookUp is findClass, with an error for nil.
+func (vm *VM) lookUp(name string) (*core.Class, error) {
+	if c := vm.findClass(name); c != nil {
 		return c, nil
 	}
-	return nil, unknownName{fmt.Errorf("there is no class %s%s", text.Safe(name), text.Suggest(name, vm.classNames()))}
+	return nil, &unknownName{name, "there is no class " + text.Safe(name) + text.Suggest(name, vm.classNames())}
 }
 
 func (vm *VM) classNames() (names []string) {
@@ -94,7 +112,9 @@ func (vm *VM) checkClass(L *lua.LState, n int) *core.Class {
 		if !ok {
 			vm.state.Raise("argument %d: want a class or its name, got %s", n, describe(L.Get(n)))
 		}
-		found, err := vm.await(string(name))
+		_, err := vm.await(string(name))
+		vm.check(err)
+		found, err := vm.lookUp(string(name))
 		vm.check(err)
 		c = vm.class(found)
 	}
@@ -120,18 +140,24 @@ func (vm *VM) declare(L *lua.LState) int {
 	case core.FindClass(name) != nil:
 		vm.state.Raise("%s is a Go class; choose another name", name)
 	case c == nil:
-		existing := vm.heap.Classes[name] // left by an earlier VM
-		if existing == nil {
-			existing = vm.heap.ForwardClass(name)
-		}
-		c = vm.class(existing)
+		c = vm.class(vm.classToDeclare(name))
 		vm.declared[name] = c
 	case d.load != 0 && c.declaration != nil && c.declaration.load == d.load:
 		vm.state.Raise("%s is declared twice; %sdeclares it too", name, c.declaration.where)
 	}
-	c.declaration = d
-	vm.touch()
+	c.declaration, c.outdated = d, true
+	vm.touch(c)
 	return luavm.Return(L, &c.LUserData)
+}
+
+// classToDeclare returns the class of that name that an earlier VM left, or
+// that a reload removed, or else a new one.
+func (vm *VM) classToDeclare(name string) *core.Class {
+	if c := cmp.Or(vm.heap.FindClass(name), vm.removed.Get(name)); c != nil {
+		vm.removed.Delete(name)
+		return c
+	}
+	return vm.heap.ForwardClass(name)
 }
 
 // declareProperty is prop(type, default, flags).
@@ -192,65 +218,31 @@ func (c *class) SetIndex(key, value lua.LValue) {
 	case !isName || value.Type() != lua.LTFunction:
 		vm.state.Raise("only functions can be added to %s; properties and defaults go in class(...)", c)
 	case d == c.defined:
-		vm.check(checkFunction(c.core, string(name)))
+		vm.check(c.checkFunction(string(name), c.core.Native(), c.core.Props))
 	}
 	vm.state.Set(d.functions, key, value)
 	if d != c.defined {
 		d.places[string(name)] = vm.state.Where(0)
 	}
-	if vm.touch(); vm.chunks == 0 {
+	vm.touch(c)
+	if vm.chunks == 0 {
 		vm.check(vm.settle())
 	}
 }
 
-// checkFunction refuses a name that would look like an override and be none.
-func checkFunction(c *core.Class, name string) error {
-	switch {
-	case core.IsHook(name):
-		return fmt.Errorf("%s is a hook, which only Go can have; let that call a function of another name", name)
-	case c.Prop(name) != nil || name == "Super":
-		return fmt.Errorf("%s is a property of %s; give the function another name", name, c.Name)
-	case c.Native().Functions[name] == nil && c.HasGoMethod(name):
-		return fmt.Errorf("the Go method %s can't be overridden; list it in uclass.Functions, or choose another name", name)
+// addOverrides puts the functions that are in force over those that the class has inherited.
+func (c *class) addOverrides() {
+	if c.defined == nil {
+		return
 	}
-	return nil
-}
-
-// touch notes that a declaration has changed.
-func (vm *VM) touch() {
-	if !vm.stale {
-		vm.stale = true
-		vm.forgetMembers()
-	}
-}
-
-func (vm *VM) forgetMembers() {
-	for c, found := range vm.classes {
-		if c.Heap != nil {
-			clear(found.members)
+	for key, fn := range luavm.Pairs(c.defined.functions) {
+		name := key.String()
+		base := call.Find(c.core, name)
+		if base == nil {
+			base = &call.Function{Name: name, Owner: c.core}
 		}
+		c.core.Functions[name] = base.Overridden(&override{c.vm, c.core.Name + "." + name, fn.(*lua.LFunction)})
 	}
-}
-
-// linkFunctions gives each class of the heap its parent's functions and its own.
-func (vm *VM) linkFunctions() {
-	for _, c := range vm.heap.DynamicClasses() {
-		c.Functions = maps.Clone(c.Super.Functions)
-		found := vm.classes[c]
-		if found == nil || found.defined == nil {
-			continue
-		}
-		for key, fn := range luavm.Pairs(found.defined.functions) {
-			name := key.String()
-			base := call.Find(c, name)
-			if base == nil {
-				base = &call.Function{Name: name, Owner: c}
-			}
-			c.Functions[name] = base.Overridden(&override{vm, c.Name + "." + name, fn.(*lua.LFunction)})
-		}
-	}
-	vm.forgetMembers()
-	vm.stale = false
 }
 
 // scriptClasses lists vm.declared by name.

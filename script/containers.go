@@ -65,13 +65,14 @@ func (v listView) SetIndex(key, value lua.LValue) {
 
 // resize returns the slice, ready for its elements from index i on to move.
 func (v listView) resize(i int) reflect.Value {
-	if v.checkWritable(); v.t.Kind == core.Array {
+	v.checkWritable()
+	if v.t.Kind == core.Array {
 		v.fail("an array's length is fixed")
 	}
 	a := v.resolve()
-	v.vm.remember(v.t, a)
-	for ; i < a.Slice().Len && v.vm.state.Journaling(); i++ {
-		v.vm.remember(v.t.Elem, v.t.Elem.Index(a.Slice().Data, i))
+	v.remember(v.t, a)
+	for ; i < a.Slice().Len && v.vm.loading != nil; i++ {
+		v.remember(v.t.Elem, v.t.Elem.Index(a.Slice().Data, i))
 	}
 	return v.t.Value(a)
 }
@@ -108,8 +109,8 @@ func (v listView) Swap(i, j int) {
 		v.fail("it shrank while it was being sorted")
 	}
 	a, b := t.Index(first, i-1), t.Index(first, j-1)
-	v.vm.remember(t, a)
-	v.vm.remember(t, b)
+	v.remember(t, a)
+	v.remember(t, b)
 	spare := t.Box(t.Value(a))
 	t.Set(a, b)
 	t.Set(b, spare)
@@ -119,7 +120,8 @@ func (v listView) Swap(i, j int) {
 func (v listView) Iterate() func() (key, value lua.LValue) {
 	i := 0
 	return func() (key, value lua.LValue) {
-		if i++; i > v.Len() {
+		i++
+		if i > v.Len() {
 			return lua.LNil, lua.LNil
 		}
 		key = v.vm.state.Number(float64(i))
@@ -168,7 +170,8 @@ func (v mapView) Index(key lua.LValue) lua.LValue {
 }
 
 func (v mapView) SetIndex(key, value lua.LValue) {
-	if v.checkWritable(); luavm.IsNil(key) {
+	v.checkWritable()
+	if luavm.IsNil(key) {
 		v.fail("the key is nil")
 	}
 	if isDead(key) && luavm.IsNil(value) {

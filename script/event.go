@@ -31,7 +31,7 @@ func (vm *VM) checkEvent(L *lua.LState) eventView {
 // change lets do change the event's bindings.
 func (v eventView) change(do func(*core.Event)) {
 	a := v.resolve()
-	v.vm.remember(v.t, a)
+	v.remember(v.t, a)
 	do(mem.At[core.Event](a))
 	v.commit()
 }
@@ -79,18 +79,17 @@ func (vm *VM) bind(L *lua.LState) int {
 		vm.state.Raise("argument 2: want a function or its name, got %s; write %s", describe(L.Get(3)), usage)
 	}
 	event := mem.At[core.Event](v.resolve())
-	j := listener.addJob(handler)
-	j.supersede(func(old *job) bool {
-		return old.thread == nil && old.source == v.owner && event.Has(old.binding)
-	})
-	v.listen(j)
+	v.listen(listener.addJob(handler))
+	if vm.loading != nil {
+		vm.loading.addHandler(event, listener)
+	}
 	return 0
 }
 
 func (vm *VM) unbind(L *lua.LState) int {
 	v, listener := vm.checkEvent(L), vm.checkListener(L, "Unbind(self)")
 	unbinding := mem.At[core.Event](v.resolve()).UnbindForNow(listener.header)
-	vm.state.OnRollback(unbinding.TakeBack)
+	vm.onRollback(unbinding.TakeBack)
 	vm.irrevocably(unbinding.Confirm)
 	return 0
 }

@@ -34,8 +34,8 @@ func (o *object) addJob(value lua.LValue) *job {
 	}
 	j := &job{owner: o, value: value, load: vm.loadNumber()}
 	o.jobs = append(o.jobs, j)
-	if j.load != 0 {
-		vm.state.OnRollback(j.end)
+	if vm.loading != nil {
+		vm.loading.OnRollback(j.end)
 	}
 	return j
 }
@@ -54,27 +54,49 @@ func (o *object) pruneJobs() {
 	})
 }
 
-// supersede ends, if the load succeeds, the owner's jobs that an earlier load
-// made and that match. Else each reload would add one more.
-func (j *job) supersede(match func(old *job) bool) {
-	if j.load == 0 {
-		return
+// successors is where a load has made jobs. Those that earlier loads made in the
+// same places end if it succeeds, or each reload would add one more.
+type successors struct {
+	taskOwners map[*object]bool
+	listeners  map[*core.Event]map[*object]bool
+}
+
+func (s *successors) addTask(owner *object) {
+	if s.taskOwners == nil {
+		s.taskOwners = map[*object]bool{}
 	}
-	for _, old := range j.owner.jobs {
-		if old.load != 0 && old.load != j.load && old.value != nil && match(old) {
-			j.owner.class.vm.irrevocably(old.end)
+	s.taskOwners[owner] = true
+}
+
+func (s *successors) addHandler(e *core.Event, listener *object) {
+	if s.listeners == nil {
+		s.listeners = map[*core.Event]map[*object]bool{}
+	}
+	if s.listeners[e] == nil {
+		s.listeners[e] = map[*object]bool{}
+	}
+	s.listeners[e][listener] = true
+}
+
+func (s *successors) endPredecessors(load int) {
+	for owner := range s.taskOwners {
+		for _, j := range owner.jobs {
+			if j.thread != nil && j.isFromLoadBefore(load) {
+				j.end()
+			}
+		}
+	}
+	for e, listeners := range s.listeners {
+		for _, b := range e.Bindings {
+			j, isJob := b.Handler.(*job)
+			if isJob && j.thread == nil && listeners[j.owner] && j.isFromLoadBefore(load) {
+				j.end()
+			}
 		}
 	}
 }
 
-// irrevocably calls do at once, or when the load under way succeeds.
-func (vm *VM) irrevocably(do func()) {
-	if vm.loading == nil {
-		do()
-	} else {
-		vm.loading.onCommit = append(vm.loading.onCommit, do)
-	}
-}
+func (j *job) isFromLoadBefore(load int) bool { return j.load != 0 && j.load < load }
 
 // stopWaiting takes j off its event and out of the timers.
 func (j *job) stopWaiting() {
@@ -89,7 +111,8 @@ func (j *job) stopWaiting() {
 // end stops j for good. A task that is running goes on until it waits.
 func (j *job) end() {
 	j.stopWaiting()
-	if j.value = nil; j.thread != nil && j.thread.Status() == "suspended" {
+	j.value = nil
+	if j.thread != nil && j.thread.Status() == "suspended" {
 		j.thread.Kill()
 	}
 }

@@ -43,9 +43,7 @@ func (vm *VM) openLibrary() {
 		"loadasset": vm.loadAsset, "find": vm.find, "findall": vm.findAll, "has": vm.has, "copy": vm.copy,
 		"findclass": func(L *lua.LState) int {
 			c, err := vm.await(L.CheckString(1))
-			if _, unknown := err.(unknownName); !unknown {
-				vm.check(err)
-			}
+			vm.check(err)
 			return luavm.Return(L, vm.classValue(c))
 		},
 		"isvalid": func(L *lua.LState) int {
@@ -157,7 +155,7 @@ func (vm *VM) loadAsset(L *lua.LState) int {
 		return luavm.Return(L, lua.LNil)
 	}
 	path := L.CheckString(1)
-	vm.check(vm.settle()) // or the classes that were just declared would load as placeholders
+	vm.check(vm.settleIfFree()) // or the classes that were just declared would load as placeholders
 	before := vm.heap.Serial
 	loaded, err := uobject.MakeSoft[uobject.Object](path).Load(handle.PublicHeap(vm.heap))
 	vm.state.Charge(costOfAllocation * (1 + int(vm.heap.Serial-before)))

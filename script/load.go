@@ -14,6 +14,7 @@ import (
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/watch"
 	"github.com/marrow/marrow/internal/zipfs"
+	"github.com/marrow/marrow/script/internal/reload"
 	lua "github.com/yuin/gopher-lua"
 )
 
@@ -28,11 +29,28 @@ type file struct {
 
 // A load is a call of Load in progress.
 type load struct {
-	next          int    // no file before this one is left to start
-	newest        uint64 // the serial of the last object made before it
-	dropped       core.Dropped
+	*reload.Reload
+	next          int      // no file before this one is left to start
+	newest        uint64   // the serial of the last object made before it
 	onCommit      []func() // what could not be taken back
 	afterRollback []func() // what must outlast a failure
+	successors
+}
+
+// onRollback has the load under way, if there is one, call undo if it fails.
+func (vm *VM) onRollback(undo func()) {
+	if vm.loading != nil {
+		vm.loading.OnRollback(undo)
+	}
+}
+
+// irrevocably calls do at once, or when the load under way succeeds.
+func (vm *VM) irrevocably(do func()) {
+	if vm.loading == nil {
+		do()
+	} else {
+		vm.loading.onCommit = append(vm.loading.onCommit, do)
+	}
 }
 
 func (vm *VM) loadNumber() int {
@@ -70,26 +88,36 @@ func (vm *VM) Load(sources ...fs.FS) error {
 			return err
 		}
 	}
+	return vm.load(files)
+}
+
+// load runs the files, all or nothing.
+func (vm *VM) load(files []*file) error {
 	hold := vm.heap.Hold()
-	vm.loading = &load{newest: vm.heap.Serial, dropped: core.Dropped{}}
+	l := &load{Reload: reload.Begin(vm.heap), newest: vm.heap.Serial}
+	vm.loading = l
 	vm.loads++
 	vm.chunks++
 	defer func() {
 		vm.loading = nil
 		vm.chunks--
+		vm.heap.ForgetInstances()
 		hold.Release()
 	}()
 	if err := vm.state.Atomically(func() error { return vm.runFiles(files) }); err != nil {
+		l.Rollback()
 		hold.Abandon()
 		vm.dropUnsettled()
-		for _, redo := range vm.loading.afterRollback {
+		for _, redo := range l.afterRollback {
 			redo()
 		}
 		return err
 	}
-	for _, commit := range vm.loading.onCommit {
+	l.endPredecessors(vm.loads)
+	for _, commit := range l.onCommit {
 		commit()
 	}
+	reload.Tidy(vm.heap)
 	return nil
 }
 
@@ -129,8 +157,7 @@ func readFiles(sources []fs.FS) ([]*file, error) {
 }
 
 func (vm *VM) runFiles(files []*file) error {
-	vm.rememberScripts()
-	vm.files = files
+	vm.replaceFiles(files)
 	for ran := true; ran; {
 		var err error
 		if ran, err = vm.runNextFile(); err != nil {
@@ -142,51 +169,67 @@ func (vm *VM) runFiles(files []*file) error {
 			return f.err
 		}
 	}
-	if err := vm.removeUndeclared(); err != nil {
-		return err
-	}
-	return vm.settle()
-}
-
-// rememberScripts has a failing load put the files and the declarations back.
-func (vm *VM) rememberScripts() {
-	var kept []lua.LValue
-	vm.eachRoot(func(root lua.LValue, _ string) { kept = append(kept, root) })
-	files, classes, defined := vm.files, maps.Clone(vm.heap.Classes), map[*class]*declaration{}
-	for _, c := range vm.declared {
-		defined[c] = c.defined
-	}
-	vm.state.OnRollback(func() {
-		for name, c := range vm.declared {
-			c.defined, c.core.Abstract = defined[c], classes[name] == nil
-		}
-		vm.files, vm.heap.Classes = files, classes
-	}, kept...)
-}
-
-// removeUndeclared takes out the classes that only an earlier load declared.
-func (vm *VM) removeUndeclared() error {
-	removed := map[*core.Class]*declaration{}
-	for _, c := range vm.declared {
-		if d := c.declaration; d != nil && d.load != 0 && d.load != vm.loads {
-			removed[c.core], c.declaration = d, nil
-			c.enlist(nil)
-		}
-	}
-	if len(removed) == 0 {
-		return nil
-	}
-	for _, c := range vm.declared {
-		c.defined = nil // so that any mention of a removed class comes to light
-	}
-	vm.touch()
+	removed := vm.removeUndeclared()
 	if err := vm.settle(); err != nil {
 		return err
 	}
-	for h := range vm.heap.Unfreed {
-		for _, base := range h.Class.Chain {
-			if d := removed[base]; d != nil && h.Exists() {
-				return fmt.Errorf("%sclass %s is no longer declared, but %s is one; destroy its objects first", d.where, base.Name, h.Path())
+	for _, r := range removed {
+		if err := r.checkUnused(); err != nil {
+			return err
+		}
+	}
+	if err := vm.loading.Commit(); err != nil {
+		return luavm.NewError(vm.located(err))
+	}
+	return nil
+}
+
+// replaceFiles keeps the old scripts' values alive, for a rollback to put back.
+func (vm *VM) replaceFiles(files []*file) {
+	var kept []lua.LValue
+	vm.eachRoot(func(root lua.LValue, _ string) { kept = append(kept, root) })
+	oldFiles, oldModules := vm.files, vm.modules
+	vm.state.OnRollback(func() { vm.files, vm.modules = oldFiles, oldModules }, kept...)
+	vm.files, vm.modules = files, map[string]*file{}
+	for _, f := range slices.Backward(files) { // of two files with one module name, the first counts
+		vm.modules[f.module] = f
+	}
+}
+
+// A removal is a class that only an earlier load declared.
+type removal struct {
+	class *core.Class
+	where string // it was declared
+}
+
+// removeUndeclared takes out the classes that only an earlier load declared.
+func (vm *VM) removeUndeclared() (removed []removal) {
+	classes := vm.scriptClasses()
+	for _, c := range classes {
+		if d := c.declaration; d.load != 0 && d.load != vm.loads {
+			removed = append(removed, removal{c.core, d.where})
+			c.declaration = nil
+			c.enlist(nil)
+			vm.irrevocably(func() {
+				delete(vm.declared, c.core.Name)
+				vm.removed.Put(c.core.Name, c.core)
+			})
+		}
+	}
+	if len(removed) > 0 {
+		for _, c := range classes {
+			c.outdated = true // so that any mention of a removed class comes to light
+			vm.touch(c)
+		}
+	}
+	return removed
+}
+
+func (r removal) checkUnused() error {
+	for _, c := range reload.Family([]*core.Class{r.class}) {
+		for _, h := range c.Heap.Instances(c) {
+			if h.Exists() {
+				return fmt.Errorf("%sclass %s is no longer declared, but %s is one; destroy its objects first", r.where, r.class.Name, h.Path())
 			}
 		}
 	}
@@ -207,7 +250,8 @@ func (vm *VM) runFile(f *file) error {
 	chunk := f.chunk
 	f.chunk = nil
 	f.err = vm.protect(func(*lua.LState) {
-		if f.result = vm.state.Call(chunk, lua.LString(f.module)); luavm.IsNil(f.result) {
+		f.result = vm.state.Call(chunk, lua.LString(f.module))
+		if luavm.IsNil(f.result) {
 			f.result = lua.LTrue
 		}
 	})
@@ -220,19 +264,15 @@ func moduleName(file string) string {
 
 func (vm *VM) require(L *lua.LState) int {
 	name := strings.ReplaceAll(L.CheckString(1), "/", ".")
-	at := slices.IndexFunc(vm.files, func(f *file) bool { return f.module == name })
-	if at < 0 {
-		var names []string
-		for _, f := range vm.files {
-			names = append(names, f.module)
-		}
-		vm.state.Raise("there is no module %s%s", text.Safe(name), text.Suggest(name, names))
+	f := vm.modules[name]
+	if f == nil {
+		vm.state.Raise("there is no module %s%s", text.Safe(name), text.Suggest(name, slices.Sorted(maps.Keys(vm.modules))))
 	}
-	f := vm.files[at]
 	if f.chunk != nil {
 		_ = vm.runFile(f) // f keeps the error
 	}
-	if vm.check(f.err); f.result == nil {
+	vm.check(f.err)
+	if f.result == nil {
 		vm.state.Raise("%s is still running, so it can't be required; move what both files need to a third", text.Safe(f.path))
 	}
 	return luavm.Return(L, f.result)

@@ -96,7 +96,7 @@ func (c *class) findMember(name string) (m member) {
 			vm.check(noMember(c.core, name, names))
 		}
 	}
-	if len(c.members) < maxMembers {
+	if len(c.members) < maxMembers && (c.core.Heap == nil || vm.isSettled()) {
 		c.members[name] = m
 	}
 	return m
@@ -162,6 +162,6 @@ func (o *object) Hold(key, value lua.LValue) lua.LValue {
 // so, where anything more is needed, an error included.
 func (vm *VM) setNumber(f *core.Field, a mem.Addr, value lua.LValue) bool {
 	n, ok := value.(lua.LNumber)
-	return ok && f.Flags&core.ReadOnly == 0 && !vm.state.Journaling() &&
+	return ok && f.Flags&core.ReadOnly == 0 && vm.loading == nil &&
 		(f.Flags&core.Ranged == 0 || float64(n) >= f.Min && float64(n) <= f.Max) && storePlainNumber(f.Type, a, float64(n))
 }

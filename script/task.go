@@ -44,7 +44,9 @@ func (vm *VM) start(L *lua.LState) int {
 	thread := vm.state.NewThread(L.CheckFunction(2))
 	j := owner.addJob(thread.L)
 	j.thread, thread.Owner = thread, j
-	j.supersede(func(old *job) bool { return old.thread != nil })
+	if vm.loading != nil {
+		vm.loading.addTask(owner)
+	}
 	vm.check(j.resume(slices.Clone(luavm.Args(L, 3))...))
 	return luavm.Return(L, thread.L)
 }
@@ -89,7 +91,8 @@ func (j *job) sleep(d time.Duration) {
 }
 
 func (j *job) resume(args ...lua.LValue) (err error) {
-	if j.stopWaiting(); j.owner.header.IsValid() {
+	j.stopWaiting()
+	if j.owner.header.IsValid() {
 		_, err = j.thread.Resume(args...)
 	}
 	waiting := j.slot > 0 || j.binding != nil

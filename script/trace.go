@@ -2,6 +2,7 @@ package script
 
 import (
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 	lua "github.com/yuin/gopher-lua"
 )
 
@@ -18,6 +19,11 @@ func (t tracer) TraceRoots(visitor core.Visitor) {
 	w.AddState(t.vm.state)
 	t.vm.eachRoot(w.Add)
 	t.walk(visitor)
+	if l := t.vm.loading; l != nil {
+		l.Trace(func(f *core.Field, t *core.Type, a mem.Addr) {
+			visitor.Value(t, a, "a value that a failed reload would restore")
+		})
+	}
 }
 
 // eachRoot lists the Lua values that the loaded scripts consist of.

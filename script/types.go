@@ -60,8 +60,9 @@ func (vm *VM) parseType(name string) (*core.Type, error) {
 		}
 		return core.Container(key, elem), nil
 	case head == "Event" && rest == "":
-		event, err := *core.TypeFor[uobject.Event[any]](), error(nil)
-		event.Elem, err = vm.parseType(inside)
+		argument, err := vm.parseType(inside)
+		event := *core.TypeFor[uobject.Event[any]]()
+		event.Elem = argument
 		return &event, err
 	case head == "Weak" && rest == "":
 		c, err := vm.lookUp(inside)
@@ -77,12 +78,14 @@ func (vm *VM) parseType(name string) (*core.Type, error) {
 func cutBrackets(s string) (head, inside, rest string, found bool) {
 	open, depth := strings.IndexByte(s, '['), 0
 	for i := open; open >= 0 && i < len(s); i++ {
-		if s[i] == '[' {
+		switch s[i] {
+		case '[':
 			depth++
-		} else if s[i] == ']' {
-			if depth--; depth == 0 {
-				return strings.TrimSpace(s[:open]), strings.TrimSpace(s[open+1 : i]), s[i+1:], true
-			}
+		case ']':
+			depth--
+		}
+		if depth == 0 {
+			return strings.TrimSpace(s[:open]), strings.TrimSpace(s[open+1 : i]), s[i+1:], true
 		}
 	}
 	return "", "", "", false
@@ -98,7 +101,8 @@ func (vm *VM) namedType(name string) (*core.Type, error) {
 	if s := core.FindStruct(name); s != nil {
 		return s.Type, nil
 	}
-	if c, err := vm.lookUp(strings.TrimPrefix(name, "*")); err == nil {
+	className := strings.TrimPrefix(name, "*")
+	if c := vm.findClass(className); c != nil {
 		return vm.referenceType(c)
 	}
 	names := slices.AppendSeq(vm.classNames(), maps.Keys(basicTypes))
@@ -108,18 +112,17 @@ func (vm *VM) namedType(name string) (*core.Type, error) {
 	for _, s := range core.Structs() {
 		names = append(names, s.Name)
 	}
-	return nil, fmt.Errorf("%q is no basic type, class, enum or registered struct%s", name, text.Suggest(name, names))
+	return nil, &unknownName{className, fmt.Sprintf("%q is no basic type, class, enum or registered struct%s", name, text.Suggest(name, names))}
 }
 
 // referenceType is a pointer to the Go struct of c, which may not be defined yet.
-func (vm *VM) referenceType(c *core.Class) (t *core.Type, err error) {
-	base := c
-	if declared := vm.class(c); declared.declaration != nil {
-		if _, base, err = vm.ancestry(declared); err != nil {
-			return nil, err
-		}
+func (vm *VM) referenceType(c *core.Class) (*core.Type, error) {
+	_, native, err := vm.ancestry(c)
+	if err != nil {
+		return nil, err
 	}
-	if t = core.TypeOf(reflect.PointerTo(base.Type.Go)); c.Heap != nil {
+	t := core.TypeOf(reflect.PointerTo(native.Type.Go))
+	if c.Heap != nil {
 		t = t.Narrow(c)
 	}
 	return t, nil

@@ -52,7 +52,8 @@ func (v *view) child(s step, t *core.Type) *view {
 }
 
 func (v *view) enter(f *core.Field) {
-	if v.field = f; f.Flags&core.ReadOnly != 0 {
+	v.field = f
+	if f.Flags&core.ReadOnly != 0 {
 		v.readOnly = f
 	}
 }
@@ -155,7 +156,7 @@ func (v *view) commit() {
 			v.parent.setEntry(v.parent.resolve(), v.key, v.t.Value(v.box))
 		case ofInterface:
 			a := v.parent.resolve()
-			v.vm.remember(v.parent.t, a)
+			v.parent.remember(v.parent.t, a)
 			v.parent.t.Value(a).Set(v.t.Value(v.box))
 		}
 	}
@@ -190,7 +191,7 @@ func (v *view) value(a mem.Addr) lua.LValue {
 // copy returns a deep copy of what is at the place.
 func (v *view) copy() lua.LValue {
 	copied := v.t.New()
-	v.vm.check(v.vm.store(v.t, copied, &v.LUserData, cmp.Or(v.field, plainProperty)))
+	v.vm.check(v.vm.store(v.t, copied, &v.LUserData, v.rules()))
 	return v.vm.detach(v.t, copied)
 }
 
@@ -222,7 +223,7 @@ var plainProperty = &core.Field{Flags: core.Transient}
 // convert returns value as a new Go value that the place may hold.
 func (v *view) convert(value lua.LValue) mem.Addr {
 	v.checkWritable()
-	f, a := cmp.Or(v.field, plainProperty), v.t.New()
+	f, a := v.rules(), v.t.New()
 	v.check(v.vm.store(v.t, a, value, f))
 	v.check(prop.CheckRange(f, v.t, a))
 	return a
@@ -231,36 +232,34 @@ func (v *view) convert(value lua.LValue) mem.Addr {
 // replace overwrites the place, whose address is a, with what convert returned.
 func (v *view) replace(a, converted mem.Addr) {
 	v.check(prop.CheckReadOnly(v.t, a, converted))
-	v.vm.remember(v.t, a)
+	v.remember(v.t, a)
 	v.t.Set(a, converted)
 	v.commit()
 }
 
-// remember has a failing load put back the t that is at a now.
-func (vm *VM) remember(t *core.Type, a mem.Addr) {
-	if vm.state.Journaling() {
-		old := t.Box(t.Value(a))
-		vm.onRollback(t, old, func() { t.Set(a, old) })
-	}
-}
+// rules returns the property whose rules hold at the place.
+func (v *view) rules() *core.Field { return cmp.Or(v.field, plainProperty) }
 
-// onRollback keeps the objects in the t at old alive for undo.
-func (vm *VM) onRollback(t *core.Type, old mem.Addr, undo func()) {
-	vm.state.OnRollback(undo, &lua.LUserData{Value: &view{t: t, box: old}})
+// remember has a failing load put back the t that is at a now, which is the place or a part of it.
+func (v *view) remember(t *core.Type, a mem.Addr) {
+	if l := v.vm.loading; l != nil {
+		l.Remember(v.rules(), t, a)
+	}
 }
 
 // setEntry changes the map at a. The zero Value deletes.
 func (v *view) setEntry(a, key mem.Addr, value reflect.Value) {
 	entries, k := v.t.Value(a), v.t.Key.Value(key)
 	if entries.IsNil() {
-		v.vm.remember(v.t, a)
+		v.remember(v.t, a)
 		entries.Set(reflect.MakeMap(v.t.Go))
 	}
-	if v.vm.state.Journaling() {
+	if l := v.vm.loading; l != nil {
 		same, old, kept := reflect.ValueOf(entries.Interface()), entries.MapIndex(k), v.t.New()
 		v.t.Value(kept).Set(reflect.MakeMap(v.t.Go))
 		v.t.Value(kept).SetMapIndex(k, old)
-		v.vm.onRollback(v.t, kept, func() { same.SetMapIndex(k, old) })
+		l.Keep(v.rules(), v.t, kept)
+		l.OnRollback(func() { same.SetMapIndex(k, old) })
 	}
 	entries.SetMapIndex(k, value)
 }

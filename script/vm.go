@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"time"
@@ -35,12 +36,14 @@ type VM struct {
 	natives                            map[*call.Function]*lua.LFunction
 	globalTypes                        map[string]*core.Type // of what Set was given, for annotations
 
-	classes  map[*core.Class]*class
-	declared map[string]*class // by scripts; a removed one stays, in case it comes back
-	stale    bool              // declarations have changed since settle
-	chunks   int               // calls of Run and Load in progress
+	goClasses map[*core.Class]*class
+	declared  map[string]*class        // by scripts
+	removed   core.WeakClasses[string] // by reloads; one that comes back is the same class to whoever still holds it
+	unsettled []*class                 // whose declarations have changed since settle
+	chunks    int                      // calls of Run and Load in progress
 
 	files   []*file // by path
+	modules map[string]*file
 	loading *load
 	loads   int
 
@@ -87,7 +90,7 @@ func New(heap *uobject.Heap, opts ...Option) (*VM, error) {
 		}
 	}
 	vm := &VM{heap: handle.Heap(heap), onError: s.onError, natives: map[*call.Function]*lua.LFunction{},
-		globalTypes: map[string]*core.Type{}, classes: map[*core.Class]*class{}, declared: map[string]*class{}}
+		globalTypes: map[string]*core.Type{}, goClasses: map[*core.Class]*class{}, declared: map[string]*class{}}
 	var err error
 	switch {
 	case heap == nil || vm.heap.Closed:
@@ -138,13 +141,15 @@ func (vm *VM) Run(name, source string) error {
 	}
 	vm.chunks++
 	err = vm.protect(func(*lua.LState) { vm.state.Call(chunk) })
-	if vm.chunks--; vm.chunks > 0 {
+	vm.chunks--
+	if vm.chunks > 0 {
 		return err
 	}
+	defer vm.heap.ForgetInstances()
 	if err == nil {
 		err = vm.settle()
 	}
-	if err != nil {
+	if !vm.isSettled() {
 		vm.dropUnsettled()
 	}
 	return err
@@ -156,7 +161,8 @@ func (vm *VM) Run(name, source string) error {
 func (vm *VM) Set(global string, value any) error {
 	err := vm.protect(func(*lua.LState) {
 		vm.state.Set(vm.state.Globals, lua.LString(global), vm.fromAny(value, global))
-		if delete(vm.globalTypes, global); value != nil {
+		delete(vm.globalTypes, global)
+		if value != nil {
 			vm.globalTypes[global] = core.TypeOfValue(value)
 		}
 	})
@@ -208,8 +214,10 @@ func (vm *VM) Close() error {
 			h.Flags, h.Extra.Script = h.Flags&^core.Scripted, nil
 		}
 	}
+	for _, c := range vm.heap.DynamicClasses() {
+		c.Functions, c.Script = maps.Clone(c.Super.Functions), nil
+	}
 	*vm = VM{heap: vm.heap, onError: vm.onError}
 	vm.heap.Scripts = nil
-	vm.linkFunctions()
 	return nil
 }

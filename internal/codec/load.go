@@ -57,7 +57,7 @@ func Load(data []byte, req Request) (root *core.Header, report *Report, err erro
 	l := &load{heap: heap, types: goTypes{}, tally: tally{}, packages: map[string]error{req.Asset: nil}}
 	defer func() {
 		for i := 0; root == nil && i < len(l.placeholders); i++ {
-			delete(heap.Placeholders, l.placeholders[i])
+			heap.Placeholders.Delete(l.placeholders[i])
 		}
 	}()
 	if store, hasStore := heap.Assets.(Store); hasStore {

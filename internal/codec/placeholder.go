@@ -77,7 +77,7 @@ func (d *decoder) placeholderFor(c *classPlan, base *core.Class, chain []string)
 	signature.Class(entry)
 	key := fmt.Sprintf("%p %d %v %v %s", base, len(unknown.props), unknown.versions, unknown.used, signature.AppendSchema(nil))
 	d.Charge(int64(8192 + 16*len(key)))
-	if class := heap.Placeholders[key]; class != nil {
+	if class := heap.Placeholders.Get(key); class != nil {
 		return class
 	}
 	// With the file's defaults it saves back as it came, and InheritDefaults works once the class is known again.
@@ -91,10 +91,8 @@ func (d *decoder) placeholderFor(c *classPlan, base *core.Class, chain []string)
 	if err != nil {
 		wire.Fail(fmt.Errorf("the placeholder for %s: %w", entry.Name(), err))
 	}
-	if heap.Placeholders == nil {
-		heap.Placeholders = map[string]*core.Class{}
-	}
-	class.Placeholder, heap.Placeholders[key] = unknown, class
+	class.Placeholder = unknown
+	heap.Placeholders.Put(key, class)
 	d.load.placeholders = append(d.load.placeholders, key)
 	return class
 }

@@ -45,8 +45,11 @@ type Class struct {
 
 	Heap        *Heap // set for a dynamic class: a script class or a placeholder
 	Placeholder any   // what the archive keeps of an unknown class
+	// Script and History are what the VM and its reloads keep for a dynamic class, to be freed with it.
+	Script, History any
 
 	id       uint64
+	derived  WeakClasses[uint64] // by id: the classes that have ever had this dynamic one as their parent
 	byName   map[string]*Field
 	clone    func(from mem.Addr) mem.Addr // allocates the Go struct; from may be nil
 	setters  []func(*Header)

@@ -12,7 +12,7 @@ import (
 // NewDynamicClass makes a class that belongs to the heap. Its instances are
 // Go structs of its nearest Go ancestor, with each of the own fields in a
 // cell. setDefaults changes the default object, which starts as the parent's.
-// The class can't be found by name until it is put in [Heap.Classes].
+// The class can't be found by name until [Class.SetListed].
 func (heap *Heap) NewDynamicClass(name string, super *Class, own []*Field, setDefaults func(*Header) error) (*Class, error) {
 	c := &Class{Name: name, Heap: heap}
 	if err := c.define(super, own, setDefaults); err != nil {
@@ -21,6 +21,36 @@ func (heap *Heap) NewDynamicClass(name string, super *Class, own []*Field, setDe
 	return c, nil
 }
 
+// ForwardClass returns an abstract class of the heap that has only a name, so that
+// properties can refer to it before [Heap.Redefine] gives it the rest.
+func (heap *Heap) ForwardClass(name string) *Class {
+	return &Class{Name: name, Heap: heap, Abstract: true, Want: 1} // with a Mask of 0, nothing is one
+}
+
+// IsDefined reports whether the dynamic class c has more than a name.
+func (c *Class) IsDefined() bool { return c.defaults.Load() != nil }
+
+// SetListed lets the heap find the script class c by name and make its objects, or ends that.
+func (c *Class) SetListed(listed bool) {
+	c.Abstract = !listed
+	if !listed {
+		delete(c.Heap.Classes, c.Name)
+		return
+	}
+	if c.Heap.Classes == nil {
+		c.Heap.Classes = map[string]*Class{}
+	}
+	c.Heap.Classes[c.Name] = c
+}
+
+// Derived lists, oldest first, the listed classes and the placeholders whose parent is the dynamic class c.
+func (c *Class) Derived() []*Class {
+	derived := slices.SortedFunc(c.derived.All, parentsFirst)
+	return slices.DeleteFunc(derived, func(d *Class) bool { return d.Super != c || d.Abstract })
+}
+
+func parentsFirst(a, b *Class) int { return cmp.Or(len(a.Chain)-len(b.Chain), cmp.Compare(a.id, b.id)) }
+
 // define gives a dynamic class its parent, fields and defaults.
 func (c *Class) define(super *Class, own []*Field, setDefaults func(*Header) error) error {
 	if super.Heap != nil && super.Heap != c.Heap {
@@ -28,6 +58,9 @@ func (c *Class) define(super *Class, own []*Field, setDefaults func(*Header) err
 	}
 	if err := c.link(super, own); err != nil {
 		return err
+	}
+	if super.Heap != nil {
+		super.derived.Put(c.id, c)
 	}
 	c.Type, c.clone, c.Hooks = super.Type, super.clone, super.Hooks
 	c.Multiplier, c.Ancestors = super.Multiplier, super.Ancestors
@@ -52,8 +85,8 @@ func (heap *Heap) FindClass(name string) *Class {
 
 // DynamicClasses lists the script classes and the placeholders, parents first.
 func (heap *Heap) DynamicClasses() []*Class {
-	classes := slices.AppendSeq(slices.Collect(maps.Values(heap.Classes)), maps.Values(heap.Placeholders))
-	slices.SortFunc(classes, func(a, b *Class) int { return cmp.Or(len(a.Chain)-len(b.Chain), cmp.Compare(a.id, b.id)) })
+	classes := slices.AppendSeq(slices.Collect(maps.Values(heap.Classes)), heap.Placeholders.All)
+	slices.SortFunc(classes, parentsFirst)
 	return classes
 }
 
@@ -63,6 +96,12 @@ func NewField(name string, t *Type, flags string) *Field {
 	f := &Field{Name: name, Type: t}
 	f.parseTag(reflect.StructField{Name: name, Tag: reflect.StructTag("uprop:" + strconv.Quote(flags))})
 	return f
+}
+
+// DeclaredAlike reports whether f and other have the same name, type and tag.
+func (f *Field) DeclaredAlike(other *Field) bool {
+	return f.Name == other.Name && f.Type.Same(other.Type) && f.Flags == other.Flags &&
+		slices.Equal(f.Was, other.Was) && f.Min == other.Min && f.Max == other.Max && f.mistake == other.mistake
 }
 
 // Container returns the slice type of elem, or with a key the map type. Unlike

@@ -27,8 +27,8 @@ type Heap struct {
 	Held   []*Header
 	Doomed []*Header // dead, and not yet taken by a sweep; inner before outer
 
-	Classes      map[string]*Class // script classes
-	Placeholders map[string]*Class // by what the file said of them
+	Classes      map[string]*Class   // script classes
+	Placeholders WeakClasses[string] // by what the file said of them
 	Scripts      Scripts
 	Assets       Assets
 
@@ -37,6 +37,8 @@ type Heap struct {
 	free  uint32 // the first free slot
 	holds int
 	names map[nameKey]*Header
+
+	instances map[*Class][]*Header // see Instances
 }
 
 // Slot is an object's entry in its heap's table.
@@ -134,6 +136,7 @@ func (heap *Heap) Adopt(h *Header, d *Defaults, outer *Header, name string) {
 	heap.Len++
 	heap.Serial++
 	h.Heap, h.Index, h.Serial, h.Flags = heap, index, heap.Serial, Alive
+	heap.listInstance(h)
 	if outer != nil {
 		heap.attach(h, outer)
 	}

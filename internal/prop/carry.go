@@ -49,9 +49,3 @@ func AdmitsAll(t *core.Type, a mem.Addr) bool {
 	}
 	return true
 }
-
-// CarryCell is [Carry] that also tells whether a value other than the default, initial, was lost.
-func CarryCell(t, old *core.Type, value, initial mem.Addr, heap *core.Heap) (carried mem.Addr, lost bool) {
-	carried = Carry(t, old, value, heap)
-	return carried, carried.IsNil() && !Equal(old, value, initial)
-}
