@@ -14,6 +14,9 @@ import (
 type Builder struct {
 	Classes []ClassEntry
 	Imports []string
+	// With either of these, the file is of format 2.
+	Instances []Instance
+	Whole     []int32
 
 	types   []*Type
 	indexOf map[*Type]int
@@ -23,12 +26,15 @@ type Builder struct {
 	tags    map[Field]int
 	imports map[string]int
 	soft    map[string]bool
+
+	prefabs     []string
+	prefabIndex map[string]int // 1 + the index
 }
 
 // NewBuilder returns a Builder with empty tables.
 func NewBuilder() *Builder {
 	return &Builder{indexOf: map[*Type]int{}, similar: map[likeness][]*Type{}, tags: map[Field]int{},
-		imports: map[string]int{}, soft: map[string]bool{}}
+		imports: map[string]int{}, soft: map[string]bool{}, prefabIndex: map[string]int{}}
 }
 
 func checkName(name string) string {
@@ -114,19 +120,28 @@ func AppendObject(out []byte, o ObjectEntry) []byte {
 	if o.Outer == NoOuter && o.Name == "" {
 		return AppendInt(out, int64(o.Class))
 	}
-	if out = AppendInt(AppendLen(out, 3), int64(o.Class)); o.Outer == NoOuter {
-		out = AppendNil(out)
-	} else {
-		out = AppendInt(out, int64(o.Outer))
-	}
+	out = appendOuter(AppendInt(AppendLen(out, 3), int64(o.Class)), o.Outer)
 	return msgp.AppendString(out, o.Name)
+}
+
+func appendOuter(out []byte, outer int32) []byte {
+	if outer == NoOuter {
+		return AppendNil(out)
+	}
+	return AppendInt(out, int64(outer))
 }
 
 // Finish completes h, and returns the parts of the body, given the rows and
 // the records of so many objects.
 func (b *Builder) Finish(h *Header, objects int, rows []byte, records ...[]byte) [][]byte {
 	h.Root, h.Objects, h.Imports, h.Soft = b.Classes[0].Chain, objects, b.Imports, slices.Sorted(maps.Keys(b.soft))
-	return append([][]byte{AppendLen(b.AppendSchema(AppendLen(nil, 5)), objects), rows, AppendLen(nil, objects)}, records...)
+	h.Format, h.Prefabs = 1, b.prefabs
+	var instances []byte
+	if len(b.Instances) > 0 || len(b.Whole) > 0 {
+		h.Format, instances = 2, b.appendInstances(nil)
+	}
+	schema := b.AppendSchema(AppendLen(nil, bodyItems(h.Format)))
+	return append([][]byte{AppendLen(schema, objects), rows, AppendLen(instances, objects)}, records...)
 }
 
 // AppendSchema appends the tables of types, slots and classes.

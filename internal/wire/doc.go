@@ -3,6 +3,7 @@
 //
 //   - The envelope and its checksums: [ReadHeader], [Open], [Write].
 //   - The tables: [File.ReadTables] and [Builder].
+//   - Prefabs: [Instance], and the ids of objects: [File.ReadIDs], [EncodeIDs].
 //   - Values, one by one: [Reader] and the Append functions.
 //   - Values as trees: [File.Value], [File.Record], [Builder.AppendValue].
 //

@@ -16,8 +16,8 @@ import (
 	"github.com/marrow/marrow/versioning"
 )
 
-// Format is the version of the file format that this package writes.
-const Format = 1
+// NewestFormat is the last version of the file format. A file has the first that can hold it.
+const NewestFormat = 2
 
 const (
 	magic         = "\x97\xa6marrow" // an array of seven, and its first item
@@ -57,7 +57,7 @@ func Write(w io.Writer, h Header, limits Limits, body ...[]byte) error {
 		packed := compressor().EncodeAll(slices.Concat(body...), nil)
 		body = [][]byte{msgp.AppendBytesHeader(nil, uint32(len(packed))), packed}
 	}
-	head := append(appendWord(append([]byte(magic), Format), uint32(len(header))), header...)
+	head := append(appendWord(append([]byte(magic), byte(max(h.Format, 1))), uint32(len(header))), header...)
 	parts := append([][]byte{appendWord(head, crc32.Checksum(head, castagnoli))}, body...)
 	sum, size := uint32(0), int64(wordSize)
 	for _, part := range parts {
@@ -126,13 +126,20 @@ func (r *Reader) parseHead(head []byte) (Header, error) {
 	if !isSummed(head) {
 		return Header{}, corrupt("it is damaged: the header's checksum is wrong")
 	}
-	if format := int(head[len(magic)]); format > Format {
-		return Header{}, &versioning.TooNewError{Name: "file format", Saved: strconv.Itoa(format), Program: strconv.Itoa(Format)}
-	} else if format == 0 {
+	format := int(head[len(magic)])
+	switch {
+	case format > NewestFormat:
+		return Header{}, &versioning.TooNewError{Name: "file format", Saved: strconv.Itoa(format), Program: strconv.Itoa(NewestFormat)}
+	case format == 0:
 		return Header{}, corrupt("there is no format 0")
 	}
 	r.data = head[prefixSize : len(head)-wordSize]
-	return r.header()
+	h, err := r.header()
+	h.Format = format
+	if err == nil && format == 2 && h.Prefabs == nil {
+		return Header{}, &versioning.TooNewError{Name: "file format", Saved: `2 without the key "prefabs"`, Program: "2 with it"}
+	}
+	return h, err
 }
 
 // ReadAll reads a whole file, unless it is over the limit. size is what r is expected to hold, or 0.

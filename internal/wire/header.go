@@ -12,10 +12,13 @@ import (
 
 // Header is what can be known of a file without reading its body.
 type Header struct {
+	Format     int // 0 is written as 1
 	Versions   versioning.Stamp
 	Root       []string // the base chain of the root object, its own class last
 	Imports    []string // the paths that references lead to, by number
 	Soft       []string // the paths that soft references hold, sorted
+	Prefabs    []string // the paths of the prefabs that it has instances of, by number
+	IDs        []byte   // see EncodeIDs and File.ReadIDs
 	Metadata   map[string][]byte
 	Objects    int
 	BodySize   int64 // uncompressed
@@ -49,12 +52,19 @@ func (h *Header) encode() []byte {
 	for key, value := range h.Metadata {
 		metadata[key] = append([]byte{}, value...)
 	}
-	return marshal(nil, map[string]any{
+	keys := map[string]any{
 		"savedBy": engine(h.Versions.SavedBy), "compatibleWith": engine(h.Versions.CompatibleWith),
 		"object": h.Versions.Object, "licensee": h.Versions.Licensee, "customs": customs,
 		"root": h.Root, "imports": append([]string{}, h.Imports...), "soft": append([]string{}, h.Soft...),
 		"metadata": metadata, "objects": h.Objects, "size": h.BodySize, "zstd": h.Compressed, "saveGame": h.SaveGame,
-	})
+	}
+	if h.Format >= 2 {
+		keys["prefabs"] = append([]string{}, h.Prefabs...)
+	}
+	if len(h.IDs) > 0 {
+		keys["ids"] = h.IDs
+	}
+	return marshal(nil, keys)
 }
 
 func (r *Reader) header() (h Header, err error) {
@@ -77,6 +87,10 @@ func (r *Reader) header() (h Header, err error) {
 			h.Imports = list(r, r.Text)
 		case "soft":
 			h.Soft = list(r, r.Text)
+		case "prefabs":
+			h.Prefabs = append([]string{}, list(r, r.Text)...)
+		case "ids":
+			h.IDs = bytes.Clone(r.Bytes())
 		case "metadata":
 			h.Metadata = r.metadata()
 		case "objects":

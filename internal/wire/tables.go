@@ -19,7 +19,11 @@ type File struct {
 	Slots   []Field // the tag -1-i is a named value with the name and type of Slots[i]
 	Classes []ClassEntry
 	Table   []ObjectEntry // the root is first
+	// Format 2 adds these.
+	Instances []Instance
+	Whole     []int32 // the rows that are saved whole, even under SaveGame
 
+	roles  []Role // by row; nil in format 1
 	packed []byte
 }
 
@@ -66,7 +70,7 @@ func (f *File) ReadTables() (err error) {
 		return err
 	}
 	defer Catch(&err)
-	f.Expect(5)
+	f.Expect(bodyItems(f.Format))
 	f.readTypes()
 	f.Slots = f.fields()
 	f.Classes = list(&f.Reader, f.class)
@@ -75,8 +79,18 @@ func (f *File) ReadTables() (err error) {
 		f.Corrupt("the table of objects disagrees with the header")
 	}
 	f.checkOuters()
+	if f.Format >= 2 {
+		f.readInstances()
+	}
 	f.Expect(f.Objects)
 	return nil
+}
+
+func bodyItems(format int) int {
+	if format >= 2 {
+		return 7
+	}
+	return 5
 }
 
 func (f *File) readTypes() {
@@ -191,10 +205,16 @@ func (f *File) object() ObjectEntry {
 	if !f.Nil() {
 		o.Outer = int32(f.Index(f.Objects, "object"))
 	}
-	if o.Name = f.Text(); o.Name != "" && core.CheckName(o.Name) != nil {
-		f.Corrupt("%v", core.CheckName(o.Name))
-	}
+	o.Name = f.objectName()
 	return o
+}
+
+func (f *File) objectName() string {
+	name := f.Text()
+	if name != "" && core.CheckName(name) != nil {
+		f.Corrupt("%v", core.CheckName(name))
+	}
+	return name
 }
 
 func (f *File) checkOuters() {
@@ -223,6 +243,9 @@ func (f *File) Ref() int {
 	ref := f.Int()
 	if ref >= int64(f.Objects) || ref < -int64(len(f.Imports)) {
 		f.Corrupt("%d is no object or import", ref)
+	}
+	if f.roles != nil && ref >= 0 {
+		f.checkIsObject(int32(ref))
 	}
 	return int(ref)
 }
