@@ -9,7 +9,8 @@
 //
 // To decide its life: [Heap.AddRoot], [Move], [Destroy], [IsValid], [Valid], [Heap.Close].
 //
-// To take a change back, as an editor does: [Suspend] and [Resume], [StateOf].
+// To take a change back, as an editor does: [Suspend] and [Resume], [StateOf],
+// [PositionOf] and [MoveBack].
 //
 // To reach it by name: [Get], [Set], [Call].
 //

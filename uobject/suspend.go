@@ -33,3 +33,9 @@ func Resume(obj Any) error {
 	}
 	return nil
 }
+
+// IsSuspended reports whether obj is suspended, itself or with an outer, and has not died since.
+func IsSuspended(obj Any) bool {
+	h := core.HeaderOf(obj)
+	return h.Exists() && !h.IsValid()
+}

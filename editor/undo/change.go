@@ -2,96 +2,90 @@ package undo
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/marrow/marrow/uobject"
 )
 
-// A change is its own inverse, so undo and redo are the same code.
+// A change is one thing that a step did. It knows whether it is undone, so one
+// that was refused is never taken the wrong way later.
 type change interface {
+	isUndone() bool
+	// reverse undoes the change, or redoes it if it is undone.
 	reverse() error
 	// forget is called when the change can no longer be reversed.
 	forget()
 }
 
-// reverse takes changes back, last first, and leaves them in the order that takes that back.
-func reverse(changes []change) error {
-	slices.Reverse(changes)
-	var errs []error
-	for _, c := range changes {
-		if err := c.reverse(); err != nil {
-			errs = append(errs, err)
+// An obstacle is the reason for a refusal that may pass, such as a name that is taken.
+type obstacle struct{ error }
+
+func (o obstacle) Unwrap() error { return o.error }
+
+// obstacleUnlessDead makes err an obstacle if none of the objects has died. Nil ones don't count.
+func obstacleUnlessDead(err error, objects ...uobject.Any) error {
+	for _, obj := range objects {
+		if obj != nil && !uobject.IsValid(obj) && !uobject.IsSuspended(obj) {
+			return err
 		}
 	}
-	// Each property of an object that has died gives the same reason.
-	return errors.Join(slices.CompactFunc(errs, func(a, b error) bool { return a.Error() == b.Error() })...)
+	return obstacle{err}
 }
 
-type property struct {
-	object *uobject.Object
-	name   string
-}
-
-// An edit is a change to one property.
+// An edit is a change to one property, or to a part of one.
 type edit struct {
-	property
-	state *uobject.State
+	state         *uobject.State // nil if it has ended with no change
+	ended, undone bool
 }
 
-func (e *edit) reverse() error { return e.state.Swap() }
+// end keeps only what has changed so far.
+func (e *edit) end() {
+	if !e.ended && !e.state.KeepChanged() {
+		e.state = nil
+	}
+	e.ended = true
+}
+
+func (e *edit) isUndone() bool { return e.undone }
 func (e *edit) forget()        {}
 
-// A presence is an object's coming or going.
-type presence struct {
-	object    uobject.Any
-	suspended bool
+func (e *edit) reverse() error {
+	e.undone = !e.undone // the state itself remembers which of its values it could not swap
+	return e.state.Swap()
 }
 
-func (p *presence) reverse() error {
-	toggle := uobject.Suspend
-	if p.suspended {
-		toggle = uobject.Resume
-	}
-	err := toggle(p.object)
-	if err == nil {
-		p.suspended = !p.suspended
-	}
-	return err
-}
-
-func (p *presence) forget() {
-	if p.suspended && !uobject.IsValid(p.object) {
-		uobject.Destroy(p.object)
-	}
-}
-
-// A move holds the place that its object is not in.
+// A move holds the position that its object is not in.
 type move struct {
-	object uobject.Any
-	outer  uobject.Outer
-	name   string
+	object   uobject.Any
+	position uobject.Position
+	outer    uobject.Any // of that position
+	undone   bool
 }
+
+// moveFromHere returns the move that brings obj back to where it is now.
+func moveFromHere(obj uobject.Any) (*move, error) {
+	o := obj.UObject()
+	if o.Outer() == nil && strings.HasPrefix(o.Path(), "/") {
+		return nil, errors.New(o.Path() + " is an asset, which no move could put back")
+	}
+	return &move{object: obj, position: uobject.PositionOf(obj), outer: o.Outer()}, nil
+}
+
+func (m *move) isUndone() bool { return m.undone }
+func (m *move) forget()        {}
 
 func (m *move) reverse() error {
 	if !uobject.IsValid(m.object) {
-		return errors.New("an object that was moved is no longer valid")
+		return obstacleUnlessDead(errors.New("an object that was moved is no longer valid"), m.object)
 	}
-	o := m.object.UObject()
-	here := move{m.object, o.Heap(), o.Name()}
-	if o.Outer() != nil {
-		here.outer = o.Outer()
-	} else if strings.HasPrefix(o.Path(), "/") {
-		return errors.New(o.Path() + " is an asset, which no move could put back")
+	back, err := moveFromHere(m.object)
+	if err != nil {
+		return err
 	}
-	if strings.Contains(here.name, "#") { // only an automatic name has one
-		here.name = ""
+	if err := uobject.MoveBack(m.object, m.position); err != nil {
+		return obstacleUnlessDead(err, m.outer)
 	}
-	err := uobject.Move(m.object, m.outer, m.name)
-	if err == nil {
-		*m = here
-	}
-	return err
+	back.undone = !m.undone
+	*m = *back
+	return nil
 }
-
-func (m *move) forget() {}

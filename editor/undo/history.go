@@ -14,21 +14,43 @@ import (
 type History struct {
 	journal *journal
 	limit   int
-	open    *Transaction // the innermost one under way
+	lastID  StepID
 }
 
 // A journal is an object and a root, so that the collector traces the steps.
 type journal struct {
 	uobject.Object
-	done, undone []step // each with the next to be taken last
-	open         []change
+	// A step that an obstacle stopped half way is on top of both.
+	done, undone stack
+	open         *Transaction // the innermost one under way
 }
 
 var _ = uclass.Register[journal]("marrow.UndoHistory", uobject.ObjectClass)
 
-type step struct {
-	name    string
-	changes []change
+// A stack has the next step to be taken last.
+type stack []*step
+
+func (s stack) top() *step {
+	if len(s) == 0 {
+		return nil
+	}
+	return s[len(s)-1]
+}
+
+func (s stack) topID() StepID {
+	if len(s) == 0 {
+		return 0
+	}
+	return s.top().id
+}
+
+func (s *stack) pop() { *s = slices.Delete(*s, len(*s)-1, len(*s)) }
+
+func (s *stack) forget() {
+	for _, step := range *s {
+		step.forget()
+	}
+	*s = nil
 }
 
 // ErrNoStep is what Undo and Redo return when there is no step to take.
@@ -46,85 +68,107 @@ func New(heap *uobject.Heap, limit int) *History {
 	return &History{journal: j, limit: limit}
 }
 
+func (h *History) isClosed() bool { return !uobject.IsValid(h.journal) }
+
 // Do runs edit as one step with a name. If edit returns an error or panics,
 // what it has recorded is taken back. One that changes nothing leaves no step;
 // any other ends the chance to redo. A Do inside another becomes part of it.
-func (h *History) Do(name string, edit func(*Transaction) error) (err error) {
-	j := h.journal
-	if !uobject.IsValid(j) {
+func (h *History) Do(name string, edit func(*Transaction) error) error {
+	return h.Continue(0, name, edit)
+}
+
+// Continue is [History.Do], but if the step id is the next to undo and there is
+// none to redo, edit becomes part of it, and the step keeps its ID and name.
+// That makes one step of a drag, or of a key that is held down.
+func (h *History) Continue(id StepID, name string, edit func(*Transaction) error) (err error) {
+	if h.isClosed() {
 		return errClosed
 	}
-	tx := &Transaction{journal: j, outer: h.open, first: len(j.open), modified: map[property]bool{}}
-	h.open = tx
-	committed := false
+	j := h.journal
+	tx := &Transaction{journal: j, outer: j.open}
+	j.open = tx
+	succeeded := false
 	defer func() {
-		if !committed && uobject.IsValid(j) {
+		if !succeeded && !h.isClosed() {
 			err = errors.Join(err, tx.rollBack())
 		}
-		h.open, tx.journal = tx.outer, nil
+		j.open = tx.outer
+		*tx = Transaction{}
 	}()
 	if err := errors.Join(edit(tx), tx.err); err != nil {
 		return fmt.Errorf("undo: %q: %w", name, err)
 	}
-	if !uobject.IsValid(j) {
+	if h.isClosed() {
 		return errClosed
 	}
-	if committed = true; tx.outer != nil {
+	succeeded = true
+	if tx.outer != nil {
 		tx.joinOuter()
-	} else {
-		h.commit(name)
+	} else if changes := tx.finish(); len(changes) > 0 {
+		h.commit(id, name, changes)
 	}
 	return nil
 }
 
-func (h *History) commit(name string) {
+func (h *History) commit(id StepID, name string, changes []change) {
 	j := h.journal
-	changes := slices.DeleteFunc(j.open, func(c change) bool {
-		e, isEdit := c.(*edit)
-		return isEdit && !e.state.KeepChanged()
-	})
-	if j.open = nil; len(changes) == 0 {
+	last := j.done.top()
+	if last != nil && last.id == id && len(j.undone) == 0 {
+		last.changes = append(last.changes, changes...)
 		return
 	}
-	forget(j.undone)
-	j.done, j.undone = append(j.done, step{name, changes}), nil
-	if len(j.done) > h.limit {
-		forget(j.done[:1])
-		j.done[0], j.done = step{}, j.done[1:]
+	if last != nil && last == j.undone.top() {
+		j.undone.pop() // the rest of it can still be undone
+	}
+	j.undone.forget()
+	h.lastID++
+	j.done = append(j.done, &step{h.lastID, name, changes})
+	for len(j.done) > h.limit {
+		j.done[0].forget()
+		j.done[0], j.done = nil, j.done[1:]
 	}
 }
 
-func forget(steps []step) {
-	for _, s := range steps {
-		for _, c := range s.changes {
-			c.forget()
-		}
-	}
-}
-
-// Undo takes back the last step. If part of that can't be done, as when the
-// game has destroyed an object since, it does the rest and returns the reason.
-func (h *History) Undo() error { return h.take(&h.journal.done, &h.journal.undone) }
+// Undo takes back the last step. If part of that can't be done, it does the
+// rest and returns the reason. When the reason may pass, as when the game has
+// taken a name or suspended an outer, the step stays the next to undo, and can be
+// tried again. When it can't, as when an object has died, the step counts as undone.
+func (h *History) Undo() error { return h.take(&h.journal.done, &h.journal.undone, true) }
 
 // Redo makes the last undone step again, with errors as [History.Undo] has them.
-func (h *History) Redo() error { return h.take(&h.journal.undone, &h.journal.done) }
+func (h *History) Redo() error { return h.take(&h.journal.undone, &h.journal.done, false) }
 
-func (h *History) take(from, to *[]step) error {
+func (h *History) take(from, to *stack, undo bool) error {
+	s := from.top()
 	switch {
-	case !uobject.IsValid(h.journal):
+	case h.isClosed():
 		return errClosed
-	case h.open != nil:
+	case h.journal.open != nil:
 		return errors.New("undo: a transaction is under way")
-	case len(*from) == 0:
+	case s == nil:
 		return ErrNoStep
 	}
-	last := len(*from) - 1
-	s := (*from)[last]
-	*from, *to = slices.Delete(*from, last, last+1), append(*to, s)
-	if err := reverse(s.changes); err != nil {
+	a := attempt{undo: undo}
+	a.run(s.changes)
+	finished := !a.metObstacle()
+	if finished {
+		from.pop()
+	}
+	if (finished || a.progressed) && to.top() != s {
+		*to = append(*to, s)
+	}
+	if err := a.err(); err != nil {
 		return fmt.Errorf("undo: %q: %w", s.name, err)
 	}
 	return nil
+}
+
+// Next returns the steps that Undo and Redo would take, or 0 where there is none.
+func (h *History) Next() (undo, redo StepID) {
+	if h.isClosed() {
+		return 0, 0
+	}
+	return h.journal.done.topID(), h.journal.undone.topID()
 }
 
 // UndoNames lists the steps that can be undone, the next one first.
@@ -133,25 +177,27 @@ func (h *History) UndoNames() []string { return h.names(h.journal.done) }
 // RedoNames lists the steps that can be redone, the next one first.
 func (h *History) RedoNames() []string { return h.names(h.journal.undone) }
 
-func (h *History) names(steps []step) (names []string) {
+func (h *History) names(steps stack) (names []string) {
+	if h.isClosed() {
+		return nil
+	}
 	for _, s := range slices.Backward(steps) {
-		if uobject.IsValid(h.journal) {
-			names = append(names, s.name)
-		}
+		names = append(names, s.name)
 	}
 	return names
 }
 
 // Clear forgets every step, and destroys the objects that only a step could have brought back.
 func (h *History) Clear() {
-	forget(h.journal.done)
-	forget(h.journal.undone)
-	h.journal.done, h.journal.undone = nil, nil
+	h.journal.done.forget()
+	h.journal.undone.forget()
 }
 
 // Close clears the history, and takes it out of its heap.
 func (h *History) Close() {
 	h.Clear()
-	forget([]step{{changes: h.journal.open}})
+	for tx := h.journal.open; tx != nil; tx = tx.outer {
+		tx.forget()
+	}
 	uobject.Destroy(h.journal)
 }

@@ -1,8 +1,8 @@
 package undo
 
 import (
+	"cmp"
 	"errors"
-	"maps"
 	"slices"
 
 	"github.com/marrow/marrow/uobject"
@@ -11,50 +11,61 @@ import (
 // Transaction records the changes of one [History.Do], and is of no use after
 // it. A call that fails, as on an object that is not valid, makes Do fail.
 type Transaction struct {
-	journal  *journal // nil once Do has returned
-	outer    *Transaction
-	first    int // its first change in journal.open
-	modified map[property]bool
-	err      error
+	journal *journal // nil once Do has returned
+	outer   *Transaction
+	edits   recorder
+	changes []change // its moves and presences, on which no edit depends
+	err     error
 }
 
 // Modify records obj's properties: those named, which spares a copy of the
 // others, or else all. Call it before changing them. It does not record the
 // objects that they refer to.
+//
+// A name may be a path inside obj, as [uobject.Set] takes it: Items[2].Count, or
+// Bag["rope"] whether the map has that key or not. Only that part is then
+// copied. Within one step, spell a path the same way each time.
 func (tx *Transaction) Modify(obj uobject.Any, properties ...string) {
 	if !tx.accepts(obj) {
 		return
 	}
-	for _, name := range properties {
-		tx.modify(property{obj.UObject(), name})
-	}
 	if len(properties) == 0 {
 		for _, p := range obj.UObject().Class().Properties() {
-			tx.modify(property{obj.UObject(), p.Name()})
+			properties = append(properties, p.Name())
 		}
+	}
+	for _, path := range properties {
+		tx.fail(tx.modify(part{obj.UObject(), path}))
 	}
 }
 
-func (tx *Transaction) modify(p property) {
-	if !tx.modified[p] {
-		state, err := uobject.StateOf(p.object, p.name)
-		tx.modified[p] = tx.record(&edit{p, state}, err) == nil
+// modify records p in the enclosing transactions too, so each has all that it must take back.
+func (tx *Transaction) modify(p part) error {
+	for ; tx != nil; tx = tx.outer {
+		if err := tx.edits.record(p); err != nil {
+			return err
+		}
 	}
+	return nil
 }
 
 // Add records that obj, with all inside it, was just made, duplicated or loaded.
+// What comes into it after the step, or by [Transaction.Move], is not the step's
+// own: an undo leaves that in obj's outer.
 func (tx *Transaction) Add(obj uobject.Any) {
 	if tx.accepts(obj) {
-		_ = tx.record(&presence{object: obj}, nil)
+		tx.changes = append(tx.changes, &presence{object: obj, added: true})
 	}
 }
 
 // Delete makes obj, with all inside it, invalid until the step is undone.
 func (tx *Transaction) Delete(obj uobject.Any) {
-	if tx.accepts(obj) {
-		c := &presence{object: obj}
-		_ = tx.record(c, c.reverse())
+	if !tx.accepts(obj) {
+		return
 	}
+	p := &presence{object: obj, members: objectSet{}}
+	p.members.addTree(obj.UObject(), func(*uobject.Object) bool { return true })
+	tx.record(p, p.suspend())
 }
 
 // Move does and records a [uobject.Move]. Its error makes Do fail too.
@@ -62,8 +73,12 @@ func (tx *Transaction) Move(obj uobject.Any, outer uobject.Outer, name string) e
 	if !tx.accepts(obj) {
 		return tx.err
 	}
-	c := &move{obj, outer, name}
-	return tx.record(c, c.reverse())
+	back, err := moveFromHere(obj)
+	if err == nil {
+		err = uobject.Move(obj, outer, name)
+	}
+	tx.record(back, err)
+	return err
 }
 
 func (tx *Transaction) accepts(obj uobject.Any) bool {
@@ -80,34 +95,32 @@ func (tx *Transaction) accepts(obj uobject.Any) bool {
 	return false
 }
 
-func (tx *Transaction) fail(err error) {
-	if tx.err == nil {
-		tx.err = err
+func (tx *Transaction) fail(err error) { tx.err = cmp.Or(tx.err, err) }
+
+func (tx *Transaction) record(c change, err error) {
+	tx.fail(err)
+	if err == nil {
+		tx.changes = append(tx.changes, c)
 	}
 }
 
-func (tx *Transaction) record(c change, err error) error {
-	if tx.fail(err); err == nil {
-		tx.journal.open = append(tx.journal.open, c)
-	}
-	return err
+func (tx *Transaction) joinOuter() { tx.outer.changes = append(tx.outer.changes, tx.changes...) }
+
+// finish returns what tx has changed.
+func (tx *Transaction) finish() []change {
+	settleAdditions(tx.changes)
+	return slices.Concat(tx.changes, tx.edits.finish())
 }
 
 func (tx *Transaction) rollBack() error {
-	j := tx.journal
-	err := reverse(j.open[tx.first:])
-	forget([]step{{changes: j.open[tx.first:]}})
-	j.open = slices.Delete(j.open, tx.first, len(j.open))
-	return err
+	a := attempt{undo: true, isLast: true}
+	a.run(tx.finish())
+	tx.forget()
+	return a.err()
 }
 
-// joinOuter leaves each property one state in the step, the oldest.
-func (tx *Transaction) joinOuter() {
-	j := tx.journal
-	kept := slices.DeleteFunc(j.open[tx.first:], func(c change) bool {
-		e, isEdit := c.(*edit)
-		return isEdit && tx.outer.modified[e.property]
-	})
-	j.open = j.open[:tx.first+len(kept)]
-	maps.Copy(tx.outer.modified, tx.modified)
+func (tx *Transaction) forget() {
+	for _, c := range tx.changes {
+		c.forget()
+	}
 }

@@ -46,7 +46,8 @@ func (h *Header) Resume() error {
 	for tree := []*Header{h}; len(tree) > 0; {
 		member := tree[len(tree)-1]
 		member.Heap.Slot(member.Index).generation -= suspendedShift
-		if member.Flags ^= Alive | Suspended; member.Extra != nil && member.Extra.Name != "" {
+		member.Flags ^= Alive | Suspended
+		if member.Extra != nil && member.Extra.Name != "" {
 			member.list(member.Extra.Name)
 		}
 		tree = member.appendInner(tree[:len(tree)-1], Suspended|suspendedTop, Suspended)
