@@ -59,7 +59,7 @@ func open(heap *uobject.Heap, fill func(*Store) error) (*Store, error) {
 	s := &Store{heap: heap, buffer: bufio.NewReader(nil), unsaved: map[string]uint64{}, loaded: map[string]fingerprint{}}
 	var err error
 	switch h := handle.Heap(heap); {
-	case h == nil || h.Closed:
+	case h == nil || h.IsClosed():
 		err = errors.New("the heap is nil or closed")
 	case h.Assets != nil:
 		err = errors.New("the heap has a store already; mount on that one, or close it first")

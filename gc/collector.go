@@ -64,7 +64,7 @@ func New(heap *uobject.Heap, opts ...Option) *Collector {
 // It does not wait for an object that is not ready to finish. Called from a
 // destroy hook or AddReferences, it only does [Collector.Request], and returns zero.
 func (c *Collector) Collect() Stats {
-	if c.heap.InHook {
+	if c.heap.InHook() {
 		c.Request()
 		return Stats{}
 	}
@@ -98,8 +98,9 @@ func (c *Collector) Collect() Stats {
 // Errors go to [OnError].
 func (c *Collector) Step(budget time.Duration) (done bool) {
 	heap := c.heap
-	switch c.frames++; {
-	case heap.InHook:
+	c.frames++
+	switch {
+	case heap.InHook():
 		return true // so that a hook's loop of steps ends
 	case c.stress:
 		c.report(c.Collect().Err)
@@ -126,14 +127,14 @@ func (c *Collector) Request() { c.requested = true }
 
 // owed reports whether something was destroyed or unrooted that Step is to collect unasked.
 func (c *Collector) owed() bool {
-	return !c.manual && (len(c.heap.Doomed) > 0 || c.heap.Unrooted != c.unrooted)
+	return !c.manual && (c.heap.Doomed() > 0 || c.heap.Unrooted() != c.unrooted)
 }
 
 func (c *Collector) due() bool {
 	if c.requested || c.manual {
 		return c.requested
 	}
-	churn := float64(c.heap.Serial-c.serial) + float64(len(c.heap.Doomed))
+	churn := float64(c.heap.Newest()-c.serial) + float64(c.heap.Doomed())
 	return c.last.Cycle == 0 ||
 		churn >= max(c.growth*float64(c.last.Live), float64(c.floor), 1) ||
 		c.owed() && c.frames > c.last.Live/objectsPerFrame ||
@@ -143,9 +144,10 @@ func (c *Collector) due() bool {
 // mark is the atomic part: afterwards all that is unreachable is invalid, and queued for the sweep.
 func (c *Collector) mark() {
 	m, start := &c.marker, time.Now()
-	c.requested, c.frames, c.serial, c.unrooted = false, 0, c.heap.Serial, c.heap.Unrooted
+	c.requested, c.frames, c.serial, c.unrooted = false, 0, c.heap.Newest(), c.heap.Unrooted()
 	c.rechecking = false
-	unreached := m.mark()
+	var unreached int
+	c.heap.Marking(func() { unreached = m.mark() })
 	c.last.Mark, c.last.Live, c.last.Cleared = time.Since(start), m.marked, m.cleared
 	if m.unsure {
 		c.last.Live += unreached
@@ -173,14 +175,14 @@ func (c *Collector) report(err error) {
 // that are new it adds to the statistics, and returns.
 func (c *Collector) sweep(start time.Time, budget time.Duration) (done bool, fresh error) {
 	heap, stats := c.heap, &c.last
-	before, freed := time.Since(start), heap.Freed
+	before, freed := time.Since(start), heap.Freed()
 	done = heap.Sweep(func() bool { return budget != noLimit && time.Since(start) >= budget })
 	pause := time.Since(start)
 	stats.Sweep, stats.Pause = stats.Sweep+pause-before, max(stats.Pause, pause)
-	stats.Freed, stats.Waiting = stats.Freed+heap.Freed-freed, heap.Waiting()
-	if len(heap.Errors) > 0 {
-		fresh = errors.Join(heap.Errors...)
-		stats.Err, heap.Errors = errors.Join(append([]error{stats.Err}, heap.Errors...)...), nil
+	stats.Freed, stats.Waiting = stats.Freed+heap.Freed()-freed, heap.Waiting()
+	if errs := heap.TakeErrors(); len(errs) > 0 {
+		fresh = errors.Join(errs...)
+		stats.Err = errors.Join(append([]error{stats.Err}, errs...)...)
 	}
 	return done, fresh
 }

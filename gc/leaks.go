@@ -15,7 +15,7 @@ func WhyAlive(obj uobject.Any) Chain {
 	if !target.Exists() {
 		return nil
 	}
-	s := search{walker: walker{heap: target.Heap}, parents: make([]uint32, target.Heap.Used), known: map[uint32]Reference{}}
+	s := search{walker: walker{heap: target.Heap}, parents: make([]uint32, target.Heap.Slots()), known: map[uint32]Reference{}}
 	s.run(target)
 	if s.parents[target.Index] == 0 {
 		return nil

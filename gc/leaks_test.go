@@ -114,7 +114,7 @@ type fakeVM struct {
 
 func (*fakeVM) BeginTrace() {}
 func (vm *fakeVM) TraceRoots(v core.Visitor) {
-	v.Value(core.TypeFor[[]*Box](), mem.AddrOf(&vm.global), "global bosses")
+	v.Value(core.ReachSaved, core.TypeFor[[]*Box](), mem.AddrOf(&vm.global), "global bosses")
 }
 func (vm *fakeVM) TraceObject(h *core.Header, v core.Visitor) {
 	v.Object(core.HeaderOf(vm.state[h]), "state")
@@ -198,13 +198,11 @@ func TestUsersTextStaysText(t *testing.T) {
 
 func TestCheckFindsDamage(t *testing.T) {
 	for want, damage := range map[string]func(*core.Heap, *Hooked, *core.Header){
-		"was overwritten":           func(_ *core.Heap, obj *Hooked, _ *core.Header) { *obj = Hooked{} },
-		"on whether it lives":       func(_ *core.Heap, _ *Hooked, h *core.Header) { h.Flags &^= core.Alive },
-		"on whether it is a root":   func(_ *core.Heap, _ *Hooked, h *core.Header) { h.Flags |= core.Rooted },
-		"found by its name":         func(_ *core.Heap, _ *Hooked, h *core.Header) { h.Extra.Name = "Other" },
-		"list of inner objects":     func(_ *core.Heap, _ *Hooked, h *core.Header) { h.Outer = nil },
-		"lists 3 objects, but has":  func(heap *core.Heap, _ *Hooked, _ *core.Header) { heap.Len++ },
-		"lists 0 dead objects, but": func(heap *core.Heap, _ *Hooked, h *core.Header) { h.Destroy(); heap.Doomed = nil },
+		"was overwritten":         func(_ *core.Heap, obj *Hooked, _ *core.Header) { *obj = Hooked{} },
+		"on whether it lives":     func(_ *core.Heap, _ *Hooked, h *core.Header) { h.Flags &^= core.Alive },
+		"on whether it is a root": func(_ *core.Heap, _ *Hooked, h *core.Header) { h.Flags |= core.Rooted },
+		"found by its name":       func(_ *core.Heap, _ *Hooked, h *core.Header) { h.Extra.Name = "Other" },
+		"list of inner objects":   func(_ *core.Heap, _ *Hooked, h *core.Header) { h.Outer = nil },
 		"AddReferences of A.B": func(_ *core.Heap, obj *Hooked, _ *core.Header) {
 			obj.references = func(func(uobject.Any)) { panic("oops") }
 		},

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"slices"
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/mem"
@@ -29,16 +28,14 @@ type marker struct {
 // mark runs the atomic part of a collection, and counts the objects left unmarked.
 func (m *marker) mark() (unreached int) {
 	heap := m.heap
-	heap.InHook = true
-	defer func() { heap.InHook = false }()
-	live, newest := m.table.fill(heap), heap.Serial
+	live, newest := m.table.fill(heap), heap.Newest()
 	m.marked, m.cleared, m.unsure = 0, 0, false
 	m.containers.reset()
 
-	for root := range heap.Roots {
+	for root := range heap.Roots() {
 		m.shade(root.Addr())
 	}
-	for _, held := range heap.Held {
+	for held := range heap.Held {
 		m.shade(held.Addr())
 	}
 	if heap.Scripts != nil {
@@ -48,7 +45,7 @@ func (m *marker) mark() (unreached int) {
 	m.scan()
 	m.clearStale(0)
 
-	if heap.Serial != newest {
+	if heap.Newest() != newest {
 		m.fail(errors.New("an AddReferences hook made an object"))
 	}
 	return live - m.marked
@@ -56,8 +53,8 @@ func (m *marker) mark() (unreached int) {
 
 // destroyUnmarked ends the lives of the count unmarked objects, in the order of their slots.
 func (m *marker) destroyUnmarked(count int) {
-	m.heap.Doomed = slices.Grow(m.heap.Doomed, count)
-	for _, chunk := range m.heap.Chunks {
+	m.heap.ExpectDeaths(count)
+	for _, chunk := range m.heap.Chunks() {
 		for i := range chunk {
 			if slot := &chunk[i]; slot.IsLive() && m.table.isWhite(slot.Object.Addr().Number()) {
 				if slot.Object.IsOverwritten() {
@@ -82,7 +79,7 @@ func (m *marker) hasDied(a mem.Addr) bool {
 }
 
 // isFreed tells a freed object from a default object, which has no serial.
-func isFreed(h *core.Header) bool { return h.Owner() == nil && h.Serial != 0 }
+func isFreed(h *core.Header) bool { return h.Owner() == nil && !h.IsDefault() }
 
 // scan goes on until nothing is gray.
 func (m *marker) scan() {
@@ -180,7 +177,7 @@ func addReferences(h *core.Header, report func(uobject.Any)) (err error) {
 
 func (m *marker) fail(err error) {
 	m.unsure = true
-	m.heap.Errors = append(m.heap.Errors, fmt.Errorf("%w, so only destroyed objects were freed", err))
+	m.heap.Report(fmt.Errorf("%w, so only destroyed objects were freed", err))
 }
 
 // WantsLabels, Object and Value make a marker the visitor of a script VM.
@@ -188,8 +185,8 @@ func (m *marker) WantsLabels() bool { return false }
 
 func (m *marker) Object(h *core.Header, _ string) { m.shade(h.Addr()) }
 
-func (m *marker) Value(t *core.Type, a mem.Addr, _ string) {
+func (m *marker) Value(r core.Reach, t *core.Type, a mem.Addr, _ string) {
 	if !t.Flat {
-		m.scanCopy(planOf(t, true), a)
+		m.scanCopy(planOf(t, r), a)
 	}
 }

@@ -1,18 +1,19 @@
 package gc
 
 import (
-	"strconv"
+	"slices"
 	"sync"
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/mem"
+	"github.com/marrow/marrow/internal/prop"
 )
 
 // A plan lists the parts of a type that can lead to objects, with nested
 // structs laid out flat. It never changes once compiled.
 type plan struct {
 	t     *core.Type
-	saved bool // what is saved is traced, wherever its type comes from
+	reach core.Reach
 	parts []part
 	epoch uint64
 
@@ -25,9 +26,10 @@ type plan struct {
 type part struct {
 	kind      core.Kind
 	atomic    bool // an atomic.Pointer
-	saved     bool
+	boxed     bool // the interface in a core.Box
+	reach     core.Reach
 	offset    uintptr
-	path      string // from the value: ".Stats.Rolls[2]"
+	path      prop.Path // from the value
 	t         *core.Type
 	key, elem *plan
 }
@@ -35,68 +37,78 @@ type part struct {
 // few is how many references are cheaper to trace again than to remember as traced.
 const few = 32
 
-// plans caches by type, for values that are not saved and for those that are.
-var plans [2]sync.Map
+// plans caches by reach, and then by type.
+var plans [core.ReachShared + 1]sync.Map
 
-func planOf(t *core.Type, saved bool) *plan {
-	cache, epoch := &plans[0], core.Epoch.Load()
-	if saved {
-		cache = &plans[1]
-	}
-	if p, found := cache.Load(t); found && p.(*plan).epoch == epoch {
+func planOf(t *core.Type, r core.Reach) *plan {
+	epoch := core.Epoch.Load()
+	if p, found := plans[r].Load(t); found && p.(*plan).epoch == epoch {
 		return p.(*plan)
 	}
 	if shared := core.TypeOf(t.Go); shared != t { // a narrowed copy would pin its heap in the cache
-		return planOf(shared, saved)
+		return planOf(shared, r)
 	}
-	p := compiler{map[subject]*plan{}, epoch}.plan(subject{t, saved})
-	cache.Store(t, p)
+	p := compiler{map[subject]*plan{}, epoch}.plan(subject{t, r})
+	plans[r].Store(t, p)
 	return p
 }
 
-// A subject is a type, in a place that is saved or not.
+// A subject is a type, in a place of some reach.
 type subject struct {
 	t     *core.Type
-	saved bool
+	reach core.Reach
 }
 
-// inside calls visit for each thing that tracing enters from s. These are all the tracing rules.
+// inside calls visit for each thing that tracing enters from s.
 func (s subject) inside(visit func(inner subject, f *core.Field)) {
-	t := s.t
-	saved := s.saved && !t.Marshaled()
-	if pointer, _ := t.AtomicPointee(); pointer != nil {
-		visit(subject{pointer, false}, nil)
+	t, r := s.t, s.reach.Of(s.t)
+	if pointer, _ := s.atomicPointer(); pointer.t != nil {
+		visit(pointer, nil)
 		return
 	}
-	if t.Flat || !saved && !t.IsClass && t.IsForeign() && !t.NamesClass() {
+	if t.Flat || !r.IsTraced() {
 		return
 	}
 	switch t.Kind {
-	case core.Pointer:
-		if saved && !t.Elem.Marshaled() || t.Elem.Kind != core.Struct || !t.Elem.HoldsMutex() {
-			visit(subject{t.Elem, saved}, nil)
-		}
 	case core.Map:
-		visit(subject{t.Key, saved}, nil)
-		visit(subject{t.Elem, saved}, nil)
+		visit(subject{t.Key, r}, nil)
+		visit(subject{t.Elem, r}, nil)
 	case core.Array, core.Slice:
-		visit(subject{t.Elem, saved}, nil)
+		visit(subject{t.Elem, r}, nil)
+	case core.Pointer:
+		if atomic, _ := t.Elem.AtomicPointee(); atomic == nil { // which is safe to read, whoever shares it
+			r = r.Behind(t)
+		}
+		visit(subject{t.Elem, r}, nil)
 	case core.Struct:
 		for _, f := range t.Fields {
 			if f.Flags&core.Untraced == 0 {
-				visit(subject{f.Type, saved && f.Loads()}, f)
+				visit(subject{f.Type, r.Field(t, f)}, f)
 			}
 		}
 	}
 }
 
+// atomicPointer returns the pointer in an atomic.Pointer, which no file holds, and its offset.
+func (s subject) atomicPointer() (pointer subject, offset uintptr) {
+	pointer.t, offset = s.t.AtomicPointee()
+	if s.reach != core.ReachSaved {
+		pointer.reach = s.reach
+	}
+	return pointer, offset
+}
+
 // leadsToObjects reports whether tracing s could find an object.
 func (s subject) leadsToObjects(seen map[subject]bool) bool {
-	found := s.t.Kind == core.Object || s.t.Kind == core.Interface
-	if !found && !seen[s] {
-		seen[s] = true
-		s.inside(func(inner subject, _ *core.Field) { found = found || inner.leadsToObjects(seen) })
+	switch {
+	case !s.reach.IsTraced() || seen[s]:
+		return false
+	case s.t.Kind == core.Object || s.t.Kind == core.Interface:
+		return true
 	}
+	seen[s] = true
+	found := false
+	s.inside(func(inner subject, _ *core.Field) { found = found || inner.leadsToObjects(seen) })
 	return found
 }
 
@@ -109,9 +121,9 @@ func (c compiler) plan(s subject) *plan {
 	if p := c.begun[s]; p != nil {
 		return p
 	}
-	p := &plan{t: s.t, saved: s.saved, epoch: c.epoch, direct: mem.IsDirect(s.t.Go)}
+	p := &plan{t: s.t, reach: s.reach, epoch: c.epoch, direct: mem.IsDirect(s.t.Go)}
 	c.begun[s] = p
-	p.parts = c.appendParts(nil, s, 0, "")
+	p.parts = c.appendParts(nil, s, 0, nil)
 	p.leaf, p.closed = len(p.parts) <= few, len(p.parts) <= few
 	for _, part := range p.parts {
 		p.leaf = p.leaf && part.kind == core.Object
@@ -120,27 +132,29 @@ func (c compiler) plan(s subject) *plan {
 	return p
 }
 
-func (c compiler) appendParts(parts []part, s subject, offset uintptr, path string) []part {
+func (c compiler) appendParts(parts []part, s subject, offset uintptr, path prop.Path) []part {
 	if !s.leadsToObjects(map[subject]bool{}) {
 		return parts
 	}
 	t := s.t
-	if pointer, at := t.AtomicPointee(); pointer != nil {
-		parts = c.appendParts(parts, subject{pointer, false}, offset+at, path)
+	if pointer, at := s.atomicPointer(); pointer.t != nil {
+		parts = c.appendParts(parts, pointer, offset+at, path)
 		parts[len(parts)-1].atomic = true
 		return parts
 	}
 	switch {
+	case t == core.TypeFor[core.Box]():
+		parts = append(parts, part{kind: core.Interface, boxed: true, offset: offset, path: path, t: t.Fields[0].Type})
 	case t.Kind == core.Struct:
 		s.inside(func(field subject, f *core.Field) {
-			parts = c.appendParts(parts, field, offset+f.Offset, path+"."+f.Name)
+			parts = c.appendParts(parts, field, offset+f.Offset, append(slices.Clip(path), prop.Step{Name: f.Name}))
 		})
 	case t.Kind == core.Array && t.Len <= 8 && t.Elem.Kind == core.Object:
 		for i := range t.Len {
-			parts = c.appendParts(parts, subject{t.Elem, s.saved}, offset+uintptr(i)*t.Elem.Size, path+"["+strconv.Itoa(i)+"]")
+			parts = c.appendParts(parts, subject{t.Elem, s.reach}, offset+uintptr(i)*t.Elem.Size, append(slices.Clip(path), prop.Step{Index: i}))
 		}
 	default:
-		p := part{kind: t.Kind, saved: s.saved, offset: offset, path: path, t: t}
+		p := part{kind: t.Kind, reach: s.reach, offset: offset, path: path, t: t}
 		s.inside(func(inner subject, _ *core.Field) { p.key, p.elem = p.elem, c.plan(inner) })
 		parts = append(parts, p)
 	}
@@ -161,7 +175,11 @@ func (p *part) contents(held *core.Type, a mem.Addr) (*plan, mem.Addr) {
 	if held.Flat || held.Kind == core.String {
 		return nil, a
 	}
-	contents, data := planOf(held, p.saved && held.IsRegisteredStruct()), dataWord(a)
+	r := p.reach.Held(held)
+	if p.boxed {
+		r = mem.At[core.Box](a).Reach
+	}
+	contents, data := planOf(held, r), dataWord(a)
 	switch {
 	case len(contents.parts) == 0:
 		return nil, a
@@ -197,7 +215,7 @@ func classPlanOf(class *core.Class) *classPlan {
 	if p, _ := class.Trace.Load().(*classPlan); p.isFor(class, epoch) {
 		return p
 	}
-	p := &classPlan{epoch: epoch, pointers: []uintptr{core.OuterOffset()}, whole: planOf(class.Type, true), layout: class.Cells}
+	p := &classPlan{epoch: epoch, pointers: []uintptr{core.OuterOffset()}, whole: planOf(class.Type, core.ReachSaved), layout: class.Cells}
 	for _, part := range p.whole.parts {
 		switch {
 		case part.kind == core.Object && !part.atomic:
@@ -210,8 +228,7 @@ func classPlanOf(class *core.Class) *classPlan {
 	}
 	p.unusual = len(p.others) > 0 || class.Hooks&core.AddReferences != 0
 	for _, f := range class.Cells {
-		// A cell that is hidden holds what a placeholder will save.
-		cell := planOf(f.Type, f.Flags&core.Transient == 0)
+		cell := planOf(f.Type, f.Reach())
 		if f.Flags&core.Untraced != 0 {
 			cell = new(plan)
 		}

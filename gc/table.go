@@ -113,7 +113,7 @@ func (t *markTable) fill(heap *core.Heap) (count int) {
 	clear(t.pages)
 	clear(t.details)
 	t.used, t.displaced, t.head, t.tail = 0, 0, 0, 0
-	for _, chunk := range heap.Chunks {
+	for _, chunk := range heap.Chunks() {
 		for s := range chunk {
 			slot := &chunk[s]
 			if !slot.IsLive() {

@@ -18,9 +18,7 @@ type visit struct {
 func (v *visits) add(at mem.Addr, n int, elem *plan) bool {
 	key := visit{at: at.Number(), n: n}
 	if elem != nil {
-		if key.shape = mem.AddrOf(elem.t).Number(); elem.saved {
-			key.shape++
-		}
+		key.shape = mem.AddrOf(elem.t).Number() + uintptr(elem.reach)
 	}
 	if *v == nil {
 		*v = visits{}

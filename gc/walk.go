@@ -1,15 +1,13 @@
 package gc
 
 import (
-	"fmt"
 	"iter"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
 	"github.com/marrow/marrow/internal/mem"
+	"github.com/marrow/marrow/internal/prop"
 	"github.com/marrow/marrow/uobject"
 )
 
@@ -43,30 +41,21 @@ type frame struct {
 	unseen  int // values at the end, which another run may turn out to have visited
 
 	isMap   *part
-	entries []mapEntry // at index/2: first its key, then its value
-}
-
-type mapEntry struct {
-	key, value mem.Addr
-	text       string
+	entries []prop.Entry // at index/2: first its key, then its value
 }
 
 // roots walks what keeps objects alive by itself, and begins a pass over the heap.
 func (w *walker) roots() {
 	w.from, w.kind, w.prefix = nil, KindRoot, ""
-	roots := make([]*core.Header, 0, len(w.heap.Roots))
-	for h := range w.heap.Roots {
-		roots = append(roots, h)
-	}
-	slices.SortFunc(roots, bySerial)
-	for _, h := range roots {
+	for _, h := range slices.SortedFunc(w.heap.Roots(), bySerial) {
 		w.found(h)
 	}
 	w.kind = KindHeld
-	for _, h := range w.heap.Held {
+	for h := range w.heap.Held {
 		w.found(h)
 	}
-	if w.kind = KindScript; w.heap.Scripts != nil {
+	w.kind = KindScript
+	if w.heap.Scripts != nil {
 		w.heap.Scripts.BeginTrace()
 		w.heap.Scripts.TraceRoots(w)
 	}
@@ -75,7 +64,8 @@ func (w *walker) roots() {
 // object walks the references of h.
 func (w *walker) object(h *core.Header) {
 	w.fields(h)
-	if w.kind = KindScript; h.Flags&core.Scripted != 0 && w.heap.Scripts != nil {
+	w.kind = KindScript
+	if h.Flags&core.Scripted != 0 && w.heap.Scripts != nil {
 		w.heap.Scripts.TraceObject(h, w)
 	}
 }
@@ -89,10 +79,12 @@ func (w *walker) fields(h *core.Header) {
 		w.prefix = h.Class.Cells[i].Name
 		w.value(cell, h.Extra.Cells[i])
 	}
-	if w.kind, w.prefix = KindOuter, ""; h.Outer != nil {
+	w.kind, w.prefix = KindOuter, ""
+	if h.Outer != nil {
 		w.found(h.Outer)
 	}
-	if w.kind = KindReported; h.Class.Hooks&core.AddReferences != 0 {
+	w.kind = KindReported
+	if h.Class.Hooks&core.AddReferences != 0 {
 		if err := addReferences(h, func(obj uobject.Any) { w.Object(core.HeaderOf(obj), "") }); err != nil {
 			w.errors = append(w.errors, err)
 		}
@@ -103,14 +95,15 @@ func (w *walker) fields(h *core.Header) {
 func (w *walker) WantsLabels() bool { return true }
 
 func (w *walker) Object(h *core.Header, label string) {
-	if w.prefix = label; h != nil {
+	w.prefix = label
+	if h != nil {
 		w.found(h)
 	}
 }
 
-func (w *walker) Value(t *core.Type, a mem.Addr, label string) {
+func (w *walker) Value(r core.Reach, t *core.Type, a mem.Addr, label string) {
 	w.prefix = label
-	w.value(planOf(t, true), a)
+	w.value(planOf(t, r), a)
 }
 
 func (w *walker) value(p *plan, a mem.Addr) {
@@ -121,7 +114,8 @@ func (w *walker) value(p *plan, a mem.Addr) {
 			w.trail = w.trail[:len(w.trail)-1]
 		} else if current, base := f.current(); f.index == f.n-f.unseen {
 			piece := firstPiece(base, f.unseen, current.t.Size)
-			if f.unseen -= piece; !w.visited.add(base, piece, current) {
+			f.unseen -= piece
+			if !w.visited.add(base, piece, current) {
 				f.index += piece
 			}
 		} else if f.next == len(current.parts) {
@@ -140,9 +134,9 @@ func (f *frame) current() (*plan, mem.Addr) {
 	case f.isMap == nil:
 		return f.plan, f.plan.t.Index(f.at, f.index)
 	case f.index%2 == 0:
-		return f.isMap.key, f.entries[f.index/2].key
+		return f.isMap.key, f.entries[f.index/2].Key
 	}
-	return f.isMap.elem, f.entries[f.index/2].value
+	return f.isMap.elem, f.entries[f.index/2].Value
 }
 
 func (w *walker) part(p *part, base mem.Addr) {
@@ -187,72 +181,35 @@ func (w *walker) enter(f frame, small bool) {
 	}
 }
 
-func (w *walker) entries(t *core.Type, a mem.Addr) []mapEntry {
-	entries := make([]mapEntry, 0, t.Value(a).Len())
-	for key, value := range t.Value(a).Seq2() {
-		e := mapEntry{key: t.Key.Box(key), value: t.Elem.Box(value)}
-		if w.sorted {
-			e.text = w.keyText(t.Key, e.key)
-		}
-		entries = append(entries, e)
-	}
+func (w *walker) entries(t *core.Type, a mem.Addr) []prop.Entry {
 	if w.sorted {
-		slices.SortFunc(entries, func(a, b mapEntry) int { return compareText(a.text, b.text) })
+		return prop.SortedEntries(t, a)
 	}
-	return entries
-}
-
-// keyText spells a map's key as [uobject.Get] reads it, if it can read it at all.
-func (w *walker) keyText(t *core.Type, a mem.Addr) string {
-	var h *core.Header
-	switch t.Kind {
-	case core.String:
-		return strconv.Quote(*mem.At[string](a))
-	case core.Int: // not by a String method
-		return strconv.FormatInt(t.Value(a).Int(), 10)
-	case core.Uint:
-		return strconv.FormatUint(t.Value(a).Uint(), 10)
-	case core.Float:
-		return strconv.FormatFloat(t.Value(a).Float(), 'g', -1, 64)
-	case core.Object, core.Interface:
-		h = t.Held(a)
-	case core.WeakRef:
-		if mem.At[core.Weak](a).In(w.heap) {
-			h = mem.At[core.Weak](a).Get()
-		}
-	}
-	switch {
-	case h != nil && h.Owner() == w.heap:
-		return strconv.Quote(h.Path())
-	case t.Kind == core.Interface && t.Dynamic(a) != nil:
-		if held := t.Dynamic(a); held.Flat || held.Kind == core.String {
-			return w.keyText(held, held.Box(t.Value(a).Elem()))
-		}
-	case t.Flat:
-		return fmt.Sprint(t.Value(a))
-	}
-	return "…"
+	return prop.Entries(t, a)
 }
 
 // here describes the reference that found has just been told of.
 func (w *walker) here(to *core.Header) Reference {
-	var path strings.Builder
-	path.WriteString(w.prefix)
-	kind := w.kind
+	r := Reference{From: handle.PublicObject(w.from), To: handle.PublicObject(to), Kind: w.kind}
+	var path prop.Path
+	if w.prefix != "" {
+		path = append(path, prop.Step{Name: w.prefix})
+	}
 	for i := range w.trail {
 		f := &w.trail[i]
 		if f.isMap != nil {
-			path.WriteString("[" + w.keyText(f.isMap.t.Key, f.entries[f.index/2].key) + "]")
-			if f.index%2 == 0 && kind == KindField {
-				kind = KindKey
+			path = append(path, prop.Step{KeyType: f.isMap.t.Key, Key: f.entries[f.index/2].Key})
+			if f.index%2 == 0 && r.Kind == KindField {
+				r.Kind = KindKey
 			}
 		} else if f.indexed {
-			path.WriteString("[" + strconv.Itoa(f.index) + "]")
+			path = append(path, prop.Step{Index: f.index})
 		}
 		current, _ := f.current()
-		path.WriteString(current.parts[f.next-1].path)
+		path = append(path, current.parts[f.next-1].path...)
 	}
-	return Reference{handle.PublicObject(w.from), handle.PublicObject(to), kind, strings.TrimPrefix(path.String(), ".")}
+	r.Path = path.Text(w.heap)
+	return r
 }
 
 // lives reports whether h is of the walker's heap, and has not died. Another heap may be running.

@@ -186,7 +186,7 @@ func (v mapView) SetIndex(key, value lua.LValue) {
 	if !luavm.IsNil(value) {
 		converted := entry.convert(value)
 		if old := v.t.Value(v.resolve()).MapIndex(v.t.Key.Value(entry.key)); old.IsValid() && entry.t.Kind >= core.Array {
-			entry.check(prop.CheckReadOnly(entry.t, entry.t.Box(old), converted))
+			entry.check(prop.Place{Type: entry.t, Addr: entry.t.Box(old), Reach: entry.rules().Reach(), Field: entry.rules()}.Put(converted))
 		}
 		element = entry.t.Value(converted)
 	}

@@ -107,13 +107,13 @@ func (vm *VM) spawn(L *lua.LState) int {
 
 func (vm *VM) duplicate(L *lua.LState) int {
 	original := vm.checkLive(L, 1).header
-	outer, before := original.Outer, vm.heap.Serial
+	outer, before := original.Outer, vm.heap.Newest()
 	if L.GetTop() > 1 {
 		outer = vm.optOuter(L, 2)
 	}
 	copied, err := uobject.Duplicate(handle.PublicObject(original).UObject(), vm.publicOuter(outer))
 	vm.check(err)
-	vm.state.Charge(costOfAllocation * int(vm.heap.Serial-before))
+	vm.state.Charge(costOfAllocation * int(vm.heap.Newest()-before))
 	return luavm.Return(L, vm.object(core.HeaderOf(copied)))
 }
 
@@ -156,9 +156,9 @@ func (vm *VM) loadAsset(L *lua.LState) int {
 	}
 	path := L.CheckString(1)
 	vm.check(vm.settleIfFree()) // or the classes that were just declared would load as placeholders
-	before := vm.heap.Serial
+	before := vm.heap.Newest()
 	loaded, err := uobject.MakeSoft[uobject.Object](path).Load(handle.PublicHeap(vm.heap))
-	vm.state.Charge(costOfAllocation * (1 + int(vm.heap.Serial-before)))
+	vm.state.Charge(costOfAllocation * (1 + int(vm.heap.Newest()-before)))
 	if err != nil {
 		vm.state.Raise("loadasset %s: %w", text.Safe(path), errors.Unwrap(err))
 	}

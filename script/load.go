@@ -94,7 +94,7 @@ func (vm *VM) Load(sources ...fs.FS) error {
 // load runs the files, all or nothing.
 func (vm *VM) load(files []*file) error {
 	hold := vm.heap.Hold()
-	l := &load{Reload: reload.Begin(vm.heap), newest: vm.heap.Serial}
+	l := &load{Reload: reload.Begin(vm.heap), newest: vm.heap.Newest()}
 	vm.loading = l
 	vm.loads++
 	vm.chunks++

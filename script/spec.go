@@ -114,7 +114,7 @@ func (c *class) defaults(props []*core.Field) (defaults []reload.Default, err er
 		if _, value := splitProperty(entry); !luavm.IsNil(value) {
 			err = c.vm.store(f.Type, converted, value, f)
 		}
-		if err := cmp.Or(err, prop.CheckRange(f, f.Type, converted)); err != nil {
+		if err := cmp.Or(err, prop.Check(f, f.Reach(), f.Type, converted)); err != nil {
 			return nil, fmt.Errorf("the default of %s: %w", f.Name, err)
 		}
 		defaults = append(defaults, reload.Default{Field: f, Value: converted})

@@ -21,7 +21,7 @@ func (t tracer) TraceRoots(visitor core.Visitor) {
 	t.walk(visitor)
 	if l := t.vm.loading; l != nil {
 		l.Trace(func(f *core.Field, t *core.Type, a mem.Addr) {
-			visitor.Value(t, a, "a value that a failed reload would restore")
+			visitor.Value(core.ReachSaved, t, a, "a value that a failed reload would restore")
 		})
 	}
 }
@@ -78,7 +78,7 @@ func (t tracer) walk(visitor core.Visitor) {
 				visitor.Object(root.owner, label)
 			} else if root.traced != t.vm.traces {
 				root.traced = t.vm.traces
-				visitor.Value(root.t, root.box, label)
+				visitor.Value(core.ReachSaved, root.t, root.box, label)
 			}
 		}
 	})

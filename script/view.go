@@ -225,15 +225,14 @@ func (v *view) convert(value lua.LValue) mem.Addr {
 	v.checkWritable()
 	f, a := v.rules(), v.t.New()
 	v.check(v.vm.store(v.t, a, value, f))
-	v.check(prop.CheckRange(f, v.t, a))
+	v.check(prop.Check(f, f.Reach(), v.t, a))
 	return a
 }
 
 // replace overwrites the place, whose address is a, with what convert returned.
 func (v *view) replace(a, converted mem.Addr) {
-	v.check(prop.CheckReadOnly(v.t, a, converted))
 	v.remember(v.t, a)
-	v.t.Set(a, converted)
+	v.check(prop.Place{Type: v.t, Addr: a, Reach: v.rules().Reach(), Field: v.rules()}.Put(converted))
 	v.commit()
 }
 

@@ -93,7 +93,7 @@ func New(heap *uobject.Heap, opts ...Option) (*VM, error) {
 		globalTypes: map[string]*core.Type{}, goClasses: map[*core.Class]*class{}, declared: map[string]*class{}}
 	var err error
 	switch {
-	case heap == nil || vm.heap.Closed:
+	case heap == nil || vm.heap.IsClosed():
 		err = errors.New("the heap is nil or closed")
 	case vm.heap.Scripts != nil:
 		err = errors.New("the heap has a VM already; close that one first")
@@ -112,7 +112,7 @@ func New(heap *uobject.Heap, opts ...Option) (*VM, error) {
 	return vm, nil
 }
 
-func (vm *VM) closed() bool { return vm.state == nil || vm.heap.Closed }
+func (vm *VM) closed() bool { return vm.state == nil || vm.heap.IsClosed() }
 
 // protect runs body, which may raise errors, with a budget.
 func (vm *VM) protect(body func(*lua.LState)) error {

@@ -18,6 +18,8 @@
 //	"-"         no property; still traced
 //	transient   never saved, loaded or duplicated
 //	untraced    transient, and the collector does not look into it
+//	traced      entered by the collector and by copies, though it has a mutex or is another module's
+//	shared      transient, and never entered: the collector skips it, and copies refer to the same
 //	deprecated  loaded, but not saved
 //	savegame    saved under the option serialize.SaveGame
 //	readonly    scripts, the editor and uobject.Set can't change it

@@ -15,13 +15,15 @@ func publicProperty(f *core.Field) *Property { return mem.At[Property](mem.AddrO
 // Flags is a set of a property's uprop flags.
 type Flags uint8
 
-// The flags, which the package's overview explains. Untraced comes with Transient.
+// The flags, which the package's overview explains. Untraced and Shared come with Transient.
 const (
 	Transient Flags = 1 << iota
 	Deprecated
 	SaveGame
 	ReadOnly
 	Untraced
+	Traced
+	Shared
 )
 
 // Name returns the field's name.

@@ -43,7 +43,10 @@ func duplicate(originals []*core.Header, outer *core.Header) (root *core.Header,
 		}
 		hold.Release()
 	}()
-	heap.Held = append(heap.Held, originals...)
+	hold.Keep(originals...)
+	for _, original := range originals {
+		hold.Pin(original.Class)
+	}
 	copies, err := allocateCopies(originals, outer)
 	if err != nil {
 		return nil, err
@@ -59,6 +62,7 @@ func duplicate(originals []*core.Header, outer *core.Header) (root *core.Header,
 			return nil, err
 		}
 	}
+	hold.Unpin()
 	for _, original := range originals {
 		if copied := copies[original]; copied.Class.Hooks&core.PostDuplicate != 0 && copied.IsValid() {
 			copied.Self().(interface{ PostDuplicate(Any) }).PostDuplicate(public(original))

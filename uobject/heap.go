@@ -38,7 +38,7 @@ func (heap *Heap) AddRoot(obj Any) {
 func (heap *Heap) RemoveRoot(obj Any) { heap.h.RemoveRoot(core.HeaderOf(obj)) }
 
 // Len counts the objects that are not yet freed, destroyed ones among them.
-func (heap *Heap) Len() int { return heap.h.Len }
+func (heap *Heap) Len() int { return heap.h.Len() }
 
 // Close destroys and frees every object, with hooks in the collector's order,
 // and then the heap takes no more. It does not wait for ReadyForFinishDestroy.

@@ -16,7 +16,7 @@ func New[T any, P Ptr[T]](outer Outer) *T {
 	heap, inside := place(outer)
 	pointer := core.TypeOfValue((*T)(nil))
 	class := pointer.Class()
-	if class == nil || class.Abstract || heap == nil || heap.Closed || inside != nil && !inside.IsValid() {
+	if class == nil || class.Abstract || heap == nil || heap.IsClosed() || inside != nil && !inside.IsValid() {
 		_, err := spawnable(pointer, heap, inside) // only for the message: the calls would slow every New
 		panic(fmt.Errorf("uobject: New: %w", err))
 	}

@@ -54,7 +54,7 @@ func (d *decoder) allocate(outer *core.Header) {
 	}
 	defer guard("PostInit")
 	d.objects = make([]*core.Header, len(d.Table))
-	heap.Held = slices.Grow(heap.Held, len(d.Table))
+	d.load.hold.Expect(len(d.Table))
 	if d.assetPath != "" {
 		d.Table[0].Outer = wire.NoOuter
 		d.objects[0] = heap.Spawn(d.classes[d.Table[0].Class].class, nil, d.assetPath)
@@ -72,8 +72,7 @@ func (d *decoder) allocate(outer *core.Header) {
 		}
 		// Age orders the keys of maps, so it must follow the file for a second save to match the first.
 		if h := d.objects[i]; i > 0 && h.Serial < d.objects[i-1].Serial {
-			heap.Serial++
-			h.Serial = heap.Serial
+			heap.Renumber(h)
 		}
 	}
 	d.countClasses()

@@ -55,8 +55,9 @@ func encode(root *core.Header, cfg *Config) (s *Snapshot, dropped []*core.Header
 	if !root.IsValid() {
 		return nil, nil, errors.New("the root is not a live object")
 	}
-	defer root.Heap.Hold().Release() // a hook may collect
-	root.Heap.Held = append(root.Heap.Held, root)
+	hold := root.Heap.Hold() // a hook may collect
+	defer hold.Release()
+	hold.Keep(root)
 	var known []*core.Header
 	for {
 		e := &encoder{Config: cfg, types: goTypes{}, tables: wire.NewBuilder(), classes: map[*core.Class]*classCodec{}, versions: cfg.Stamp()}

@@ -171,7 +171,7 @@ func (e *encoder) appendRun(b []byte, c *goType, a mem.Addr) []byte {
 			return b
 		}
 		if c.Elem.Kind == wire.Object && n > touchAhead { // most of a long list is new, and append would grow in many steps
-			e.objects = slices.Grow(e.objects, min(n, max(e.heap.Len-len(e.objects), 0)))
+			e.objects = slices.Grow(e.objects, min(n, max(e.heap.Len()-len(e.objects), 0)))
 		}
 		for i := range n {
 			if c.Elem.Kind == wire.Object && i%touchAhead == 0 {

@@ -49,7 +49,7 @@ const (
 
 // begin numbers the root. known is what an earlier pass saved.
 func (e *encoder) begin(root *core.Header, known []*core.Header) {
-	e.heap, e.home, e.newest = root.Heap, root.Outermost(), root.Heap.Serial
+	e.heap, e.home, e.newest = root.Heap, root.Outermost(), root.Heap.Newest()
 	e.mark(root).zone, e.known = inside, known
 	e.refTo(root)
 }

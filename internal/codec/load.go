@@ -35,6 +35,7 @@ type Request struct {
 // A load brings in one file and the assets that it needs, all phase by phase,
 // so that cycles between files link and no file costs a stack frame.
 type load struct {
+	hold   *core.Hold
 	heap   *core.Heap
 	types  goTypes
 	tally  tally
@@ -110,6 +111,7 @@ func (l *load) open(data []byte, cfg *Config, assetPath string) (d *decoder, err
 
 func (l *load) run(outer *core.Header) (root *core.Header, report *Report, err error) {
 	hold := l.heap.Hold()
+	l.hold = hold
 	defer func() {
 		if root == nil {
 			err = l.locate(err)
@@ -183,7 +185,7 @@ func (l *load) openImports(d *decoder) {
 		d.imports[i].path = d.redirectPath(saved)
 		pkg := packageOf(d.imports[i].path)
 		if loaded := l.heap.Find(nil, d.imports[i].path); loaded != nil {
-			l.heap.Held = append(l.heap.Held, loaded)
+			l.hold.Keep(loaded)
 		}
 		if _, tried := l.packages[pkg]; !tried && strings.HasPrefix(pkg, "/") && l.heap.Child(nil, pkg) == nil {
 			l.packages[pkg] = l.openPackage(pkg)
@@ -220,7 +222,8 @@ func (d *decoder) resolveImports() {
 	for i, to := range d.imports {
 		// An object of the file may have come to a free path that was another's at the save.
 		if found := heap.Find(nil, to.path); found != nil && (strings.HasPrefix(to.path, "/") || !d.holds(found)) {
-			d.imports[i].object, heap.Held = found, append(heap.Held, found)
+			d.imports[i].object = found
+			d.load.hold.Keep(found)
 		}
 	}
 }

@@ -58,9 +58,13 @@ func (t *Type) IsForeign() bool {
 	return !isGame
 }
 
-// NamesClass reports whether t spells out a place for the game's objects: a
+// isUnknownToGame reports whether t is another module's, and has no place for the game's
+// objects. An interface is judged by what it holds.
+func (t *Type) isUnknownToGame() bool { return t.Kind != Interface && t.IsForeign() && !t.namesClass() }
+
+// namesClass reports whether t spells out a place for the game's objects: a
 // pointer to one, or a type of the game's that is or holds an interface.
-func (t *Type) NamesClass() bool {
+func (t *Type) namesClass() bool {
 	isInterface := func(t *Type) bool { return t.Kind == Interface }
 	return t.Reaches(AnyField, func(t *Type) bool {
 		return t.Kind == Object || t.Go.PkgPath() != "" && !t.IsForeign() && t.Reaches(AnyField, isInterface)
@@ -90,7 +94,7 @@ func isMutex(t *Type) bool { return slices.Contains(mutexes, t.Go) }
 // goroutines or other code own: a connection, a logger, a texture. Unless it
 // is saved, such a pointer is shared and never followed.
 func (t *Type) IsService() bool {
-	return t.Kind == Opaque || t.Kind == Struct && t.HoldsMutex() || t.IsForeign() && !t.NamesClass()
+	return t.Kind == Opaque || t.Kind == Struct && t.HoldsMutex() || t.isUnknownToGame()
 }
 
 // Private, as a blank first field, makes one of Marrow's own structs a service,

@@ -7,13 +7,13 @@ import (
 
 // Check returns the first disagreement among the heap's tables and its objects' headers.
 func (heap *Heap) Check() error {
-	for index := uint32(1); index < heap.Used; index++ {
+	for index := uint32(1); index < heap.used; index++ {
 		if h := heap.Slot(index).Object; h != nil && (Sealed(h.Addr()) == nil || h.Class == nil || h.Heap != heap || h.Index != index) {
 			return fmt.Errorf("slot %d: %w", index, ErrOverwritten)
 		}
 	}
 	var count struct{ objects, dead, rooted, named, inner, linked, vacant int }
-	for index := uint32(1); index < heap.Used; index++ {
+	for index := uint32(1); index < heap.used; index++ {
 		slot := heap.Slot(index)
 		h := slot.Object
 		if h == nil {
@@ -38,15 +38,15 @@ func (heap *Heap) Check() error {
 	for index := heap.free; index != 0 && free <= count.vacant && heap.Slot(index).Object == nil; index = heap.Slot(index).next {
 		free++
 	}
-	queued := slices.Concat(heap.Doomed, heap.dying, heap.waiting)
+	queued := slices.Concat(heap.doomed, heap.dying, heap.waiting)
 	queued = slices.DeleteFunc(queued, func(h *Header) bool { return h == nil || h.IsValid() || h.Heap != heap })
 	for _, c := range []struct {
 		what            string
 		listed, present int
 	}{
-		{"objects", heap.Len, count.objects},
+		{"objects", heap.count, count.objects},
 		{"dead objects", len(queued), count.dead},
-		{"roots", len(heap.Roots), count.rooted},
+		{"roots", len(heap.roots), count.rooted},
 		{"names", len(heap.names), count.named},
 		{"inner objects", count.linked, count.inner},
 		{"free slots", free, count.vacant},
@@ -65,7 +65,7 @@ func (heap *Heap) checkObject(h *Header, slot *Slot) (inner int, problem string)
 		return 0, "disagrees with its slot on whether it lives"
 	case h.Outer != nil && (h.Outer.Heap != heap || h.IsValid() && !h.Outer.IsValid() || h.Exists() && !h.Outer.Exists()):
 		return 0, "has outlived its outer"
-	case (h.Flags&Rooted != 0) != (heap.Roots[h] > 0):
+	case (h.Flags&Rooted != 0) != (heap.roots[h] > 0):
 		return 0, "disagrees with the heap on whether it is a root"
 	case h.IsValid() && h.Extra != nil && h.Extra.Name != "" && heap.Child(h.Outer, h.Extra.Name) != h:
 		return 0, "can't be found by its name"

@@ -49,6 +49,7 @@ type Class struct {
 	Script, History any
 
 	id       uint64
+	pins     int                 // see Pin
 	derived  WeakClasses[uint64] // by id: the classes that have ever had this dynamic one as their parent
 	byName   map[string]*Field
 	clone    func(from mem.Addr) mem.Addr // allocates the Go struct; from may be nil

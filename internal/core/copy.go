@@ -14,165 +14,247 @@ const MaxNesting = 10_000
 // ErrTooDeep is the error for a value past MaxNesting.
 var ErrTooDeep = fmt.Errorf("the value nests deeper than %d levels, or plain pointers in it form a cycle", MaxNesting)
 
-// Copier makes deep copies. Objects are not copied, and services (see
-// [Type.IsService]) outside saved fields are shared.
+// MapOverhead is roughly what Go allocates for a small map, beyond its entries.
+const MapOverhead = 256
+
+// Copier makes deep copies, as far as [Reach] enters. Objects are not copied.
+//
+// A saved value is a tree, as in a file: two pointers to one value become two
+// values, and a cycle is an error. An unsaved one keeps its shape.
 type Copier struct {
 	// Remap, if set, chooses what a reference to an object, strong or weak, becomes.
 	Remap func(*Header) *Header
 	// Afresh leaves the unsaved fields of plain structs as the destination has them.
 	Afresh bool
 
-	Bytes, Containers int // allocated so far
-	depth             int
-	inForeign         bool  // in another module's struct, whose slices and maps are its own, but whose pointers may be handles
+	Bytes, Containers int   // allocated so far
 	Stray             *Type // of a pointer that led to a literal or a copy, not to an object
+
+	position
+	copies  map[original]mem.Addr // of unsaved values
+	pending []target              // so that a long chain of pointers costs no stack
 }
 
-// Copy replaces the t at dst with a deep copy of the one at src.
-func (c *Copier) Copy(t *Type, dst, src mem.Addr) error {
+// An original is a value that pointers may lead to, or a map, or the n elements of a slice.
+type original struct {
+	t  *Type
+	at mem.Addr
+	n  int
+}
+
+// A target is new memory behind a pointer, which has yet to be filled.
+type target struct {
+	reach    Reach
+	t        *Type
+	dst, src mem.Addr
+	position
+}
+
+// A position is how far into a value a copy is.
+type position struct {
+	depth     int
+	unsavable bool // it is in a saved interface, whose value no file can hold
+}
+
+// Copy replaces the saved t at dst with a deep copy of the one at src.
+func (c *Copier) Copy(t *Type, dst, src mem.Addr) error { return c.CopyAs(ReachSaved, t, dst, src) }
+
+// CopyField is Copy for the value of f, saved or not, or for a part of it.
+func (c *Copier) CopyField(f *Field, t *Type, dst, src mem.Addr) error {
+	return c.CopyAs(f.Reach(), t, dst, src)
+}
+
+// CopyAs is Copy for a value of any reach. If dst is src, it stops that value from sharing with others.
+func (c *Copier) CopyAs(r Reach, t *Type, dst, src mem.Addr) error {
+	c.noteParts(r, t, dst, src)
+	err := c.copy(r, t, dst, src)
+	for err == nil && len(c.pending) > 0 {
+		last := len(c.pending) - 1
+		next := c.pending[last]
+		c.pending, c.position = c.pending[:last], next.position
+		err = c.copy(next.reach, next.t, next.dst, next.src)
+	}
+	c.pending, c.position = c.pending[:0], position{}
+	return err
+}
+
+func (c *Copier) copy(r Reach, t *Type, dst, src mem.Addr) error {
+	afresh := c.Afresh && r == ReachSaved && !t.Marshaled()
 	switch {
-	case c.Afresh && t.Hooked:
-		return c.copyHooked(t, dst, src)
-	case c.Afresh && t.Kind == Struct && !t.Marshaled():
-		for _, f := range t.Props {
-			if f.Loads() {
-				if err := c.Copy(f.Type, dst.Add(f.Offset), src.Add(f.Offset)); err != nil {
-					return err
-				}
-			}
-		}
-		return nil
-	case c.Afresh && t.Kind == Array && !t.Marshaled():
+	case afresh && t.Kind == Struct:
+		return c.copyFields(t, dst, src)
+	case afresh && t.Kind == Array:
 		return c.copyRun(t.Elem, dst, src, t.Len)
-	case t.Kind == EventList:
+	case r == ReachSaved && t.Kind == EventList:
 		mem.At[Event](dst).SetNamed(c.remapBindings(mem.At[Event](src).Named()))
 		return nil
 	}
 	t.Set(dst, src)
-	return c.Unshare(t, dst, true)
+	return c.unshare(r, t, dst)
 }
 
-// copyHooked takes a struct's unexported fields too, which may be what its Serialize saves.
-func (c *Copier) copyHooked(t *Type, dst, src mem.Addr) error {
-	defer func() { c.Afresh = true }()
+// copyFields copies what a load would fill. That includes the unexported
+// fields of a struct with a Serialize hook, since the hook may save them.
+func (c *Copier) copyFields(t *Type, dst, src mem.Addr) error {
 	for _, f := range t.Fields {
-		if f.Flags&Transient != 0 {
+		if !f.Loads() && (!t.Hooked || f.Flags&Transient != 0) {
 			continue
 		}
-		c.Afresh = f.Loads()
-		if err := c.CopyField(f, f.Type, dst.Add(f.Offset), src.Add(f.Offset)); err != nil {
+		if err := c.copy(ReachSaved.Field(t, f), f.Type, dst.Add(f.Offset), src.Add(f.Offset)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// CopyField is Copy for the value of f, or a part of it: unless f is saved, the services in it are shared.
-func (c *Copier) CopyField(f *Field, t *Type, dst, src mem.Addr) error {
-	return c.CopyAs(f.Loads(), t, dst, src)
-}
-
-func (c *Copier) CopyAs(saved bool, t *Type, dst, src mem.Addr) error {
-	if saved {
-		return c.Copy(t, dst, src)
-	}
-	t.Set(dst, src)
-	return c.Unshare(t, dst, false)
-}
-
+// copyRun copies n saved values that lie side by side.
 func (c *Copier) copyRun(t *Type, dst, src mem.Addr, n int) error {
-	if t.Flat && (!c.Afresh || t.Kind < Array) {
+	if t.Flat && (!c.Afresh || t.IsScalar()) {
 		copy(dst.Bytes(n*int(t.Size)), src.Bytes(n*int(t.Size)))
 		return nil
 	}
 	for i := range n {
-		if err := c.Copy(t, t.Index(dst, i), t.Index(src, i)); err != nil {
+		if err := c.copy(ReachSaved, t, t.Index(dst, i), t.Index(src, i)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// Unshare replaces what the shallow copy at a shares with its original.
-func (c *Copier) Unshare(t *Type, a mem.Addr, saved bool) error {
+// unshare replaces what the shallow copy at a shares with its original.
+func (c *Copier) unshare(r Reach, t *Type, a mem.Addr) error {
 	switch {
-	case t.Flat || t.Kind == String || t.Go == reflect.TypeFor[time.Time]():
+	case t.Flat || t.Kind == String || r == ReachShared || t.Go == reflect.TypeFor[time.Time]():
 		return nil
 	case t.Marshaled():
 		return c.remarshal(t, a)
-	case c.inForeign && (t.Kind == Pointer || t.Kind == Interface):
-		return nil
-	case !saved && !c.inForeign && t.Kind == Struct && t.IsForeign() && !t.NamesClass():
-		c.inForeign = true
-		defer func() { c.inForeign = false }()
-	}
-	if c.depth++; c.depth > MaxNesting {
+	case c.depth >= MaxNesting:
 		return ErrTooDeep
 	}
+	c.depth++
 	defer func() { c.depth-- }()
+	r = r.Of(t)
 	switch t.Kind {
 	case Struct:
 		for _, f := range t.Fields {
-			if err := c.Unshare(f.Type, a.Add(f.Offset), saved && f.Loads()); err != nil {
+			if err := c.unshare(r.Field(t, f), f.Type, a.Add(f.Offset)); err != nil {
 				return err
 			}
 		}
 	case Array:
-		return c.unshareRun(t.Elem, a, t.Len, saved)
+		return c.unshareRun(r, t.Elem, a, t.Len)
 	case Slice:
-		return c.unshareSlice(t, a, saved)
+		return c.unshareSlice(r, t, a)
 	case Map:
-		return c.unshareMap(t, a, saved)
+		return c.unshareMap(r, t, a)
 	case Pointer:
-		if !a.Deref().IsNil() && (saved || t.Elem.Marshaled() || !t.Elem.IsService()) {
-			target, err := c.fresh(t.Elem, a.Deref(), saved)
-			a.SetPointer(target)
-			return err
-		}
+		c.unsharePointer(r.Behind(t), t.Elem, a)
 	case Interface:
-		return c.unshareInterface(t, a, saved)
-	case Object:
-		if h := t.Held(a); h != nil {
-			a.SetPointer(c.remap(h).Addr())
-		} else if !a.Deref().IsNil() {
-			c.Stray = t
-		}
-	case WeakRef:
-		if h := mem.At[Weak](a).Get(); h != nil {
-			*mem.At[Weak](a) = MakeWeak(c.remap(h))
-		}
-	case EventList:
-		named := c.remapBindings(mem.At[Event](a).Named())
-		*mem.At[Event](a) = Event{}
-		mem.At[Event](a).SetNamed(named)
+		return c.unshareInterface(r, t, a)
+	default:
+		c.remapReference(t, a)
 	}
 	return nil
 }
 
-func (c *Copier) remap(h *Header) *Header {
-	if c.Remap == nil {
-		return h
+func (c *Copier) unshareRun(r Reach, t *Type, first mem.Addr, n int) error {
+	for i := 0; i < n && !t.Flat; i++ {
+		if err := c.unshare(r, t, t.Index(first, i)); err != nil {
+			return err
+		}
 	}
-	return c.Remap(h)
+	return nil
 }
 
-func (c *Copier) remapBindings(named []NamedBinding) []NamedBinding {
-	for i := range named {
-		named[i].Listener = c.remap(named[i].Listener)
+func (c *Copier) unsharePointer(r Reach, elem *Type, a mem.Addr) {
+	src := a.Deref()
+	if src.IsNil() || r == ReachShared || c.reuse(r, original{t: elem, at: src}, a) {
+		return
 	}
-	return named
+	next := target{reach: r, t: elem, dst: elem.New(), src: src}
+	if c.isTree(r) {
+		next.position = c.position
+	}
+	c.count(int(elem.Size))
+	c.note(r, original{t: elem, at: src}, next.dst)
+	c.noteParts(r, elem, next.dst, src)
+	a.SetPointer(next.dst)
+	c.pending = append(c.pending, next)
 }
 
-func (c *Copier) count(bytes int) {
-	c.Bytes += bytes
-	c.Containers++
+func (c *Copier) unshareSlice(r Reach, t *Type, a mem.Addr) error {
+	old := *a.Slice()
+	whole := original{t, old.Data, old.Len}
+	if old.Data.IsNil() {
+		return nil
+	}
+	if c.reuse(r, whole, mem.AddrOf(&a.Slice().Data)) {
+		a.Slice().Cap = old.Len
+		return nil
+	}
+	first := t.MakeSlice(a, old.Len)
+	c.count(old.Len * int(t.Elem.Size))
+	if r == ReachSaved {
+		return c.copyRun(t.Elem, first, old.Data, old.Len)
+	}
+	reflect.Copy(t.Value(a), t.Value(mem.AddrOf(&old)))
+	if !t.Elem.IsScalar() {
+		c.note(r, whole, first)
+		c.noteRun(r, t.Elem, first, old.Data, old.Len)
+	}
+	return c.unshareRun(r, t.Elem, first, old.Len)
 }
 
-// fresh returns a deep copy, in new memory, of the t at src.
-func (c *Copier) fresh(t *Type, src mem.Addr, saved bool) (mem.Addr, error) {
+func (c *Copier) unshareMap(r Reach, t *Type, a mem.Addr) error {
+	whole := original{t: t, at: a.Deref()}
+	if whole.at.IsNil() || c.reuse(r, whole, a) {
+		return nil
+	}
+	old, copied := t.Value(t.Box(t.Value(a))), t.Value(a)
+	copied.Set(reflect.MakeMapWithSize(t.Go, old.Len()))
+	c.count(MapOverhead + old.Len()*int(t.Key.Size+t.Elem.Size))
+	if !t.Elem.IsScalar() {
+		c.note(r, whole, a.Deref())
+	}
+	for oldKey, oldValue := range old.Seq2() {
+		key := t.Key.Box(oldKey)
+		if t.Key.Kind != Pointer { // such a key is its address
+			if err := c.unshare(r, t.Key, key); err != nil {
+				return err
+			}
+		}
+		value, err := c.copyOf(r, t.Elem, oldValue)
+		if err != nil {
+			return err
+		}
+		copied.SetMapIndex(t.Key.Value(key), value)
+	}
+	return nil
+}
+
+func (c *Copier) unshareInterface(r Reach, t *Type, a mem.Addr) error {
+	held := t.Dynamic(a)
+	switch {
+	case held == nil || r.Held(held) == ReachShared:
+		return nil
+	case held.Kind == Object:
+		c.remapReference(held, mem.AddrOf(&mem.At[mem.Iface](a).Data))
+		return nil
+	}
+	if r == ReachSaved && !held.IsRegisteredStruct() {
+		c.unsavable = true
+		defer func() { c.unsavable = false }()
+	}
+	value, err := c.copyOf(r.Held(held), held, t.Value(a).Elem())
+	t.Value(a).Set(value)
+	return err
+}
+
+// copyOf copies a value that has no address.
+func (c *Copier) copyOf(r Reach, t *Type, v reflect.Value) (reflect.Value, error) {
 	dst := t.New()
 	c.count(int(t.Size))
-	return dst, c.CopyAs(saved, t, dst, src)
+	return t.Value(dst), c.copy(r, t, dst, t.Box(v))
 }
 
 func (c *Copier) remarshal(t *Type, a mem.Addr) error {
@@ -187,66 +269,7 @@ func (c *Copier) remarshal(t *Type, a mem.Addr) error {
 	return t.Unmarshal(a, t.Marshaling, data)
 }
 
-func (c *Copier) unshareRun(t *Type, first mem.Addr, n int, saved bool) error {
-	for i := 0; i < n && !t.Flat; i++ {
-		if err := c.Unshare(t, t.Index(first, i), saved); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (c *Copier) unshareSlice(t *Type, a mem.Addr, saved bool) error {
-	old := *a.Slice()
-	if old.Data.IsNil() {
-		return nil
-	}
-	first := t.MakeSlice(a, old.Len)
-	c.count(old.Len * int(t.Elem.Size))
-	if saved {
-		return c.copyRun(t.Elem, first, old.Data, old.Len)
-	}
-	reflect.Copy(t.Value(a), t.Value(mem.AddrOf(&old)))
-	return c.unshareRun(t.Elem, first, old.Len, false)
-}
-
-func (c *Copier) unshareMap(t *Type, a mem.Addr, saved bool) error {
-	old := t.Value(a)
-	if old.IsNil() {
-		return nil
-	}
-	copied := reflect.MakeMapWithSize(t.Go, old.Len())
-	c.count(MapOverhead + old.Len()*int(t.Key.Size+t.Elem.Size))
-	for oldKey, oldValue := range old.Seq2() {
-		key, err := t.Key.Box(oldKey), error(nil)
-		if t.Key.Kind != Pointer { // such a key is its address
-			err = c.Unshare(t.Key, key, saved)
-		}
-		if err != nil {
-			return err
-		}
-		value, err := c.fresh(t.Elem, t.Elem.Box(oldValue), saved)
-		if err != nil {
-			return err
-		}
-		copied.SetMapIndex(t.Key.Value(key), t.Elem.Value(value))
-	}
-	old.Set(copied)
-	return nil
-}
-
-// MapOverhead is roughly what Go allocates for a small map, beyond its entries.
-const MapOverhead = 256
-
-func (c *Copier) unshareInterface(t *Type, a mem.Addr, saved bool) error {
-	held := t.Dynamic(a)
-	switch {
-	case held == nil:
-		return nil
-	case held.Kind == Object:
-		return c.Unshare(held, mem.AddrOf(&mem.At[mem.Iface](a).Data), saved)
-	}
-	value, err := c.fresh(held, held.Box(t.Value(a).Elem()), saved && held.IsRegisteredStruct())
-	t.Value(a).Set(held.Value(value))
-	return err
+func (c *Copier) count(bytes int) {
+	c.Bytes += bytes
+	c.Containers++
 }

@@ -84,7 +84,7 @@ func (c checker) savable(t *Type) error {
 		return nil
 	}
 	c[t] = true
-	if t.Kind != Struct && t.Kind < Pointer && hasSerialize(t.Go) {
+	if t.Kind != Struct && t.mayHaveMethods() && hasSerialize(t.Go) {
 		return fmt.Errorf("the hook Serialize of %s would never be called, since it is no struct; wrap it in one, or give it a marshaler", t)
 	}
 	switch t.Kind {

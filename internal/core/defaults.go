@@ -114,7 +114,7 @@ func (d *Defaults) adopt(f *Field) error {
 	}
 	holdsObject := false
 	copier := Copier{Remap: func(h *Header) *Header { holdsObject = true; return h }}
-	if err := copier.Unshare(f.Type, value, f.Loads()); err != nil {
+	if err := copier.CopyField(f, f.Type, value, value); err != nil {
 		return err
 	}
 	if holdsObject || copier.Stray != nil {
@@ -147,7 +147,7 @@ func (d *Defaults) copyContainers(h *Header) {
 	var copier Copier
 	// adopt has copied these very values, so no copy can fail.
 	for _, f := range d.shared {
-		_ = copier.Unshare(f.Type, f.Of(h), f.Loads())
+		_ = copier.CopyField(f, f.Type, f.Of(h), f.Of(d.Object))
 	}
 	h.Extra = nil
 	if cells := h.Class.Cells; len(cells) > 0 {

@@ -82,7 +82,7 @@ func (d *describer) describe(g reflect.Type) *Type {
 	case reflect.Struct:
 		d.describeStruct(t)
 	}
-	if t.Kind <= Struct && !t.IsClass && !t.Hooked {
+	if t.mayHaveMethods() && !t.IsClass && !t.Hooked {
 		t.Marshaling = marshalingOf(g)
 	}
 	return t

@@ -1,5 +1,10 @@
 package core
 
+import (
+	"iter"
+	"maps"
+)
+
 // Destroy makes h and all inside it invalid, and queues them for the next
 // sweep, inner before outer. It accepts nil and the dead, and panics at an overwritten object.
 func (h *Header) Destroy() {
@@ -49,29 +54,32 @@ func (heap *Heap) invalidate(slot *Slot) {
 	slot.generation++
 	h.unlist()
 	if h.Flags&Rooted != 0 {
-		delete(heap.Roots, h)
+		delete(heap.roots, h)
 	}
 	h.Flags &^= Alive | Rooted | Suspended | suspendedTop
-	heap.Doomed = append(heap.Doomed, h)
+	heap.doomed = append(heap.doomed, h)
 	heap.doomedHooks |= h.Class.Hooks
 }
 
 // AddRoot counts one more reason to keep the valid object h.
 func (heap *Heap) AddRoot(h *Header) {
-	if heap.Roots == nil {
-		heap.Roots = map[*Header]int{}
+	if heap.roots == nil {
+		heap.roots = map[*Header]int{}
 	}
-	heap.Roots[h]++
+	heap.roots[h]++
 	h.Flags |= Rooted
 }
 
 // RemoveRoot undoes one AddRoot, if there was any.
 func (heap *Heap) RemoveRoot(h *Header) {
-	if heap.Roots[h] > 1 {
-		heap.Roots[h]--
-	} else if heap.Roots[h] == 1 {
-		delete(heap.Roots, h)
+	if heap.roots[h] > 1 {
+		heap.roots[h]--
+	} else if heap.roots[h] == 1 {
+		delete(heap.roots, h)
 		h.Flags &^= Rooted
-		heap.Unrooted++
+		heap.unrooted++
 	}
 }
+
+// Roots yields the objects that are roots, in no order.
+func (heap *Heap) Roots() iter.Seq[*Header] { return maps.Keys(heap.roots) }

@@ -29,7 +29,7 @@ type Flags uint32
 // The flags of an object.
 const (
 	Alive        Flags = 1 << iota
-	Rooted             // it is in Heap.Roots
+	Rooted             // see Heap.AddRoot
 	Named              // its name was chosen, so it is saved
 	Asset              // the root of a package; its name is the package's path
 	Scripted           // the collector asks Heap.Scripts about it
@@ -57,6 +57,9 @@ func (h *Header) Addr() mem.Addr { return mem.AddrOf(h) }
 
 // IsValid reports whether h is an object that lives. It accepts nil.
 func (h *Header) IsValid() bool { return h != nil && h.Flags&Alive != 0 }
+
+// IsDefault reports whether h is a default object, or a copy of one.
+func (h *Header) IsDefault() bool { return h.Serial == 0 }
 
 // Self returns the object as a pointer to its most derived Go type.
 func (h *Header) Self() any { return h.Class.Type.Pointer(h.Addr()) }
@@ -123,7 +126,7 @@ func (h *Header) CheckAlive() error {
 		return ErrOverwritten
 	case h.IsValid():
 		return nil
-	case h.Serial == 0:
+	case h.IsDefault():
 		return fmt.Errorf("%s is not alive: it is a default object, which is only to be read", h.Path())
 	case h.Flags&Suspended != 0:
 		return fmt.Errorf("%s is not alive: it is suspended", h.Path())

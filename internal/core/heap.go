@@ -15,30 +15,27 @@ const ChunkSize = 256
 
 // Heap is a world of objects. It belongs to one goroutine at a time.
 type Heap struct {
-	Chunks []*[ChunkSize]Slot
-	Used   uint32 // slots handed out so far; slot 0 stands for none
-	Len    int    // objects not yet freed
-	Serial uint64 // of the newest object
-	Closed bool
-
-	Roots map[*Header]int
-	// Held is the objects that a load, a duplication or a PostInit under way
-	// has made or needs. They are roots too.
-	Held   []*Header
-	Doomed []*Header // dead, and not yet taken by a sweep; inner before outer
-
 	Classes      map[string]*Class   // script classes
 	Placeholders WeakClasses[string] // by what the file said of them
 	Scripts      Scripts
 	Assets       Assets
 
-	Sweeper
+	chunks []*[ChunkSize]Slot
+	used   uint32 // slots handed out so far; slot 0 stands for none
+	free   uint32 // the first free slot
+	count  int    // objects not yet freed
+	newest uint64 // the last serial given out
+	closed bool
 
-	free  uint32 // the first free slot
-	holds int
-	names map[nameKey]*Header
-
+	names     map[nameKey]*Header
+	roots     map[*Header]int
 	instances map[*Class][]*Header // see Instances
+
+	holds    []*Hold
+	running  *Hold // the innermost that is entered
+	initHold Hold  // for a PostInit outside any other, so that it allocates nothing
+
+	sweeper
 }
 
 // Slot is an object's entry in its heap's table.
@@ -71,7 +68,7 @@ type Visitor interface {
 	// WantsLabels reports whether labels are read; they may be empty if not.
 	WantsLabels() bool
 	Object(h *Header, label string)
-	Value(t *Type, a mem.Addr, label string)
+	Value(r Reach, t *Type, a mem.Addr, label string)
 }
 
 // Assets is the heap's asset store, as a soft reference sees it.
@@ -83,7 +80,28 @@ type Assets interface {
 }
 
 // Slot returns the slot of that index.
-func (heap *Heap) Slot(index uint32) *Slot { return &heap.Chunks[index/ChunkSize][index%ChunkSize] }
+func (heap *Heap) Slot(index uint32) *Slot { return &heap.chunks[index/ChunkSize][index%ChunkSize] }
+
+// Chunks returns the table of slots, only to be read.
+func (heap *Heap) Chunks() []*[ChunkSize]Slot { return heap.chunks }
+
+// Slots returns a number above every object's index.
+func (heap *Heap) Slots() uint32 { return heap.used }
+
+// Len counts the objects that are not yet freed.
+func (heap *Heap) Len() int { return heap.count }
+
+// Newest returns the serial of the last object made.
+func (heap *Heap) Newest() uint64 { return heap.newest }
+
+// Renumber makes h count as the newest object.
+func (heap *Heap) Renumber(h *Header) {
+	heap.newest++
+	h.Serial = heap.newest
+}
+
+// IsClosed reports whether the heap takes no more objects.
+func (heap *Heap) IsClosed() bool { return heap.closed }
 
 // CanHold returns the reason that nothing can be put in outer, or at the top if outer is nil.
 func (heap *Heap) CanHold(outer *Header) error {
@@ -92,7 +110,7 @@ func (heap *Heap) CanHold(outer *Header) error {
 		return fmt.Errorf("the outer %w", outer.CheckAlive())
 	case heap == nil:
 		return errors.New("the outer is neither a heap nor an object, but nil, a struct literal or a copy; for the top of a heap, where Outer() is nil, pass the heap")
-	case heap.Closed:
+	case heap.closed:
 		return errors.New("the heap is closed")
 	}
 	return nil
@@ -133,9 +151,9 @@ func (heap *Heap) Adopt(h *Header, d *Defaults, outer *Header, name string) {
 	heap.free, slot.next = slot.next, 0
 	slot.Object = h
 	slot.generation++
-	heap.Len++
-	heap.Serial++
-	h.Heap, h.Index, h.Serial, h.Flags = heap, index, heap.Serial, Alive
+	heap.count++
+	heap.newest++
+	h.Heap, h.Index, h.Serial, h.Flags = heap, index, heap.newest, Alive
 	heap.listInstance(h)
 	if outer != nil {
 		heap.attach(h, outer)
@@ -143,8 +161,8 @@ func (heap *Heap) Adopt(h *Header, d *Defaults, outer *Header, name string) {
 	if name != "" {
 		h.SetName(name)
 	}
-	if heap.holds > 0 {
-		heap.Held = append(heap.Held, h)
+	if hold := heap.running; hold != nil {
+		hold.made = append(hold.made, h)
 	}
 	if h.Class.Hooks&PostInit != 0 {
 		heap.postInit(h)
@@ -152,86 +170,31 @@ func (heap *Heap) Adopt(h *Header, d *Defaults, outer *Header, name string) {
 }
 
 func (heap *Heap) postInit(h *Header) {
-	defer heap.Hold().Release()
-	heap.Held = append(heap.Held, h)
+	if heap.running == nil {
+		hold := heap.begin(&heap.initHold)
+		defer hold.Release()
+		hold.made = append(hold.made, h)
+	}
 	h.Self().(interface{ PostInit() }).PostInit()
 }
 
 func (heap *Heap) newSlot() uint32 {
-	if heap.Used == math.MaxUint32 {
+	if heap.used == math.MaxUint32 {
 		panic("uobject: the heap is full")
 	}
-	if heap.Used%ChunkSize == 0 {
-		heap.Chunks = append(heap.Chunks, new([ChunkSize]Slot))
-		heap.Used = max(heap.Used, 1)
+	if heap.used%ChunkSize == 0 {
+		heap.chunks = append(heap.chunks, new([ChunkSize]Slot))
+		heap.used = max(heap.used, 1)
 	}
-	heap.Used++
-	return heap.Used - 1
-}
-
-func (heap *Heap) attach(h, outer *Header) {
-	h.Outer = outer
-	slot, parent := heap.Slot(h.Index), heap.Slot(outer.Index)
-	if parent.first == 0 {
-		parent.first, slot.next, slot.prev = h.Index, h.Index, h.Index
-		return
-	}
-	first := heap.Slot(parent.first)
-	slot.next, slot.prev = parent.first, first.prev
-	heap.Slot(first.prev).next, first.prev = h.Index, h.Index
-}
-
-func (heap *Heap) detach(h *Header) {
-	if h.Outer == nil {
-		return
-	}
-	slot, parent := heap.Slot(h.Index), heap.Slot(h.Outer.Index)
-	heap.Slot(slot.prev).next, heap.Slot(slot.next).prev = slot.next, slot.prev
-	if slot.next == h.Index {
-		parent.first = 0
-	} else if parent.first == h.Index {
-		parent.first = slot.next
-	}
-	h.Outer, slot.next, slot.prev = nil, 0, 0
-}
-
-// AppendInner appends the valid objects directly inside h, oldest first.
-func (h *Header) AppendInner(list []*Header) []*Header {
-	if !h.IsValid() {
-		return list
-	}
-	return h.appendInner(list, Alive, Alive)
-}
-
-// appendInner appends the objects directly inside h whose flags under mask are want.
-func (h *Header) appendInner(list []*Header, mask, want Flags) []*Header {
-	first := h.Heap.Slot(h.Index).first
-	for index := first; index != 0; {
-		slot := h.Heap.Slot(index)
-		if slot.Object.Flags&mask == want && !slot.Object.IsOverwritten() {
-			list = append(list, slot.Object)
-		}
-		if index = slot.next; index == first {
-			break
-		}
-	}
-	return list
-}
-
-// Tree lists h and every valid object inside it, outer before inner.
-func (h *Header) Tree() []*Header {
-	tree := []*Header{h}
-	for i := 0; i < len(tree); i++ {
-		tree = tree[i].AppendInner(tree)
-	}
-	return tree
+	heap.used++
+	return heap.used - 1
 }
 
 // Objects yields the valid objects in the order of their slots, leaving out any made meanwhile.
 func (heap *Heap) Objects() iter.Seq[*Header] {
 	return func(yield func(*Header) bool) {
-		newest := heap.Serial
-		for index := uint32(1); index < heap.Used; index++ {
+		newest := heap.newest
+		for index := uint32(1); index < heap.used; index++ {
 			if h := heap.Slot(index).Valid(); h != nil && h.Serial <= newest && !yield(h) {
 				return
 			}
@@ -239,35 +202,11 @@ func (heap *Heap) Objects() iter.Seq[*Header] {
 	}
 }
 
-// A Hold keeps alive every object that its heap makes until it is released.
-type Hold struct {
-	heap   *Heap
-	from   int
-	serial uint64
-}
-
-// Hold begins a hold. Holds nest.
-func (heap *Heap) Hold() Hold {
-	heap.holds++
-	return Hold{heap, len(heap.Held), heap.Serial}
-}
-
-// Release ends the hold. An enclosing one goes on holding its objects.
-func (hold Hold) Release() {
-	if hold.heap.holds--; hold.heap.holds > 0 {
-		return
-	}
-	clear(hold.heap.Held)
-	if hold.heap.Held = hold.heap.Held[:0]; cap(hold.heap.Held) > 1024 {
-		hold.heap.Held = nil
-	}
-}
-
-// Abandon destroys every object made since the hold began.
-func (hold Hold) Abandon() {
-	for _, h := range hold.heap.Held[hold.from:] {
-		if h.Serial > hold.serial {
-			h.Destroy()
+// Unfreed yields the dead objects too, since their hooks have yet to run.
+func (heap *Heap) Unfreed(yield func(*Header) bool) {
+	for index := uint32(1); index < heap.used; index++ {
+		if h := heap.Slot(index).Object; h != nil && !h.IsOverwritten() && !yield(h) {
+			return
 		}
 	}
 }

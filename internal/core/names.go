@@ -64,7 +64,8 @@ func (h *Header) SetName(name string) {
 		}
 		return
 	}
-	if h.Flags |= Named; name[0] == '/' {
+	h.Flags |= Named
+	if name[0] == '/' {
 		h.Flags |= Asset
 	}
 	h.list(name)
@@ -97,7 +98,7 @@ func (h *Header) Name() string {
 	switch {
 	case h.Extra != nil && h.Extra.Name != "":
 		return h.Extra.Name
-	case h.Serial == 0:
+	case h.IsDefault():
 		return h.Class.ShortName() + "#default"
 	}
 	name := h.Class.ShortName() + "#" + strconv.FormatUint(h.Serial, 10)
@@ -123,6 +124,9 @@ func (h *Header) Path() string {
 
 // Move gives a valid object another outer and name, which the caller has checked.
 func (h *Header) Move(outer *Header, name string) {
+	if hold := h.Heap.running; hold != nil {
+		hold.moved = append(hold.moved, oldPlace{h, h.Outer, h.ChosenName()})
+	}
 	h.SetName("")
 	if h.Outer != outer {
 		h.Heap.detach(h)

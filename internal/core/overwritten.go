@@ -41,27 +41,27 @@ func (heap *Heap) IsLinked(h *Header) bool {
 // mend gives each overwritten object of a closing heap a header again, from what
 // the table knows. Its class is lost, so none of its hooks will run.
 func (heap *Heap) mend() {
-	outers := make([]uint32, heap.Used)
-	for index := uint32(1); index < heap.Used; index++ {
+	outers := make([]uint32, heap.used)
+	for index := uint32(1); index < heap.used; index++ {
 		for inner := heap.Slot(index).first; inner != 0 && outers[inner] == 0; inner = heap.Slot(inner).next {
 			outers[inner] = index
 		}
 	}
 	mended := map[*Header]bool{}
-	for index := uint32(1); index < heap.Used; index++ {
+	for index := uint32(1); index < heap.used; index++ {
 		slot, outer := heap.Slot(index), heap.Slot(outers[index]).Object
 		h := slot.Object
 		if h == nil || h.SealFault() == 0 && h.Outer == outer && h.Exists() == slot.IsLive() {
 			continue
 		}
 		h.seal, h.Class, h.Heap, h.Outer, h.Extra = ^h.Addr().Number(), FindClass("marrow.Object"), heap, outer, nil
-		if h.Serial, h.Index, h.Flags = heap.Serial, index, 0; slot.IsLive() {
+		if h.Serial, h.Index, h.Flags = heap.newest, index, 0; slot.IsLive() {
 			h.Flags = Alive
 		}
 		mended[h] = true
 	}
 	if len(mended) > 0 {
 		maps.DeleteFunc(heap.names, func(_ nameKey, h *Header) bool { return mended[h] })
-		heap.Errors = append(heap.Errors, fmt.Errorf("%w; its destroy hooks could not run", ErrOverwritten))
+		heap.errors = append(heap.errors, fmt.Errorf("%w; its destroy hooks could not run", ErrOverwritten))
 	}
 }

@@ -66,7 +66,7 @@ func (heap *Heap) Redefine(defs []Definition, migrate Migration) (undo func(Migr
 
 func (c *Class) redefine(d Definition) error {
 	switch {
-	case c.IsDefined() && c.Heap.InHook:
+	case c.IsDefined() && c.Heap.inHook:
 		return ErrInUse
 	case c.Type != nil && c.Type != d.Super.Type:
 		return fmt.Errorf("its objects are Go %s structs, and can't become %s; restart the game to make this change", c.Type.Go, d.Super.Type.Go)
@@ -99,15 +99,6 @@ func (heap *Heap) replaceCells(classes []*Class, migrate Migration) {
 				}
 			}
 			h.NeedExtra().Cells = cells
-		}
-	}
-}
-
-// Unfreed yields the dead objects too, since their hooks have yet to run.
-func (heap *Heap) Unfreed(yield func(*Header) bool) {
-	for index := uint32(1); index < heap.Used; index++ {
-		if h := heap.Slot(index).Object; h != nil && !h.IsOverwritten() && !yield(h) {
-			return
 		}
 	}
 }

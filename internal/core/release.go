@@ -31,8 +31,8 @@ func (heap *Heap) release(h *Header) {
 	if slot.generation != 0 { // one that has wrapped retires, lest an old weak reference revive
 		slot.next, heap.free = heap.free, h.Index
 	}
-	heap.Len--
-	heap.Freed++
+	heap.count--
+	heap.freed++
 	mem.AddrOf(&h.Heap).AtomicClear(mem.AddrOf(heap)) // another heap may be reading it: see Owner
 }
 
@@ -63,7 +63,9 @@ func appendLeads(leads []lead, t *Type, offset uintptr) []lead {
 		leads = append(leads, lead{offset: offset, t: t, each: appendLeads(nil, t.Elem, 0)})
 	case t.Kind == Struct && (t.IsClass || !t.IsForeign()): // half a foreign struct would be no valid value
 		for _, f := range t.Fields {
-			leads = appendLeads(leads, f.Type, offset+f.Offset)
+			if f.Flags&Shared == 0 || f.Type.Kind != Struct { // others may still use a shared struct through its address
+				leads = appendLeads(leads, f.Type, offset+f.Offset)
+			}
 		}
 	case t.Kind == Struct && t.IsService(): // held by value, but others may still use it through its address
 	default:

@@ -3,22 +3,21 @@ package core
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
-// Sweeper takes dead objects through their hooks to being freed, and can stop
+// A sweeper takes dead objects through their hooks to being freed, and can stop
 // between any two hooks.
-type Sweeper struct {
-	// InHook is set during a mark and while a destroy hook runs, when no collection may start.
-	InHook bool
-	// Errors is the panics of hooks, until someone takes them.
-	Errors []error
-	// Freed counts the objects freed so far, and Unrooted those that have ceased to be roots.
-	Freed, Unrooted int
+type sweeper struct {
+	inHook          bool
+	errors          []error
+	freed, unrooted int
 
+	doomed                  []*Header // dead, and not yet taken by a sweep; inner before outer
 	dying                   []*Header // inner before outer
 	begun, finished, parted int       // how far each pass has come through dying
 	waiting                 []*Header // begun, but not ready to finish
-	doomedHooks             Hooks     // all that the objects in Heap.Doomed have
+	doomedHooks             Hooks     // all that the objects in doomed have
 
 	closing bool
 
@@ -31,6 +30,38 @@ const destroyHooks = BeginDestroy | ReadyForFinishDestroy | FinishDestroy
 // quietRun is how many objects a sweep passes between looks at the clock, if it runs no user's code.
 const quietRun = 64
 
+// InHook reports whether a mark or a destroy hook is running, when no collection may start.
+func (heap *Heap) InHook() bool { return heap.inHook }
+
+// Marking runs mark, with InHook true meanwhile.
+func (heap *Heap) Marking(mark func()) {
+	heap.inHook = true
+	defer func() { heap.inHook = false }()
+	mark()
+}
+
+// Report keeps the error of a hook that the collector ran, for TakeErrors.
+func (heap *Heap) Report(err error) { heap.errors = append(heap.errors, err) }
+
+// TakeErrors returns the errors of hooks since the last call.
+func (heap *Heap) TakeErrors() []error {
+	taken := heap.errors
+	heap.errors = nil
+	return taken
+}
+
+// Freed counts the objects freed so far.
+func (heap *Heap) Freed() int { return heap.freed }
+
+// Unrooted counts the objects that have ceased to be roots so far.
+func (heap *Heap) Unrooted() int { return heap.unrooted }
+
+// Doomed counts the dead objects that no sweep has taken yet.
+func (heap *Heap) Doomed() int { return len(heap.doomed) }
+
+// ExpectDeaths makes room for n more dead objects.
+func (heap *Heap) ExpectDeaths(n int) { heap.doomed = slices.Grow(heap.doomed, n) }
+
 // Sweeping reports whether a sweep has begun and is not done.
 func (heap *Heap) Sweeping() bool { return len(heap.dying) > 0 }
 
@@ -41,7 +72,7 @@ func (heap *Heap) Waiting() int { return len(heap.waiting) }
 // since the last time. The sweep before it must be done.
 func (heap *Heap) BeginSweep(doomed bool) {
 	if doomed && len(heap.waiting) == 0 {
-		heap.dying, heap.Doomed = heap.Doomed, heap.dying
+		heap.dying, heap.doomed = heap.doomed, heap.dying
 		if heap.doomedHooks&destroyHooks == 0 {
 			heap.begun, heap.finished = len(heap.dying), len(heap.dying)
 		}
@@ -51,8 +82,8 @@ func (heap *Heap) BeginSweep(doomed bool) {
 	heap.dying, heap.begun = append(heap.dying, heap.waiting...), len(heap.waiting)
 	heap.waiting = heap.emptied(heap.waiting)
 	if doomed {
-		heap.dying = append(heap.dying, heap.Doomed...)
-		heap.Doomed, heap.doomedHooks = heap.emptied(heap.Doomed), 0
+		heap.dying = append(heap.dying, heap.doomed...)
+		heap.doomed, heap.doomedHooks = heap.emptied(heap.doomed), 0
 	}
 }
 
@@ -63,7 +94,7 @@ func (heap *Heap) emptied(list []*Header) []*Header {
 
 // reused keeps a list's memory, unless a mass death has left it far larger than the heap.
 func (heap *Heap) reused(list []*Header) []*Header {
-	if cap(list) > 4*heap.Len+4096 {
+	if cap(list) > 4*heap.count+4096 {
 		return nil
 	}
 	return list[:0]
@@ -104,7 +135,8 @@ func (heap *Heap) sweep(stop func() bool, force bool) (done bool) {
 			heap.dying[heap.parted] = nil
 			heap.release(h)
 		}
-		if heap.parted++; heap.parted%quietRun == 0 && heap.parted < len(heap.dying) && stop() {
+		heap.parted++
+		if heap.parted%quietRun == 0 && heap.parted < len(heap.dying) && stop() {
 			return false
 		}
 	}
@@ -124,7 +156,7 @@ func (heap *Heap) finish(entry **Header, force bool) {
 		return
 	}
 	if !ready {
-		heap.Errors = append(heap.Errors, fmt.Errorf("%s was finished before it was ready", h.Path()))
+		heap.errors = append(heap.errors, fmt.Errorf("%s was finished before it was ready", h.Path()))
 	}
 	heap.runHook(h, FinishDestroy)
 }
@@ -139,11 +171,11 @@ func (h *Header) has(hooks Hooks) bool { return h.SealFault() == 0 && h.Class.Ho
 
 func (heap *Heap) callHook(h *Header, hook Hooks) (ready bool) {
 	name := "BeginDestroy"
-	heap.InHook, ready = true, true
+	heap.inHook, ready = true, true
 	defer func() {
-		heap.InHook = false
+		heap.inHook = false
 		if cause := recover(); cause != nil {
-			heap.Errors = append(heap.Errors, PanicError(h, name, cause))
+			heap.errors = append(heap.errors, PanicError(h, name, cause))
 		}
 	}()
 	switch hook {
@@ -170,14 +202,14 @@ func PanicError(h *Header, hook string, cause any) error {
 
 // Close destroys and frees everything, waiting for no object.
 func (heap *Heap) Close() error {
-	if heap.InHook {
+	if heap.inHook {
 		return errors.New("a hook that the collector runs can't close its heap")
 	}
 	never := func() bool { return false }
 	heap.closing = true
 	heap.Sweep(never) // those that are not ready get another chance below
-	for round := 0; heap.Len > 0; round++ {
-		heap.Closed = round >= 100 // hooks may make objects, but not for ever
+	for round := 0; heap.count > 0; round++ {
+		heap.closed = round >= 100 // hooks may make objects, but not for ever
 		heap.mend()
 		for h := range heap.Unfreed {
 			h.Destroy()
@@ -185,8 +217,8 @@ func (heap *Heap) Close() error {
 		heap.BeginSweep(true)
 		heap.sweep(never, true)
 	}
-	err := errors.Join(heap.Errors...)
-	heap.Closed, heap.Chunks, heap.Used, heap.free = true, nil, 0, 0
-	heap.Doomed, heap.Roots, heap.names, heap.Sweeper = nil, nil, nil, Sweeper{Freed: heap.Freed}
+	err := errors.Join(heap.errors...)
+	heap.closed, heap.chunks, heap.used, heap.free = true, nil, 0, 0
+	heap.doomed, heap.roots, heap.names, heap.sweeper = nil, nil, nil, sweeper{freed: heap.freed}
 	return err
 }

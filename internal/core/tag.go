@@ -13,9 +13,10 @@ import (
 var flagsByName = map[string]FieldFlags{
 	"-": Hidden, "transient": Transient, "deprecated": Deprecated,
 	"savegame": SaveGame, "readonly": ReadOnly, "untraced": Untraced | Transient,
+	"traced": Traced, "shared": Shared | Transient,
 }
 
-var flagNames = []string{"transient", "deprecated", "savegame", "readonly", "untraced", "was=", "min=", "max="}
+var flagNames = []string{"transient", "deprecated", "savegame", "readonly", "untraced", "traced", "shared", "was=", "min=", "max="}
 
 func (f *Field) parseTag(declared reflect.StructField) {
 	f.Min, f.Max = math.Inf(-1), math.Inf(1)
@@ -32,11 +33,13 @@ func (f *Field) parseTag(declared reflect.StructField) {
 	case f.mistake != "":
 	case f.Min > f.Max:
 		f.mistake = fmt.Sprintf("min=%v is above max=%v; swap them", f.Min, f.Max)
+	case f.Flags&Traced != 0 && f.Flags&(Untraced|Shared) != 0:
+		f.mistake = "it is traced, but untraced and shared keep the collector out; remove one"
 	case f.Flags&SaveGame != 0 && !f.Saves():
 		f.mistake = "it is savegame, but its other flags keep it out of every file; remove one"
 	case f.Was != nil && !f.Loads():
 		f.mistake = "it has was=, but is never loaded; tag it deprecated to load it and not save it"
-	case !declared.IsExported() && (f.Was != nil || f.Flags&^(Hidden|Transient|Untraced) != 0):
+	case !declared.IsExported() && (f.Was != nil || f.Flags&^(Hidden|Transient|Untraced|Traced|Shared) != 0):
 		f.mistake = "it is unexported, so it is no property and its flags do nothing; export it"
 	}
 	if !declared.IsExported() {
@@ -63,7 +66,8 @@ func (f *Field) applyFlag(flag string) (mistake string) {
 		if err != nil || math.IsNaN(bound) {
 			return fmt.Sprintf("%q is no bound; write %s= and a number", flag, name)
 		}
-		if f.Flags |= Ranged; name == "min" {
+		f.Flags |= Ranged
+		if name == "min" {
 			f.Min = bound
 		} else {
 			f.Max = bound

@@ -96,7 +96,7 @@ type Field struct {
 }
 
 // FieldFlags are a field's uprop flags.
-type FieldFlags uint8
+type FieldFlags uint16
 
 // The flags of a field.
 const (
@@ -105,6 +105,8 @@ const (
 	SaveGame
 	ReadOnly
 	Untraced
+	Traced
+	Shared
 	Ranged
 	Hidden // unexported or tagged "-": no property
 )
@@ -166,6 +168,20 @@ func (t *Type) IsRegisteredStruct() bool {
 
 // Marshaled reports whether t is saved through its encoding methods.
 func (t *Type) Marshaled() bool { return t.Marshaling != NoMarshaler && t.Enum() == nil }
+
+// IsScalar reports whether a t has no parts that Marrow knows: it is a number, a bool, a string or opaque.
+func (t *Type) IsScalar() bool { return t.Kind < Array }
+
+// IsList reports whether t is an array or a slice.
+func (t *Type) IsList() bool { return t.Kind == Array || t.Kind == Slice }
+
+// HoldsObject reports whether a t can refer to a loaded object, strongly or weakly.
+func (t *Type) HoldsObject() bool {
+	return t.Kind == Object || t.Kind == Interface || t.Kind == WeakRef
+}
+
+// mayHaveMethods reports whether t is of a kind that Go lets declare methods, and is not one of Marrow's references.
+func (t *Type) mayHaveMethods() bool { return t.Kind <= Struct }
 
 // Prop returns the struct's property of that name, or nil.
 func (t *Type) Prop(name string) *Field {

@@ -12,14 +12,14 @@ func MakeWeak(h *Header) Weak {
 	if h == nil || h.Heap == nil {
 		return Weak{}
 	}
-	generation := (h.Heap.Chunks[h.Index/ChunkSize][h.Index%ChunkSize].generation - 1) | 1
+	generation := (h.Heap.chunks[h.Index/ChunkSize][h.Index%ChunkSize].generation - 1) | 1
 	return Weak{h.Heap, h.Index, generation - uint32(h.Flags&Suspended/Suspended)*suspendedShift}
 }
 
 // Get returns the object if it is valid.
 func (w Weak) Get() *Header {
-	if w.heap != nil && w.index/ChunkSize < uint32(len(w.heap.Chunks)) {
-		if slot := &w.heap.Chunks[w.index/ChunkSize][w.index%ChunkSize]; slot.generation == w.generation {
+	if w.heap != nil && w.index/ChunkSize < uint32(len(w.heap.chunks)) {
+		if slot := &w.heap.chunks[w.index/ChunkSize][w.index%ChunkSize]; slot.generation == w.generation {
 			return slot.Object
 		}
 	}

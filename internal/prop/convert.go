@@ -16,87 +16,101 @@ import (
 // convert element by element.
 func Convert(heap *core.Heap, t *core.Type, value any) (mem.Addr, error) {
 	a := t.New()
-	return a, convert(heap, t, a, value, core.MaxNesting)
+	return a, ConvertInto(heap, t, a, value)
 }
 
 // ConvertInto is [Convert] into the zero t at a.
 func ConvertInto(heap *core.Heap, t *core.Type, a mem.Addr, value any) error {
-	return convert(heap, t, a, value, core.MaxNesting)
+	return converter{heap, core.ReachUnsaved, core.MaxNesting}.convert(t, a, value)
 }
 
-func convert(heap *core.Heap, t *core.Type, a mem.Addr, value any, room int) error {
-	if value == nil {
-		if k := t.Go.Kind(); (t.Kind < core.Slice || t.Kind == core.Struct) && k != reflect.Func && k != reflect.Chan {
-			return fmt.Errorf("want %s, got nil", t)
-		}
+type converter struct {
+	heap  *core.Heap
+	reach core.Reach
+	room  int
+}
+
+func (c converter) convert(t *core.Type, a mem.Addr, value any) error {
+	switch {
+	case value == nil && !AcceptsNil(t):
+		return fmt.Errorf("want %s, got nil", t)
+	case value == nil:
 		return nil
-	}
-	if room--; room < 0 {
+	case c.room == 0:
 		return core.ErrTooDeep
 	}
+	c.room--
 	from, v := core.TypeOfValue(value), reflect.ValueOf(value)
+	sameList := from.Go == t.Go && t.IsList() && (t.Elem.Flat || c.reach != core.ReachSaved && !IsNarrowed(t))
 	switch {
-	case from.Kind == core.Object && (t.Kind == core.Object || t.Kind == core.Interface || t.Kind == core.WeakRef):
+	case from.Kind == core.Object && t.HoldsObject():
 		if v.IsNil() {
 			return nil
 		}
-		return StoreReference(heap, t, a, core.HeaderOf(value))
+		return StoreReference(c.heap, t, a, core.HeaderOf(value))
 	case from.Kind == core.WeakRef && t.Kind == core.WeakRef:
 		if h := mem.At[core.Weak](from.Box(v)).Get(); h != nil {
-			return StoreReference(heap, t, a, h)
+			return StoreReference(c.heap, t, a, h)
 		}
-		return nil
-	case (t.Kind == core.Slice || t.Kind == core.Array) && (from.Kind == core.Slice || from.Kind == core.Array) && !(from.Go == t.Go && t.Elem.Flat):
-		return convertList(heap, t, a, v, room)
-	case t.Kind == core.Map && t != core.TypeOf(t.Go) && from.Go.AssignableTo(t.Go):
-		return convertNarrowedMap(heap, t, a, v, room)
+	case t.IsList() && from.IsList() && (!sameList || t.Elem.HoldsObject()):
+		return c.convertList(t, a, v)
+	case t.Kind == core.Map && IsNarrowed(t) && from.Go.AssignableTo(t.Go):
+		return c.convertNarrowedMap(t, a, v)
 	case from.Go.AssignableTo(t.Go):
-		return copyIn(heap, t, a, v, t.Flat || core.CheckSavable(t) == nil)
-	case from.Kind == core.String && t.Enum() != nil:
-		return StoreMember(t, a, v.String())
+		return c.copyIn(t, a, v)
 	case from.IsNumber() && t.IsNumber() && from.Enum() == nil:
 		return storeNumber(t, a, from, v)
-	case from.Kind == core.String && t.Marshaled() && t.CanUnmarshal(core.TextMarshaler):
-		return t.Unmarshal(a, core.TextMarshaler, []byte(v.String()))
-	case from.Kind == core.String && t.Kind == core.SoftRef:
-		return StoreSoft(heap, a, v.String())
-	case from.Kind == core.String && t.Kind == core.String:
-		*mem.At[string](a) = v.String()
+	case from.Kind == core.String && TakesText(t):
+		return StoreText(c.heap, t, a, v.String())
 	case from.Kind == core.Bool && t.Kind == core.Bool:
 		*mem.At[bool](a) = v.Bool()
 	case t.Kind == core.Pointer:
 		a.SetPointer(t.Elem.New())
-		return convert(heap, t.Elem, a.Deref(), value, room)
+		return c.convert(t.Elem, a.Deref(), value)
 	default:
 		return fmt.Errorf("want %s, got %s", t, from)
 	}
 	return nil
 }
 
-func copyIn(heap *core.Heap, t *core.Type, a mem.Addr, v reflect.Value, saved bool) error {
+// AcceptsNil reports whether nil stands for the zero t.
+func AcceptsNil(t *core.Type) bool {
+	switch t.Kind {
+	case core.Opaque:
+		return t.Go.Kind() == reflect.Func || t.Go.Kind() == reflect.Chan
+	case core.Array, core.Struct:
+		return false
+	}
+	return !t.IsScalar()
+}
+
+func (c converter) copyIn(t *core.Type, a mem.Addr, v reflect.Value) error {
 	var stranger error
 	copier := core.Copier{Remap: func(h *core.Header) *core.Header {
-		if h.IsValid() && h.Heap != heap {
+		if h.IsValid() && h.Heap != c.heap {
 			stranger = fmt.Errorf("%s belongs to another heap", h.Path())
 		}
 		return h
 	}}
-	t.Value(a).Set(v)
-	if err := copier.Unshare(t, a, saved); err != nil {
+	if err := copier.CopyAs(c.reach, t, a, t.Box(v)); err != nil {
 		return err
 	}
 	if copier.Stray != nil {
-		return fmt.Errorf("want %s, got a struct literal or a copy, which is no object; make one with uobject.New", copier.Stray)
+		return noObject(copier.Stray)
 	}
 	if t.Kind == core.ClassRef {
-		if c := *mem.At[*core.Class](a); c != nil && c.Heap != nil && c.Heap != heap {
-			return fmt.Errorf("the class %s belongs to another heap", c.Name)
+		if class := *mem.At[*core.Class](a); class != nil && class.Heap != nil && class.Heap != c.heap {
+			return fmt.Errorf("the class %s belongs to another heap", class.Name)
 		}
 	}
 	return stranger
 }
 
-func convertList(heap *core.Heap, t *core.Type, a mem.Addr, list reflect.Value, room int) error {
+func noObject(want *core.Type) error {
+	return fmt.Errorf("want %s, got a struct literal or a copy, which is no object; make one with uobject.New", want)
+}
+
+func (c converter) convertList(t *core.Type, a mem.Addr, list reflect.Value) error {
 	switch {
 	case t.Kind == core.Array && list.Len() != t.Len:
 		return fmt.Errorf("want %s, got %d", text.Count(t.Len, "element"), list.Len())
@@ -106,9 +120,11 @@ func convertList(heap *core.Heap, t *core.Type, a mem.Addr, list reflect.Value, 
 		a = t.MakeSlice(a, list.Len())
 	}
 	for i := range list.Len() {
-		if err := convert(heap, t.Elem, t.Elem.Index(a, i), list.Index(i).Interface(), room); err == core.ErrTooDeep {
+		err := c.convert(t.Elem, t.Elem.Index(a, i), list.Index(i).Interface())
+		if err == core.ErrTooDeep {
 			return err
-		} else if err != nil {
+		}
+		if err != nil {
 			return fmt.Errorf("element %d: %w", i, err)
 		}
 	}
@@ -116,14 +132,14 @@ func convertList(heap *core.Heap, t *core.Type, a mem.Addr, list reflect.Value, 
 }
 
 // convertNarrowedMap checks each entry of a map that admits less than its Go type does.
-func convertNarrowedMap(heap *core.Heap, t *core.Type, a mem.Addr, entries reflect.Value, room int) error {
+func (c converter) convertNarrowedMap(t *core.Type, a mem.Addr, entries reflect.Value) error {
 	if entries.IsNil() {
 		return nil
 	}
 	t.Value(a).Set(reflect.MakeMapWithSize(t.Go, entries.Len()))
 	for oldKey, oldValue := range entries.Seq2() {
 		key, value := t.Key.New(), t.Elem.New()
-		if err := cmp.Or(convert(heap, t.Key, key, oldKey.Interface(), room), convert(heap, t.Elem, value, oldValue.Interface(), room)); err != nil {
+		if err := cmp.Or(c.convert(t.Key, key, oldKey.Interface()), c.convert(t.Elem, value, oldValue.Interface())); err != nil {
 			return err
 		}
 		t.Value(a).SetMapIndex(t.Key.Value(key), t.Elem.Value(value))
@@ -132,15 +148,51 @@ func convertNarrowedMap(heap *core.Heap, t *core.Type, a mem.Addr, entries refle
 }
 
 func storeNumber(t *core.Type, a mem.Addr, from *core.Type, v reflect.Value) error {
-	if !(from.Kind == core.Int && t.StoreInt(a, v.Int()) || from.Kind == core.Uint && t.StoreUint(a, v.Uint()) ||
-		from.Kind == core.Float && t.StoreFloat(a, v.Float())) {
+	var fits bool
+	switch from.Kind {
+	case core.Int:
+		fits = t.StoreInt(a, v.Int())
+	case core.Uint:
+		fits = t.StoreUint(a, v.Uint())
+	default:
+		fits = t.StoreFloat(a, v.Float())
+	}
+	if !fits {
 		return fmt.Errorf("%v does not fit %s exactly", v, t)
 	}
-	if e := t.Enum(); e != nil {
-		if _, found := e.IndexOf(t.Bits(a)); !found {
-			return fmt.Errorf("%s has no member of value %v", e.Name, v)
-		}
+	if !IsMember(t, a) {
+		return fmt.Errorf("%s has no member of value %v", t, v)
 	}
+	return nil
+}
+
+// IsMember reports whether the number at a is a member of t's enum, or t is no enum.
+func IsMember(t *core.Type, a mem.Addr) bool {
+	if t.Enum() == nil {
+		return true
+	}
+	_, found := t.Enum().IndexOf(t.Bits(a))
+	return found
+}
+
+// TakesText reports whether [StoreText] can fill a t.
+func TakesText(t *core.Type) bool {
+	return t.Kind == core.String || t.Kind == core.SoftRef || t.Enum() != nil || unmarshalsText(t)
+}
+
+func unmarshalsText(t *core.Type) bool { return t.Marshaled() && t.CanUnmarshal(core.TextMarshaler) }
+
+// StoreText stores at a an enum's member, a marshaled value, a soft reference or a string.
+func StoreText(heap *core.Heap, t *core.Type, a mem.Addr, s string) error {
+	switch {
+	case t.Enum() != nil:
+		return StoreMember(t, a, s)
+	case unmarshalsText(t):
+		return t.Unmarshal(a, core.TextMarshaler, []byte(s))
+	case t.Kind == core.SoftRef:
+		return StoreSoft(heap, a, s)
+	}
+	*mem.At[string](a) = s
 	return nil
 }
 
@@ -159,7 +211,7 @@ func StoreMember(t *core.Type, a mem.Addr, name string) error {
 func StoreReference(heap *core.Heap, t *core.Type, a mem.Addr, h *core.Header) error {
 	switch {
 	case h == nil:
-		return fmt.Errorf("want %s, got a struct literal or a copy, which is no object; make one with uobject.New", t)
+		return noObject(t)
 	case !h.IsValid():
 		return h.CheckAlive()
 	case h.Heap != heap:

@@ -1,198 +1,125 @@
 package prop
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
-	"reflect"
 	"strconv"
 	"strings"
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/mem"
-	"github.com/marrow/marrow/internal/text"
 )
 
-// Place is a value that a property path leads to.
-type Place struct {
-	Type     *core.Type
-	Addr     mem.Addr     // good only while it is being visited
-	Holder   *core.Header // the last object on the way
-	Field    *core.Field  // the last property on the way
-	ReadOnly *core.Field  // a readonly property of the holder that it is, or is inside
+// MaxPathLength is the longest property path, in bytes.
+const MaxPathLength = 10_000
 
-	unsaved bool // it is, or is inside, a transient property
-	added   bool // it is a map's new entry
+// Path leads from an object to a value: Stats.Rolls[2], Target.Bag["rope"].
+type Path []Step
+
+// Step is one part of a [Path]: a property if Name is set, else a map's entry
+// if KeyType is, and else an element.
+type Step struct {
+	Name    string
+	Index   int
+	KeyType *core.Type
+	Key     mem.Addr
+
+	// written is what stood in the brackets of a parsed step, with any quotes.
+	// What it means depends on the value that it is applied to.
+	written string
 }
 
-// Load returns a deep copy of the value.
-func (p Place) Load() (any, error) {
-	copied := p.Type.New()
-	err := new(core.Copier).CopyAs(!p.unsaved, p.Type, copied, p.Addr)
-	return p.Type.Value(copied).Interface(), err
-}
-
-// Store replaces the value with a converted copy of another, if readonly, min and max allow.
-func (p Place) Store(value any) (err error) {
-	heap, t, next := p.Holder.Heap, p.Type, p.Type.New()
-	switch {
-	case p.ReadOnly != nil:
-		return fmt.Errorf("%s is readonly", p.ReadOnly.Name)
-	case heap == nil:
-		return errors.New("a default object can't be changed")
-	case p.unsaved && reflect.TypeOf(value) == t.Go && t.Kind <= core.Pointer: // so that services stay shared
-		err = copyIn(heap, t, next, reflect.ValueOf(value), false)
-	default:
-		err = convert(heap, t, next, value, core.MaxNesting)
+// ParsePath reads a path. Spaces around its parts don't count. With an error, it
+// returns the steps before the mistake.
+func ParsePath(source string) (Path, error) {
+	if len(source) > MaxPathLength {
+		return nil, fmt.Errorf("a path of %d bytes is over the limit of %d", len(source), MaxPathLength)
 	}
-	if err == nil {
-		err = CheckRange(p.Field, t, next)
-	}
-	if err == nil && !p.added {
-		err = CheckReadOnly(t, p.Addr, next)
-	}
-	if err == nil {
-		t.Set(p.Addr, next)
-	}
-	return err
-}
-
-// Visit calls visit with the place that a path such as Stats.Rolls[2] or
-// Target.Bag["rope"] leads to. With write, what visit leaves there is kept,
-// and a last key that its map lacks is added.
-func Visit(h *core.Header, path string, write bool, visit func(Place) error) error {
-	if len(path) > core.MaxNesting {
-		return fmt.Errorf("a path of %d bytes is over the limit of %d", len(path), core.MaxNesting)
-	}
-	return pathWalk{write, visit, 0}.object(h, "."+strings.TrimSpace(path))
-}
-
-// VisitProperty is Visit for a public function, whose verb goes into the error.
-func VisitProperty(verb string, obj any, path string, write bool, visit func(Place) error) error {
-	h := core.HeaderOf(obj)
-	if h == nil {
-		return fmt.Errorf("uobject: %s %s: %w", verb, text.Short(path), core.ErrNoObject)
-	}
-	if err := Visit(h, path, write, visit); err != nil {
-		return fmt.Errorf("uobject: %s %s of %s: %w", verb, text.Short(path), h.Path(), err)
-	}
-	return nil
-}
-
-type pathWalk struct {
-	write bool
-	visit func(Place) error
-	depth int
-}
-
-// NoProperty is the error for a name that is none of an owner's properties.
-func NoProperty(owner, name string, props []*core.Field) error {
-	names := make([]string, len(props))
-	for i, f := range props {
-		names[i] = f.Name
-	}
-	return fmt.Errorf("%s has no property %s%s", owner, text.Safe(name), text.Suggest(name, names))
-}
-
-func (w pathWalk) object(h *core.Header, path string) error {
-	switch {
-	case h == nil:
-		return fmt.Errorf("there is no object before %q", path)
-	case !h.IsValid() && h.Serial != 0:
-		return h.CheckAlive()
-	}
-	name, rest, err := cutName(path)
-	if err != nil {
-		return err
-	}
-	f := h.Class.Prop(name)
-	if f == nil {
-		return NoProperty(h.Class.Name, name, h.Class.Props)
-	}
-	if h.Serial == 0 && f.Cell > 0 { // a copy of a default object keeps its cells through a reload
-		h = h.Class.NewDefault()
-	}
-	return w.field(Place{Holder: h}, f, f.Of(h), rest)
-}
-
-func (w pathWalk) field(p Place, f *core.Field, a mem.Addr, path string) error {
-	if p.Field = f; f.Flags&core.ReadOnly != 0 {
-		p.ReadOnly = f
-	}
-	p.unsaved = p.unsaved || !f.Loads()
-	return w.step(p, f.Type, a, path)
-}
-
-func (w pathWalk) step(p Place, t *core.Type, a mem.Addr, path string) error {
-	p.Type, p.Addr = t, a
-	switch w.depth++; {
-	case path == "":
-		return w.visit(p)
-	case w.depth > core.MaxNesting:
-		return core.ErrTooDeep
-	case t.Kind == core.WeakRef:
-		return w.object(mem.At[core.Weak](a).Get(), path)
-	case t.Kind == core.Object || t.Kind == core.Interface && t.Held(a) != nil:
-		return w.object(t.Held(a), path)
-	case (t.Kind == core.Pointer || t.Kind == core.Interface) && a.Deref().IsNil():
-		return fmt.Errorf("%s is nil before %q", p.Field.Name, path)
-	case t.Kind == core.Pointer:
-		return w.step(p, t.Elem, a.Deref(), path)
-	case t.Kind == core.Interface:
-		held := t.Dynamic(a)
-		return w.throughCopy(p, held, held.Box(t.Value(a).Elem()), path, t.Value(a).Set)
-	case t.Kind == core.Struct:
-		name, rest, err := cutName(path)
+	path := make(Path, 0, 1+strings.Count(source, ".")+strings.Count(source, "["))
+	for rest := "." + strings.TrimSpace(source); rest != ""; {
+		cut := cutName
+		if rest[0] == '[' {
+			cut = cutBrackets
+		}
+		step, after, err := cut(rest)
 		if err != nil {
-			return err
+			return path, err
 		}
-		if f := t.Prop(name); f != nil {
-			return w.field(p, f, a.Add(f.Offset), rest)
-		}
-		return NoProperty(t.String(), name, t.Props)
-	case t.Kind == core.Array || t.Kind == core.Slice || t.Kind == core.Map:
-		key, rest, err := cutKey(path)
-		if err != nil {
-			return err
-		}
-		if t.Kind == core.Map {
-			return w.entry(p, key, rest)
-		}
-		first, n := t.Elements(a)
-		if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < n {
-			return w.step(p, t.Elem, t.Elem.Index(first, i), rest)
-		}
-		return fmt.Errorf("index %s is out of range: %s has %s, from 0", text.Safe(key), p.Field.Name, text.Count(n, "element"))
+		path, rest = append(path, step), after
 	}
-	return fmt.Errorf("%s is %s, with no %q inside it", p.Field.Name, text.A(t), path)
+	return path, nil
 }
 
-// throughCopy goes on in a copy of a value that has no address, and puts the copy back.
-func (w pathWalk) throughCopy(p Place, t *core.Type, copied mem.Addr, path string, putBack func(reflect.Value)) error {
-	err := w.step(p, t, copied, path)
-	if err == nil && w.write {
-		putBack(t.Value(copied))
+func cutName(source string) (step Step, rest string, err error) {
+	end := 1 + strings.IndexAny(source[1:], ".[")
+	if end == 0 {
+		end = len(source)
 	}
-	return err
+	name := strings.TrimSpace(source[1:end])
+	if source[0] != '.' || name == "" {
+		return Step{}, "", fmt.Errorf("want a property's name at %q", source)
+	}
+	return Step{Name: name}, source[end:], nil
 }
 
-func (w pathWalk) entry(p Place, keyText, path string) error {
-	t, entries := p.Type, p.Type.Value(p.Addr)
-	keyAddr, err := parseKey(p.Holder.Heap, t.Key, keyText)
-	if err != nil {
-		return fmt.Errorf("key %q of %s: %w", keyText, p.Field.Name, err)
+func cutBrackets(source string) (step Step, rest string, err error) {
+	inside := strings.TrimSpace(source[1:])
+	quoted, _ := strconv.QuotedPrefix(inside)
+	bare, rest, closed := strings.Cut(inside[len(quoted):], "]")
+	bare = strings.TrimSpace(bare)
+	if !closed || quoted != "" && bare != "" {
+		return Step{}, "", fmt.Errorf("want an index or key in brackets at %q", source)
 	}
-	key, value := t.Key.Value(keyAddr), t.Elem.New()
-	if found := entries.MapIndex(key); found.IsValid() {
-		t.Elem.Value(value).Set(found)
-	} else if !w.write || path != "" {
-		return fmt.Errorf("%s has no key %q", p.Field.Name, keyText)
-	} else {
-		p.added = true
+	return Step{written: cmp.Or(quoted, bare, `""`)}, strings.TrimSpace(rest), nil
+}
+
+// unquoted returns the text of a parsed step.
+func (s Step) unquoted() string {
+	if text, err := strconv.Unquote(s.written); err == nil {
+		return text
 	}
-	return w.throughCopy(p, t.Elem, value, path, func(v reflect.Value) {
-		if entries.IsNil() {
-			entries.Set(reflect.MakeMap(t.Go))
+	return s.written
+}
+
+// index returns the step as an index, or -1 if it is none.
+func (s Step) index() int {
+	if s.written == "" {
+		return s.Index
+	}
+	if i, err := strconv.Atoi(s.unquoted()); err == nil {
+		return i
+	}
+	return -1
+}
+
+// Text spells the path so that [ParsePath] reads it. Its keys may name objects of the heap.
+func (p Path) Text(heap *core.Heap) string {
+	return strings.TrimPrefix(p.spell(func(s Step) string { return KeyText(heap, s.KeyType, s.Key) }), ".")
+}
+
+// Brief is [Path.Text] as a person would type it: Bag[rope], and enums by name.
+func (p Path) Brief(heap *core.Heap) string {
+	return strings.TrimPrefix(p.spell(func(s Step) string { return briefKey(heap, s.KeyType, s.Key) }), ".")
+}
+
+// tail spells the rest of a path, for an error.
+func (p Path) tail() string {
+	return p.spell(func(s Step) string { return KeyText(nil, s.KeyType, s.Key) })
+}
+
+func (p Path) spell(keyText func(Step) string) string {
+	var b strings.Builder
+	for _, s := range p {
+		switch {
+		case s.Name != "":
+			b.WriteString("." + s.Name)
+		case s.KeyType != nil:
+			b.WriteString("[" + keyText(s) + "]")
+		case s.written != "":
+			b.WriteString("[" + s.written + "]")
+		default:
+			b.WriteString("[" + strconv.Itoa(s.Index) + "]")
 		}
-		entries.SetMapIndex(key, v)
-	})
+	}
+	return b.String()
 }

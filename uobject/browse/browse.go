@@ -18,7 +18,7 @@ import (
 // that it stopped at. It may or may not meet the objects made meanwhile.
 func Scan(heap *uobject.Heap, from int) iter.Seq2[int, *uobject.Object] {
 	return func(yield func(int, *uobject.Object) bool) {
-		for index := max(from, 1); heap != nil && uint64(index) < uint64(handle.Heap(heap).Used); index++ {
+		for index := max(from, 1); heap != nil && uint64(index) < uint64(handle.Heap(heap).Slots()); index++ {
 			if h := handle.Heap(heap).Slot(uint32(index)).Valid(); h != nil && !yield(index, mem.At[uobject.Object](h.Addr())) {
 				return
 			}

@@ -1,0 +1,87 @@
+package core
+
+import "github.com/marrow/marrow/internal/mem"
+
+// This file is how a [Copier] keeps links: to objects, and within an unsaved value.
+
+func (c *Copier) remapReference(t *Type, a mem.Addr) {
+	switch t.Kind {
+	case Object:
+		if h := t.Held(a); h != nil {
+			a.SetPointer(c.remap(h).Addr())
+		} else if !a.Deref().IsNil() {
+			c.Stray = t
+		}
+	case WeakRef:
+		if h := mem.At[Weak](a).Get(); h != nil {
+			*mem.At[Weak](a) = MakeWeak(c.remap(h))
+		}
+	case EventList:
+		named := c.remapBindings(mem.At[Event](a).Named())
+		*mem.At[Event](a) = Event{}
+		mem.At[Event](a).SetNamed(named)
+	}
+}
+
+func (c *Copier) remap(h *Header) *Header {
+	if c.Remap == nil {
+		return h
+	}
+	return c.Remap(h)
+}
+
+func (c *Copier) remapBindings(named []NamedBinding) []NamedBinding {
+	for i := range named {
+		named[i].Listener = c.remap(named[i].Listener)
+	}
+	return named
+}
+
+// isTree reports whether a value is in a saved place, where it may not share its parts.
+func (c *Copier) isTree(r Reach) bool { return r == ReachSaved || c.unsavable }
+
+// reuse points the pointer at a to the copy of an unsaved value, if it has one already.
+func (c *Copier) reuse(r Reach, from original, a mem.Addr) (found bool) {
+	if c.isTree(r) {
+		return false
+	}
+	copied, found := c.copies[from]
+	if found {
+		a.SetPointer(copied)
+	}
+	return found
+}
+
+func (c *Copier) note(r Reach, from original, copied mem.Addr) {
+	if c.isTree(r) {
+		return
+	}
+	if c.copies == nil {
+		c.copies = map[original]mem.Addr{}
+	}
+	c.copies[from] = copied
+}
+
+// noteParts notes the linked structs that lie within an unsaved value, such as
+// the cells of a grid, so that pointers to them come to lead into its copy.
+func (c *Copier) noteParts(r Reach, t *Type, dst, src mem.Addr) {
+	switch {
+	case t.Flat || c.isTree(r) || r == ReachShared:
+	case t.Kind == Array:
+		c.noteRun(r, t.Elem, dst, src, t.Len)
+	case t.Kind == Struct:
+		c.note(r, original{t: t, at: src}, dst)
+		for _, f := range t.Fields {
+			c.noteParts(r, f.Type, dst.Add(f.Offset), src.Add(f.Offset))
+		}
+	}
+}
+
+func (c *Copier) noteRun(r Reach, t *Type, dst, src mem.Addr, n int) {
+	if t.Flat || t.Kind != Struct && t.Kind != Array {
+		return
+	}
+	for i := range n {
+		c.noteParts(r, t, t.Index(dst, i), t.Index(src, i))
+	}
+}
