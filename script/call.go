@@ -104,7 +104,7 @@ func (vm *VM) pass(t *core.Type, a mem.Addr, v lua.LValue) error {
 		return nil
 	}
 	t.Value(a).SetZero()
-	return vm.store(t, a, v, nil)
+	return vm.storeShared(t, a, v)
 }
 
 // An override is a Lua function that Go calls.

@@ -203,7 +203,7 @@ func (c *class) Index(key lua.LValue) lua.LValue {
 		return m.function
 	case f != nil:
 		box := f.Of(c.core.NewDefault())
-		return (&view{vm: vm, step: boxed, t: f.Type, box: box, readOnly: classDefault}).value(box)
+		return (&view{vm: vm, step: boxed, t: f.Type, box: box, boxReach: f.Reach(), readOnly: classDefault}).value(box)
 	}
 	return lua.LNil
 }

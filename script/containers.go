@@ -1,7 +1,6 @@
 package script
 
 import (
-	"cmp"
 	"reflect"
 	"slices"
 
@@ -78,7 +77,9 @@ func (v listView) resize(i int) reflect.Value {
 }
 
 func (v listView) Insert(at int, value lua.LValue) {
-	converted := v.at(at - 1).convert(value)
+	element := v.at(at - 1)
+	converted := element.convert(value)
+	element.checkAdded(converted)
 	list := v.resize(at - 1)
 	n := list.Len()
 	list.Grow(1)
@@ -91,7 +92,7 @@ func (v listView) Insert(at int, value lua.LValue) {
 }
 
 func (v listView) Remove(at int) lua.LValue {
-	removed := v.vm.detach(v.t.Elem, v.at(at-1).resolve())
+	removed := v.vm.detachAs(ownReach(v.reach()), v.t.Elem, v.at(at-1).resolve())
 	list := v.resize(at - 1)
 	n := list.Len()
 	reflect.Copy(list.Slice(at-1, n), list.Slice(at, n))
@@ -137,10 +138,9 @@ func (v mapView) at(key mem.Addr) *view {
 	return entry
 }
 
-// keyOf converts a key, to be stored in the property f unless that is nil.
-func (v mapView) keyOf(key lua.LValue, f *core.Field) mem.Addr {
+func (v mapView) keyOf(key lua.LValue) mem.Addr {
 	a := v.t.Key.New()
-	if err := (converter{v.vm, f, maxNesting}).storeKey(v.t.Key, a, key); err != nil {
+	if err := (converter{vm: v.vm, room: maxNesting}).storeKey(v.t.Key, a, key); err != nil {
 		v.fail("the key: %w", err)
 	}
 	return a
@@ -162,7 +162,7 @@ func isDead(v lua.LValue) bool {
 
 func (v mapView) Index(key lua.LValue) lua.LValue {
 	if !luavm.IsNil(key) && !isDead(key) {
-		if value := v.lookUp(v.keyOf(key, nil)); value != nil {
+		if value := v.lookUp(v.keyOf(key)); value != nil {
 			return value
 		}
 	}
@@ -177,16 +177,17 @@ func (v mapView) SetIndex(key, value lua.LValue) {
 	if isDead(key) && luavm.IsNil(value) {
 		return // the collector removes the entry
 	}
-	property := v.field
-	if luavm.IsNil(value) {
-		property = nil // any key may be removed
-	}
-	entry := v.at(v.keyOf(key, property))
+	entry := v.at(v.keyOf(key))
 	var element reflect.Value
-	if !luavm.IsNil(value) {
+	if !luavm.IsNil(value) { // any key may be removed
+		if err := prop.Check(unbounded, v.writeReach(), v.t.Key, entry.key); err != nil {
+			v.fail("the key: %w", err)
+		}
 		converted := entry.convert(value)
-		if old := v.t.Value(v.resolve()).MapIndex(v.t.Key.Value(entry.key)); old.IsValid() && entry.t.Kind >= core.Array {
-			entry.check(prop.Place{Type: entry.t, Addr: entry.t.Box(old), Reach: entry.rules().Reach(), Field: entry.rules()}.Put(converted))
+		if old := v.t.Value(v.resolve()).MapIndex(v.t.Key.Value(entry.key)); old.IsValid() && !entry.t.IsScalar() {
+			entry.check(entry.place(entry.t.Box(old)).Put(converted))
+		} else {
+			entry.checkAdded(converted)
 		}
 		element = entry.t.Value(converted)
 	}
@@ -201,62 +202,16 @@ func (v mapView) Iterate() func() (key, value lua.LValue) {
 		keys = append(keys, v.t.Key.Box(key))
 	}
 	v.vm.state.Charge(len(keys))
-	slices.SortFunc(keys, func(a, b mem.Addr) int { return compareKeys(v.t.Key, a, b) })
+	slices.SortFunc(keys, func(a, b mem.Addr) int { return prop.KeyOrder{}.Compare(v.t.Key, a, b) })
 	return func() (key, value lua.LValue) {
 		for len(keys) > 0 {
 			next := keys[0]
 			keys = keys[1:]
-			if key, value = v.vm.detach(v.t.Key, next), v.lookUp(next); value != nil && !luavm.IsNil(key) {
+			key, value = v.vm.detach(v.t.Key, next), v.lookUp(next)
+			if value != nil && !luavm.IsNil(key) {
 				return key, value
 			}
 		}
 		return lua.LNil, lua.LNil
 	}
-}
-
-// compareKeys puts objects in the order of their making.
-func compareKeys(t *core.Type, a, b mem.Addr) (order int) {
-	serial := func(h *core.Header) uint64 {
-		if h == nil {
-			return 0
-		}
-		return h.Serial
-	}
-	switch t.Kind {
-	case core.Int:
-		return cmp.Compare(t.Int(a), t.Int(b))
-	case core.Uint, core.Bool:
-		return cmp.Compare(t.Uint(a), t.Uint(b))
-	case core.Float:
-		return cmp.Compare(t.Float(a), t.Float(b))
-	case core.String, core.SoftRef:
-		return cmp.Compare(*mem.At[string](a), *mem.At[string](b))
-	case core.Object:
-		return cmp.Compare(serial(t.Held(a)), serial(t.Held(b)))
-	case core.WeakRef:
-		return cmp.Compare(serial(mem.At[core.Weak](a).Get()), serial(mem.At[core.Weak](b).Get()))
-	case core.ClassRef:
-		if !a.Deref().IsNil() && !b.Deref().IsNil() {
-			return cmp.Compare(mem.At[core.Class](a.Deref()).Name, mem.At[core.Class](b.Deref()).Name)
-		}
-		return cmp.Compare(a.Deref().Number(), b.Deref().Number()) // nil comes first
-	case core.Interface:
-		first, second := t.Dynamic(a), t.Dynamic(b)
-		switch {
-		case first == nil || second == nil:
-			return cmp.Compare(a.Deref().Number(), b.Deref().Number())
-		case first.Kind == core.Object && second.Kind == core.Object:
-			return cmp.Compare(serial(t.Held(a)), serial(t.Held(b)))
-		case first != second:
-			return cmp.Or(cmp.Compare(first.Kind, second.Kind), cmp.Compare(first.String(), second.String()))
-		}
-		return compareKeys(first, first.Box(t.Value(a).Elem()), first.Box(t.Value(b).Elem()))
-	}
-	for i := 0; i < t.Len && order == 0; i++ {
-		order = compareKeys(t.Elem, t.Elem.Index(a, i), t.Elem.Index(b, i))
-	}
-	for i := 0; i < len(t.Fields) && order == 0; i++ {
-		order = compareKeys(t.Fields[i].Type, a.Add(t.Fields[i].Offset), b.Add(t.Fields[i].Offset))
-	}
-	return order
 }

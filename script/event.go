@@ -41,6 +41,9 @@ func (v eventView) listen(j *job) {
 	v.change(func(e *core.Event) {
 		j.binding, j.source = &core.Binding{Listener: core.MakeWeak(j.owner.header), Handler: j}, v.owner
 		e.Add(j.binding)
+		if v.owner != nil && v.reach().IsTraced() {
+			j.home, j.found = proxy[*object](v.vm.object(v.owner)), v.vm.traces
+		}
 		if l, b := v.vm.loading, j.binding; l != nil && j.load != v.vm.loads {
 			// An older task's progress is not undone, so it must go on waiting.
 			l.afterRollback = append(l.afterRollback, func() {
@@ -99,7 +102,7 @@ func (vm *VM) broadcast(L *lua.LState) int {
 	t := v.t.Elem
 	arg := t.New()
 	if t.Size > 0 || L.GetTop() > 1 {
-		v.check(vm.store(t, arg, L.Get(2), nil))
+		v.check(vm.storeShared(t, arg, L.Get(2)))
 	}
 	vm.check(mem.At[core.Event](v.resolve()).Broadcast(func(b *core.Binding) error {
 		vm.state.Charge(1)
@@ -111,6 +114,9 @@ func (vm *VM) broadcast(L *lua.LState) int {
 // Handle calls the closure, or wakes the task, with an event's argument.
 func (j *job) Handle(t *core.Type, arg mem.Addr) error {
 	vm := j.owner.class.vm
+	if vm.state == nil {
+		return nil // Close did not find it: see forgetLostJobs
+	}
 	return vm.protect(func(*lua.LState) {
 		args := make([]lua.LValue, 0, 1)
 		if t.Size > 0 {

@@ -20,6 +20,8 @@ type job struct {
 
 	binding *core.Binding
 	source  *core.Header // the object that has the event, if any
+	home    *object      // the source, if the event is in its own data and not in a service
+	found   int          // the latest trace that found the binding there
 
 	wake  time.Duration
 	order uint64 // among those that wake together
@@ -52,6 +54,14 @@ func (o *object) pruneJobs() {
 		}
 		return j.value == nil
 	})
+}
+
+// forgetLostJobs lets go of the jobs whose events are gone. They are not ended,
+// since Go may have moved such an event elsewhere, where it still calls them.
+func (o *object) forgetLostJobs() {
+	if o.class.vm.loading == nil { // a rollback may bring an event back
+		o.jobs = slices.DeleteFunc(o.jobs, (*job).hasLostItsEvent)
+	}
 }
 
 // successors is where a load has made jobs. Those that earlier loads made in the
@@ -101,7 +111,8 @@ func (j *job) isFromLoadBefore(load int) bool { return j.load != 0 && j.load < l
 // stopWaiting takes j off its event and out of the timers.
 func (j *job) stopWaiting() {
 	if j.binding != nil {
-		j.binding.Removed, j.binding, j.source = true, nil, nil
+		j.binding.Removed = true
+		j.binding, j.source, j.home = nil, nil, nil
 	}
 	if j.slot > 0 {
 		heap.Remove(&j.owner.class.vm.timers, j.slot-1)

@@ -98,7 +98,8 @@ func (vm *VM) publicOuter(h *core.Header) uobject.Outer {
 
 func (vm *VM) spawn(L *lua.LState) int {
 	c, outer, name := vm.checkClass(L, 1), vm.optOuter(L, 2), L.OptString(3, "")
-	if vm.check(vm.heap.CanSpawn(c, outer)); name != "" {
+	vm.check(vm.heap.CanSpawn(c, outer))
+	if name != "" {
 		vm.check(vm.heap.CanName(outer, name, nil))
 	}
 	vm.state.Charge(costOfAllocation)
@@ -119,16 +120,7 @@ func (vm *VM) duplicate(L *lua.LState) int {
 
 func (vm *VM) move(L *lua.LState) int {
 	h := vm.checkLive(L, 1).header
-	outer, name := h.Outer, h.ChosenName()
 	vm.check(uobject.Move(handle.PublicObject(h), vm.publicOuter(vm.optOuter(L, 2)), L.OptString(3, "")))
-	vm.state.OnRollback(func() {
-		if h.IsValid() && vm.heap.CanHold(outer) == nil {
-			if taker := vm.heap.Child(outer, name); taker != nil {
-				taker.SetName("") // the load made it
-			}
-			h.Move(outer, name)
-		}
-	}, L.Get(1), vm.object(outer))
 	return 0
 }
 
@@ -136,8 +128,9 @@ func (vm *VM) destroy(L *lua.LState) int {
 	if luavm.IsNil(L.Get(1)) {
 		return 0
 	}
-	if h := vm.checkObject(L, 1).header; vm.loading != nil &&
-		!slices.ContainsFunc(h.Tree(), func(inner *core.Header) bool { return inner.Serial <= vm.loading.newest }) {
+	h := vm.checkObject(L, 1).header
+	isOlderThanLoad := func(inner *core.Header) bool { return inner.Serial <= vm.loading.newest }
+	if vm.loading != nil && !slices.ContainsFunc(h.Tree(), isOlderThanLoad) {
 		h.Destroy() // a failing load would destroy these anyway
 	} else {
 		vm.irrevocably(h.Destroy)
@@ -203,7 +196,7 @@ func (vm *VM) copy(L *lua.LState) int {
 func equal(L *lua.LState) int {
 	a, b := proxy[viewer](L.Get(1)).base(), proxy[viewer](L.Get(2)).base()
 	first, second := a.resolve(), b.resolve()
-	if isList(a.t) || a.t.Kind == core.Map {
+	if a.t.IsList() || a.t.Kind == core.Map {
 		a.vm.state.Charge(a.length() * int(a.t.Elem.Size) / bytesPerInstruction)
 	}
 	isHandle := a.t.HoldsMutex() || a.t.Kind == core.Struct && len(a.t.Props) == 0 && !a.t.Marshaled()

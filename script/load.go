@@ -227,6 +227,9 @@ func (vm *VM) removeUndeclared() (removed []removal) {
 
 func (r removal) checkUnused() error {
 	for _, c := range reload.Family([]*core.Class{r.class}) {
+		if c.IsInUse() {
+			return fmt.Errorf("%sclass %s: %w", r.where, r.class.Name, core.ErrInUse)
+		}
 		for _, h := range c.Heap.Instances(c) {
 			if h.Exists() {
 				return fmt.Errorf("%sclass %s is no longer declared, but %s is one; destroy its objects first", r.where, r.class.Name, h.Path())

@@ -11,6 +11,7 @@ import (
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/luavm"
 	"github.com/marrow/marrow/internal/mem"
+	"github.com/marrow/marrow/internal/prop"
 	"github.com/marrow/marrow/internal/text"
 	lua "github.com/yuin/gopher-lua"
 )
@@ -18,10 +19,11 @@ import (
 // An object is the one Lua value of a heap's object, and what Lua keeps for it.
 type object struct {
 	lua.LUserData
-	header *core.Header
-	class  *class
-	fields *lua.LTable // its lower-case names; nil until one is set
-	jobs   []*job
+	header   *core.Header
+	class    *class
+	fields   *lua.LTable // its lower-case names; nil until one is set
+	jobs     []*job
+	searched int // the latest trace that looked for its events
 }
 
 // A member is what a name means on a class's objects: a property, a function,
@@ -163,5 +165,5 @@ func (o *object) Hold(key, value lua.LValue) lua.LValue {
 func (vm *VM) setNumber(f *core.Field, a mem.Addr, value lua.LValue) bool {
 	n, ok := value.(lua.LNumber)
 	return ok && f.Flags&core.ReadOnly == 0 && vm.loading == nil &&
-		(f.Flags&core.Ranged == 0 || float64(n) >= f.Min && float64(n) <= f.Max) && storePlainNumber(f.Type, a, float64(n))
+		(f.Flags&core.Ranged == 0 || prop.CheckNumber(f, float64(n)) == nil) && storePlainNumber(f.Type, a, float64(n))
 }

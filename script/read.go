@@ -72,12 +72,17 @@ func (vm *VM) scalar(t *core.Type, a mem.Addr) lua.LValue {
 // detach returns the t at a as a Lua value that no longer depends on a. As in
 // Go's assignment, its slices, maps and pointers are shared.
 func (vm *VM) detach(t *core.Type, a mem.Addr) lua.LValue {
+	return vm.detachAs(core.ReachUnsaved, t, a)
+}
+
+// detachAs is detach for a value that the collector is to enter as it does a place of reach r.
+func (vm *VM) detachAs(r core.Reach, t *core.Type, a mem.Addr) lua.LValue {
 	if value := vm.scalar(t, a); value != nil {
 		return value
 	}
 	box := t.New()
 	t.Set(box, a)
-	return (&view{vm: vm, step: boxed, t: t, box: box}).value(box)
+	return (&view{vm: vm, step: boxed, t: t, box: box, boxReach: r}).value(box)
 }
 
 // fromAny converts any Go value. Errors call a func by name.

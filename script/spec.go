@@ -112,7 +112,7 @@ func (c *class) defaults(props []*core.Field) (defaults []reload.Default, err er
 		}
 		converted := f.Type.New()
 		if _, value := splitProperty(entry); !luavm.IsNil(value) {
-			err = c.vm.store(f.Type, converted, value, f)
+			err = c.vm.storeCopy(f.Reach(), f.Type, converted, value)
 		}
 		if err := cmp.Or(err, prop.Check(f, f.Reach(), f.Type, converted)); err != nil {
 			return nil, fmt.Errorf("the default of %s: %w", f.Name, err)

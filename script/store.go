@@ -45,21 +45,27 @@ func storePlainNumber(t *core.Type, a mem.Addr, n float64) bool {
 	return (t.Kind == core.Float || t.IsNumber() && t.Enum() == nil && math.Abs(n) <= maxExact) && t.StoreFloat(a, n)
 }
 
-// store converts v into the zero t at a. For a property f, or a part of one,
-// the result shares no container with v. With no f it is an argument or a
-// result, which shares as it would in Go. No Lua code runs meanwhile.
-func (vm *VM) store(t *core.Type, a mem.Addr, v lua.LValue, f *core.Field) error {
-	return converter{vm, f, maxNesting}.store(t, a, v)
+// storeCopy converts v into the zero t at a, for a place of reach r. The result
+// shares no container with v, and has yet to pass [prop.Check]. No Lua code runs meanwhile.
+func (vm *VM) storeCopy(r core.Reach, t *core.Type, a mem.Addr, v lua.LValue) error {
+	return converter{vm: vm, reach: r, copies: true, room: maxNesting}.store(t, a, v)
+}
+
+// storeShared is storeCopy for an argument or a result, which shares as it would in Go.
+func (vm *VM) storeShared(t *core.Type, a mem.Addr, v lua.LValue) error {
+	return converter{vm: vm, room: maxNesting}.store(t, a, v)
 }
 
 type converter struct {
-	vm       *VM
-	property *core.Field
-	room     int
+	vm     *VM
+	reach  core.Reach
+	copies bool
+	room   int
 }
 
 func (c converter) store(t *core.Type, a mem.Addr, v lua.LValue) error {
-	if c.room--; c.room < 0 {
+	c.room--
+	if c.room < 0 {
 		return errTooDeep
 	}
 	c.vm.state.Charge(1)
@@ -67,11 +73,10 @@ func (c converter) store(t *core.Type, a mem.Addr, v lua.LValue) error {
 	switch {
 	case t.Kind == core.EventList:
 		return errors.New("an event can't be assigned; use its Bind and Unbind")
-	case luavm.IsNil(v):
-		if t.Kind != core.Opaque && t.Kind < core.Slice || t.Kind == core.Struct {
-			return mismatch(t, v)
-		}
+	case luavm.IsNil(v) && prop.AcceptsNil(t):
 		return nil
+	case luavm.IsNil(v):
+		return mismatch(t, v)
 	case t.Kind == core.Interface:
 		return c.storeDynamic(t, a, v)
 	case source != nil:
@@ -111,10 +116,8 @@ func storeNumber(t *core.Type, a mem.Addr, v lua.LNumber) error {
 	case !t.IsNumber():
 		return mismatch(t, v)
 	case t.Enum() != nil:
-		if t.StoreFloat(a, n) {
-			if _, found := t.Enum().IndexOf(t.Bits(a)); found {
-				return nil
-			}
+		if t.StoreFloat(a, n) && prop.IsMember(t, a) {
+			return nil
 		}
 		return fmt.Errorf("%s has no member of value %v", t, v)
 	case t.Kind != core.Float && math.Abs(n) > maxExact:
@@ -125,14 +128,8 @@ func storeNumber(t *core.Type, a mem.Addr, v lua.LNumber) error {
 
 func (c converter) storeString(t *core.Type, a mem.Addr, v lua.LString) error {
 	switch s := string(v); {
-	case t.Enum() != nil:
-		return prop.StoreMember(t, a, s)
-	case t.Marshaled() && t.CanUnmarshal(core.TextMarshaler):
-		return t.Unmarshal(a, core.TextMarshaler, []byte(s))
-	case t.Kind == core.SoftRef:
-		return prop.StoreSoft(c.vm.heap, a, s)
-	case t.Kind == core.String:
-		*mem.At[string](a) = s
+	case prop.TakesText(t):
+		return prop.StoreText(c.vm.heap, t, a, s)
 	case t.Kind == core.Slice && t.Elem.Go == reflect.TypeFor[byte]():
 		c.vm.state.Charge(len(s) / bytesPerInstruction)
 		*mem.At[[]byte](a) = []byte(s)
@@ -157,7 +154,8 @@ func (c converter) storeDynamic(t *core.Type, a mem.Addr, v lua.LValue) error {
 	case lua.LBool:
 		held = core.TypeFor[bool]()
 	case *lua.LTable:
-		if held = listType; len(luavm.StringKeys(v)) > 0 {
+		held = listType
+		if len(luavm.StringKeys(v)) > 0 {
 			held = dictType
 		}
 	}
@@ -167,31 +165,28 @@ func (c converter) storeDynamic(t *core.Type, a mem.Addr, v lua.LValue) error {
 	case *class:
 		held = classType
 	case viewer:
-		if held = p.base().t; p.base().step == pointedTo {
+		held = p.base().t
+		if p.base().step == pointedTo {
 			held = p.base().parent.t
 		}
 	}
 	if held == nil || !held.Go.AssignableTo(t.Go) {
 		return mismatch(t, v)
 	}
-	if c.property != nil && c.property.Loads() && held.Named() == nil && (held.Kind != core.Pointer || held.Elem.Named() == nil) {
-		return fmt.Errorf("want an object or a registered struct, which a save can hold, got %s", describe(v))
-	}
+	c.reach = c.reach.Held(held)
 	value := held.New()
 	err := c.store(held, value, v)
 	t.Value(a).Set(held.Value(value))
 	return err
 }
 
-func isList(t *core.Type) bool { return t.Kind == core.Array || t.Kind == core.Slice }
-
 func (c converter) storeView(t *core.Type, a mem.Addr, source *view, v lua.LValue) error {
 	from := source.resolve()
 	switch {
 	case t.Kind == core.Pointer && t.Elem.Go == source.t.Go:
-		if c.property == nil && source.readOnly != nil {
+		if !c.copies && source.readOnly != nil {
 			from = source.t.Box(source.t.Value(from))
-		} else if c.property == nil && !source.hasAddress() {
+		} else if !c.copies && !source.hasAddress() {
 			return fmt.Errorf("%s is inside a map or an interface, so it has no address; pass a copy(...), and assign that back", source)
 		}
 		target := from
@@ -200,7 +195,7 @@ func (c converter) storeView(t *core.Type, a mem.Addr, source *view, v lua.LValu
 	case t.Kind == core.Pointer:
 		a.SetPointer(t.Elem.New())
 		return c.store(t.Elem, a.Deref(), v)
-	case !(isList(t) && isList(source.t) || t.Kind == core.Map && source.t.Kind == core.Map):
+	case !(t.IsList() && source.t.IsList() || t.Kind == core.Map && source.t.Kind == core.Map):
 		return mismatch(t, v)
 	default:
 		next := proxy[luavm.Iterable](v).Iterate()
@@ -209,12 +204,12 @@ func (c converter) storeView(t *core.Type, a mem.Addr, source *view, v lua.LValu
 			}
 		})
 	}
-	if c.property == nil {
+	if !c.copies {
 		t.Set(a, from)
 		return nil
 	}
 	var copier core.Copier
-	err := copier.CopyField(c.property, t, a, from)
+	err := copier.CopyAs(c.reach, t, a, from)
 	c.vm.state.Charge(copier.Bytes / bytesPerInstruction)
 	return err
 }
@@ -235,9 +230,11 @@ func (c converter) storeEntries(t *core.Type, a mem.Addr, v lua.LValue, n int, e
 		return mismatch(t, v)
 	}
 	for key, value := range entries {
-		if err := c.storeEntry(t, a, key, value); err == errTooDeep {
+		err := c.storeEntry(t, a, key, value)
+		if err == errTooDeep {
 			return err
-		} else if err != nil {
+		}
+		if err != nil {
 			return fmt.Errorf("%s: %w", keyName(key), err)
 		}
 	}
@@ -246,15 +243,12 @@ func (c converter) storeEntries(t *core.Type, a mem.Addr, v lua.LValue, n int, e
 
 // storeKey converts a map's key. It copies nothing, since a pointer in a key is its identity.
 func (c converter) storeKey(t *core.Type, a mem.Addr, v lua.LValue) error {
-	err := converter{c.vm, nil, c.room}.store(t, a, v)
-	if err != nil || t.Kind != core.Interface && t.Kind != core.Struct && t.Kind != core.Array {
+	c.copies = false
+	if err := c.store(t, a, v); err != nil {
 		return err
 	}
-	if !t.Value(a).Comparable() {
+	if !t.IsScalar() && !t.Value(a).Comparable() {
 		return fmt.Errorf("%s can't be a key, since Go can't compare it", describe(v))
-	}
-	if c.property != nil && c.property.Loads() {
-		return c.store(t, t.New(), v) // only to refuse what a save can't hold
 	}
 	return nil
 }
@@ -266,9 +260,7 @@ func (c converter) storeEntry(t *core.Type, a mem.Addr, key, value lua.LValue) e
 		if f == nil {
 			return prop.NoProperty(t.String(), key.String(), t.Props)
 		}
-		if c.property != nil && c.property.Loads() {
-			c.property = f
-		}
+		c.reach = c.reach.Field(t, f)
 		return c.store(f.Type, a.Add(f.Offset), value)
 	case core.Map:
 		k, element := t.Key.New(), t.Elem.New()

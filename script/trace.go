@@ -2,7 +2,6 @@ package script
 
 import (
 	"github.com/marrow/marrow/internal/core"
-	"github.com/marrow/marrow/internal/mem"
 	lua "github.com/yuin/gopher-lua"
 )
 
@@ -20,9 +19,7 @@ func (t tracer) TraceRoots(visitor core.Visitor) {
 	t.vm.eachRoot(w.Add)
 	t.walk(visitor)
 	if l := t.vm.loading; l != nil {
-		l.Trace(func(f *core.Field, t *core.Type, a mem.Addr) {
-			visitor.Value(core.ReachSaved, t, a, "a value that a failed reload would restore")
-		})
+		l.Trace(visitor)
 	}
 }
 
@@ -50,6 +47,7 @@ func (t tracer) TraceObject(h *core.Header, visitor core.Visitor) {
 		w.Add(o.fields, "self")
 	}
 	o.pruneJobs()
+	o.forgetLostJobs()
 	for _, j := range o.jobs {
 		if j.thread != nil {
 			w.Add(j.value, "task")
@@ -78,7 +76,7 @@ func (t tracer) walk(visitor core.Visitor) {
 				visitor.Object(root.owner, label)
 			} else if root.traced != t.vm.traces {
 				root.traced = t.vm.traces
-				visitor.Value(core.ReachSaved, root.t, root.box, label)
+				visitor.Value(root.boxReach, root.t, root.box, label)
 			}
 		}
 	})

@@ -25,7 +25,8 @@ type view struct {
 	field    *core.Field  // the last property on the way, if any
 	readOnly *core.Field  // a readonly property on the way, if any
 	index    int
-	key, box mem.Addr // box is the value itself, or the latest copy of one that has no address
+	key, box mem.Addr   // box is the value itself, or the latest copy of one that has no address
+	boxReach core.Reach // of a boxed view
 	traced   int
 }
 
@@ -68,33 +69,13 @@ func keyName(key lua.LValue) string {
 	return "an entry"
 }
 
-// path names the place for errors.
-func (v *view) path() string {
-	switch v.step {
-	case boxed:
-		return v.t.String()
-	case ofObject:
-		return v.owner.Path() + "." + v.field.Name
-	case ofStruct:
-		return v.parent.path() + "." + v.field.Name
-	case ofList:
-		return fmt.Sprintf("%s[%d]", v.parent.path(), v.index+1)
-	case ofMap:
-		if key := v.vm.scalar(v.parent.t.Key, v.key); key != nil && key.Type() != lua.LTUserData {
-			return v.parent.path() + "[" + text.Safe(key.String()) + "]"
-		}
-		return v.parent.path() + "[...]"
-	}
-	return v.parent.path()
-}
-
-func (v *view) String() string { return v.path() }
+func (v *view) String() string { return v.path().Brief(v.vm.heap) }
 
 func (v *view) fail(format string, args ...any) { v.check(fmt.Errorf(format, args...)) }
 
 func (v *view) check(err error) {
 	if err != nil {
-		v.vm.state.Raise("%s: %w", v.path(), err)
+		v.vm.state.Raise("%s: %w", v, err)
 	}
 }
 
@@ -107,7 +88,8 @@ func (v *view) resolve() mem.Addr {
 		v.check(v.owner.CheckAlive())
 		f := v.field
 		if f.Cell > 0 {
-			if f = v.owner.Class.Prop(f.Name); f == nil || !f.Type.Same(v.t) {
+			f = v.owner.Class.Prop(f.Name)
+			if f == nil || !f.Type.Same(v.t) {
 				v.fail("a reload has removed the property or changed its type")
 			}
 		}
@@ -136,7 +118,7 @@ func (v *view) resolve() mem.Addr {
 			return v.box
 		}
 	}
-	panic(v.vm.state.Errorf("%s is no longer there", v.path()))
+	panic(v.vm.state.Errorf("%s is no longer there", v))
 }
 
 // hasAddress reports whether resolve returns the place itself, and not a copy.
@@ -190,9 +172,9 @@ func (v *view) value(a mem.Addr) lua.LValue {
 
 // copy returns a deep copy of what is at the place.
 func (v *view) copy() lua.LValue {
-	copied := v.t.New()
-	v.vm.check(v.vm.store(v.t, copied, &v.LUserData, v.rules()))
-	return v.vm.detach(v.t, copied)
+	r, copied := ownReach(v.writeReach()), v.t.New()
+	v.vm.check(v.vm.storeCopy(r, v.t, copied, &v.LUserData))
+	return v.vm.detachAs(r, v.t, copied)
 }
 
 // Hold makes a multiple assignment to places swap their values.
@@ -208,7 +190,7 @@ func held(value lua.LValue) lua.LValue {
 	if v.step == pointedTo {
 		v = v.parent
 	}
-	return v.vm.detach(v.t, v.resolve())
+	return v.vm.detachAs(v.reach(), v.t, v.resolve())
 }
 
 func (v *view) checkWritable() {
@@ -217,32 +199,39 @@ func (v *view) checkWritable() {
 	}
 }
 
-// plainProperty stands in where no property is on the way.
-var plainProperty = &core.Field{Flags: core.Transient}
+// unbounded stands in where no property's range applies.
+var unbounded = new(core.Field)
 
-// convert returns value as a new Go value that the place may hold.
+// convert returns value as a new Go value of the place's type.
 func (v *view) convert(value lua.LValue) mem.Addr {
 	v.checkWritable()
-	f, a := v.rules(), v.t.New()
-	v.check(v.vm.store(v.t, a, value, f))
-	v.check(prop.Check(f, f.Reach(), v.t, a))
+	a := v.t.New()
+	v.check(v.vm.storeCopy(v.writeReach(), v.t, a, value))
 	return a
+}
+
+// place describes the place, whose address is a, to the checked store.
+func (v *view) place(a mem.Addr) prop.Place {
+	return prop.Place{Type: v.t, Addr: a, Reach: v.writeReach(), Field: cmp.Or(v.field, unbounded)}
 }
 
 // replace overwrites the place, whose address is a, with what convert returned.
 func (v *view) replace(a, converted mem.Addr) {
 	v.remember(v.t, a)
-	v.check(prop.Place{Type: v.t, Addr: a, Reach: v.rules().Reach(), Field: v.rules()}.Put(converted))
+	v.check(v.place(a).Put(converted))
 	v.commit()
 }
 
-// rules returns the property whose rules hold at the place.
-func (v *view) rules() *core.Field { return cmp.Or(v.field, plainProperty) }
+// checkAdded checks what convert returned, for an element or an entry that is not there yet.
+func (v *view) checkAdded(converted mem.Addr) {
+	p := v.place(converted)
+	v.check(prop.Check(p.Field, p.Reach, p.Type, converted))
+}
 
 // remember has a failing load put back the t that is at a now, which is the place or a part of it.
 func (v *view) remember(t *core.Type, a mem.Addr) {
 	if l := v.vm.loading; l != nil {
-		l.Remember(v.rules(), t, a)
+		l.Remember(v.reach(), t, a)
 	}
 }
 
@@ -257,14 +246,14 @@ func (v *view) setEntry(a, key mem.Addr, value reflect.Value) {
 		same, old, kept := reflect.ValueOf(entries.Interface()), entries.MapIndex(k), v.t.New()
 		v.t.Value(kept).Set(reflect.MakeMap(v.t.Go))
 		v.t.Value(kept).SetMapIndex(k, old)
-		l.Keep(v.rules(), v.t, kept)
+		l.Keep(v.reach(), v.t, kept)
 		l.OnRollback(func() { same.SetMapIndex(k, old) })
 	}
 	entries.SetMapIndex(k, value)
 }
 
 func (v *view) length() int {
-	if !isList(v.t) && v.t.Kind != core.Map {
+	if !v.t.IsList() && v.t.Kind != core.Map {
 		v.fail("%s has no length", text.A(v.t))
 	}
 	return v.t.Value(v.resolve()).Len()

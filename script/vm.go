@@ -73,7 +73,8 @@ func Budget(instructions int64) Option {
 func Output(w io.Writer) Option { return Option{func(s *settings) { s.Output = w }} }
 
 // Random makes math.random draw from the game's own generator, until a script
-// calls math.randomseed. The default is a generator with a fixed seed.
+// calls math.randomseed. The default is a generator with a fixed seed. If loading a
+// save replaces the game's generator, pass a source that forwards to the current one.
 func Random(source rand.Source) Option { return Option{func(s *settings) { s.Random = source }} }
 
 // OnError sets what is done with an error that no caller can return: that of a
@@ -176,7 +177,7 @@ func (vm *VM) Set(global string, value any) error {
 // type, a list a []any, and any other table a map[string]any.
 func (vm *VM) Get(global string) (value any, err error) {
 	err = vm.protect(func(*lua.LState) {
-		vm.check(vm.store(anyType, mem.AddrOf(&value), luavm.Get(vm.state.Globals, lua.LString(global)), nil))
+		vm.check(vm.storeShared(anyType, mem.AddrOf(&value), luavm.Get(vm.state.Globals, lua.LString(global))))
 	})
 	if err != nil {
 		return nil, fmt.Errorf("script: get %s: %w", text.Safe(global), err)

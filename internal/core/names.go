@@ -126,6 +126,9 @@ func (h *Header) Path() string {
 func (h *Header) Move(outer *Header, name string) {
 	if hold := h.Heap.running; hold != nil {
 		hold.moved = append(hold.moved, oldPlace{h, h.Outer, h.ChosenName()})
+		if h.Outer != nil {
+			hold.Keep(h.Outer) // for Abandon to move it back to
+		}
 	}
 	h.SetName("")
 	if h.Outer != outer {

@@ -64,9 +64,12 @@ func (heap *Heap) Redefine(defs []Definition, migrate Migration) (undo func(Migr
 	}, nil
 }
 
+// IsInUse reports whether some work relies on the dynamic class c staying as it is.
+func (c *Class) IsInUse() bool { return c.IsPinned() || c.Heap.inHook }
+
 func (c *Class) redefine(d Definition) error {
 	switch {
-	case c.IsDefined() && c.Heap.inHook:
+	case c.IsDefined() && c.IsInUse():
 		return ErrInUse
 	case c.Type != nil && c.Type != d.Super.Type:
 		return fmt.Errorf("its objects are Go %s structs, and can't become %s; restart the game to make this change", c.Type.Go, d.Super.Type.Go)

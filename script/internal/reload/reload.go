@@ -22,7 +22,7 @@ type Reload struct {
 // A keptValue is what a rollback would bring back, so its objects must live.
 type keptValue struct {
 	place
-	field *core.Field // that it is the value of, or a part of
+	reach core.Reach
 }
 
 type place struct {
@@ -36,35 +36,36 @@ func Begin(heap *core.Heap) *Reload { return &Reload{heap: heap, remembered: map
 // OnRollback has Rollback call undo, before all that was given earlier.
 func (r *Reload) OnRollback(undo func()) { r.undo = append(r.undo, undo) }
 
-// Keep has the objects in the t at a, which is from the property f, live until the reload ends.
-func (r *Reload) Keep(f *core.Field, t *core.Type, a mem.Addr) {
+// Keep has the objects in the t at a, which came from a place of that reach, live until the reload ends.
+func (r *Reload) Keep(reach core.Reach, t *core.Type, a mem.Addr) {
 	if !t.Flat {
-		r.kept = append(r.kept, keptValue{place{t, a}, f})
+		r.kept = append(r.kept, keptValue{place{t, a}, reach})
 	}
 }
 
-// Remember has Rollback put back the t that is at a now, in the property f.
-func (r *Reload) Remember(f *core.Field, t *core.Type, a mem.Addr) {
+// Remember has Rollback put back the t that is at a now.
+func (r *Reload) Remember(reach core.Reach, t *core.Type, a mem.Addr) {
 	if r.remembered[place{t, a}] {
 		return
 	}
 	r.remembered[place{t, a}] = true
 	old := t.Box(t.Value(a))
-	r.Keep(f, t, old)
+	r.Keep(reach, t, old)
 	r.OnRollback(func() { t.Set(a, old) })
 }
 
 // Trace visits the values that Rollback would bring back.
-func (r *Reload) Trace(visit func(f *core.Field, t *core.Type, a mem.Addr)) {
+func (r *Reload) Trace(visitor core.Visitor) {
+	const label = "a value that a failed reload would restore"
 	for _, v := range r.kept {
-		visit(v.field, v.t, v.a)
+		visitor.Value(v.reach, v.t, v.a, label)
 	}
 	for _, c := range r.replaced {
-		if c.field.Type.Flat {
+		if c.field.Type.Flat || c.field.Flags&core.Untraced != 0 {
 			continue
 		}
 		for _, e := range c.entries {
-			visit(c.field, c.field.Type, e.value)
+			visitor.Value(c.field.Reach(), c.field.Type, e.value, label)
 		}
 	}
 }
