@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/marrow/marrow/internal/align"
 	"github.com/marrow/marrow/internal/wire"
 )
 
@@ -81,7 +82,7 @@ func (d *differ) paired(partner []int, n int, item func(isOld bool, at int) (ste
 			d.part(s, old, new)
 		}
 	}
-	_, added := unpaired(partner, n)
+	_, added := align.Unpaired(partner, n)
 	for _, j := range added {
 		s, new := item(false, j)
 		d.part(s, nil, new)
@@ -110,7 +111,7 @@ func (d *differ) named(old, new []wire.Entry) {
 func alone(s *side, i int32) digest { return either[digest](s.isOld, 3, 4).number(uint64(i)) }
 
 func (d *differ) entries(old, new *wire.Value) {
-	partner := pairEqual(d.old.itemKeys(old, 2, allLevels, alone), d.new.itemKeys(new, 2, allLevels, alone))
+	partner := align.PairEqual(d.old.itemKeys(old, 2, allLevels, alone), d.new.itemKeys(new, 2, allLevels, alone))
 	for i, j := range partner {
 		// A digest says nothing of where the nils in a key are, or of its types.
 		if j != none && len(old.Items[2*i].Items) > 0 && d.probe(&old.Items[2*i], &new.Items[2*j]) {
@@ -119,7 +120,7 @@ func (d *differ) entries(old, new *wire.Value) {
 	}
 	if old.Type.Kind == wire.Event { // listeners are called in order, so one that has moved is a change
 		kept := slices.Repeat([]int{none}, len(partner))
-		for _, i := range inOrder(partner) {
+		for _, i := range align.InOrder(partner) {
 			kept[i] = partner[i]
 		}
 		partner = kept
@@ -158,8 +159,8 @@ func (d *differ) elements(old, new *wire.Value) {
 		}
 	}
 	if length(old) > 0 && length(new) > 0 && old.Type.Kind != wire.Array {
-		partner := pairElements(d.old.itemKeys(old, 1, keyLevels, alone), d.new.itemKeys(new, 1, keyLevels, alone))
-		for _, anchor := range inOrder(partner) {
+		partner := align.PairElements(d.old.itemKeys(old, 1, keyLevels, alone), d.new.itemKeys(new, 1, keyLevels, alone))
+		for _, anchor := range align.InOrder(partner) {
 			advance(anchor, partner[anchor])
 			advance(anchor+1, partner[anchor]+1)
 		}

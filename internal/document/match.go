@@ -3,6 +3,7 @@ package document
 import (
 	"slices"
 
+	"github.com/marrow/marrow/internal/align"
 	"github.com/marrow/marrow/internal/wire"
 )
 
@@ -255,10 +256,10 @@ func (m *matcher) values(old, new *wire.Value, grade int) {
 	switch {
 	case len(old.Items) == 0 || len(new.Items) == 0:
 	case isRun(old.Type) && isRun(new.Type):
-		m.lists(old, new, 1, pairElements)
+		m.lists(old, new, 1, align.PairElements)
 	case kind != new.Type.Kind:
 	case kind == wire.Map || kind == wire.Event:
-		m.lists(old, new, 2, pairEqual)
+		m.lists(old, new, 2, align.PairEqual)
 	case kind == wire.Pointer || kind == wire.Interface:
 		m.values(&old.Items[0], &new.Items[0], grade)
 	}

@@ -3,6 +3,7 @@ package document
 import (
 	"slices"
 
+	"github.com/marrow/marrow/internal/align"
 	"github.com/marrow/marrow/internal/wire"
 )
 
@@ -18,7 +19,7 @@ func (m *matcher) lists(old, new *wire.Value, stride int, pair func(before, afte
 		}
 	}
 	partner := pair(m.old.itemKeys(old, stride, keyLevels, byFamily), m.new.itemKeys(new, stride, keyLevels, byFamily))
-	oldRest, newRest := unpaired(partner, len(new.Items)/stride)
+	oldRest, newRest := align.Unpaired(partner, len(new.Items)/stride)
 	if len(oldRest) > 0 && len(newRest) > 0 {
 		oldKeys, newKeys := m.old.itemKeys(old, stride, keyLevels, byContent), m.new.itemKeys(new, stride, keyLevels, byContent)
 		for i, j := range pair(pick(oldKeys, oldRest), pick(newKeys, newRest)) {
@@ -26,7 +27,7 @@ func (m *matcher) lists(old, new *wire.Value, stride int, pair func(before, afte
 				partner[oldRest[i]] = newRest[j]
 			}
 		}
-		oldRest, newRest = unpaired(partner, len(newKeys))
+		oldRest, newRest = align.Unpaired(partner, len(newKeys))
 	}
 	for i, j := range partner {
 		if j != none {
@@ -34,7 +35,7 @@ func (m *matcher) lists(old, new *wire.Value, stride int, pair func(before, afte
 		}
 	}
 	if stride == 1 {
-		eachGap(partner, len(new.Items), func(before, after []int) {
+		align.EachGap(partner, len(new.Items), func(before, after []int) {
 			if m.pairByLikeness(old, new, before, after) {
 				return
 			}

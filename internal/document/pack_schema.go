@@ -143,3 +143,16 @@ func (p *packer) chain(n *node) (chain []string) {
 	}
 	return chain
 }
+
+// pairKeys is [align.PairEqual] for lists of names.
+func pairKeys(before, after []string) []int {
+	index, partner := indexOfKeys(after), make([]int, len(before))
+	for i, key := range before {
+		if j, found := index[key]; found {
+			partner[i] = j
+		} else {
+			partner[i] = none
+		}
+	}
+	return partner
+}

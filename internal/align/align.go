@@ -1,14 +1,18 @@
-package document
+// Package align finds which elements of two versions of a list are the same.
+package align
 
 import (
 	"slices"
 	"sort"
 )
 
-// pairEqual returns, for each of the keys in before, the index of an equal one
-// in after, or none. No index is used twice, and order counts only among equals.
-func pairEqual(before, after []digest) []int {
-	partner, taken := slices.Repeat([]int{none}, len(before)), make([]bool, len(after))
+// None is the partner of an element that has none.
+const None = -1
+
+// PairEqual returns, for each of the keys in before, the index of an equal one
+// in after, or None. No index is used twice, and order counts only among equals.
+func PairEqual[K comparable](before, after []K) []int {
+	partner, taken := slices.Repeat([]int{None}, len(before)), make([]bool, len(after))
 	low, highBefore, highAfter := 0, len(before), len(after)
 	for ; low < min(highBefore, highAfter) && before[low] == after[low]; low++ {
 		partner[low] = low
@@ -23,24 +27,24 @@ func pairEqual(before, after []digest) []int {
 			partner[i], taken[i] = i, true
 		}
 	}
-	first, next := make(map[digest]int, highAfter-low), make([]int, len(after)) // 1 + an index
+	first, next := make(map[K]int, highAfter-low), make([]int, len(after)) // 1 + an index
 	for j := highAfter - 1; j >= low; j-- {
 		if !taken[j] {
 			next[j], first[after[j]] = first[after[j]], j+1
 		}
 	}
 	for i := low; i < highBefore; i++ {
-		if j := first[before[i]] - 1; partner[i] == none && j >= 0 {
+		if j := first[before[i]] - 1; partner[i] == None && j >= 0 {
 			partner[i], first[before[i]] = j, next[j]
 		}
 	}
 	return partner
 }
 
-// pairElements is pairEqual for two lists. If edits in place explain the
+// PairElements is PairEqual for two lists. If edits in place explain the
 // difference as well as moves do, it pairs only what has kept its place.
-func pairElements(before, after []digest) []int {
-	partner := pairEqual(before, after)
+func PairElements[K comparable](before, after []K) []int {
+	partner := PairEqual(before, after)
 	if len(before) != len(after) {
 		return partner
 	}
@@ -49,24 +53,24 @@ func pairElements(before, after []digest) []int {
 		if j != i {
 			displaced++
 		}
-		if j == none {
+		if j == None {
 			single++
 		}
 	}
 	for i := 0; i < len(partner) && 2*single >= displaced; i++ {
 		if partner[i] != i {
-			partner[i] = none
+			partner[i] = None
 		}
 	}
 	return partner
 }
 
-// inOrder returns the longest list of indices whose partners rise.
-func inOrder(partner []int) []int {
+// InOrder returns the longest list of indices whose partners rise.
+func InOrder(partner []int) []int {
 	var ends []int // of the best list of each length
 	previous := make([]int, len(partner))
 	for i, j := range partner {
-		if j == none {
+		if j == None {
 			continue
 		}
 		at := len(ends)
@@ -86,11 +90,11 @@ func inOrder(partner []int) []int {
 	return ends
 }
 
-// unpaired returns the indices of each side that partner leaves out. The second side has n.
-func unpaired(partner []int, n int) (before, after []int) {
+// Unpaired returns the indices of each side that partner leaves out. The second side has n.
+func Unpaired(partner []int, n int) (before, after []int) {
 	taken := make([]bool, n)
 	for i, j := range partner {
-		if j == none {
+		if j == None {
 			before = append(before, i)
 		} else {
 			taken[j] = true
@@ -104,9 +108,9 @@ func unpaired(partner []int, n int) (before, after []int) {
 	return before, after
 }
 
-// eachGap visits the unpaired indices of both sides that lie between the same two pairs. The second side has n.
-func eachGap(partner []int, n int, visit func(before, after []int)) {
-	before, after := unpaired(partner, n)
+// EachGap visits the unpaired indices of both sides that lie between the same two pairs. The second side has n.
+func EachGap(partner []int, n int, visit func(before, after []int)) {
+	before, after := Unpaired(partner, n)
 	gap := func(oldEnd, newEnd int) {
 		i, j := 0, 0
 		for i < len(before) && before[i] < oldEnd {
@@ -123,21 +127,8 @@ func eachGap(partner []int, n int, visit func(before, after []int)) {
 	if len(before) == 0 || len(after) == 0 {
 		return
 	}
-	for _, anchor := range inOrder(partner) {
+	for _, anchor := range InOrder(partner) {
 		gap(anchor, partner[anchor])
 	}
 	gap(len(partner), n)
-}
-
-// pairKeys is pairEqual for lists of names.
-func pairKeys(before, after []string) []int {
-	index, partner := indexOfKeys(after), make([]int, len(before))
-	for i, key := range before {
-		if j, found := index[key]; found {
-			partner[i] = j
-		} else {
-			partner[i] = none
-		}
-	}
-	return partner
 }
