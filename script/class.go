@@ -92,7 +92,11 @@ func (vm *VM) lookUp(name string) (*core.Class, error) {
 	return nil, &unknownName{name, "there is no class " + text.Safe(name) + text.Suggest(name, vm.classNames())}
 }
 
+// classNames lists the candidates for a spelling hint.
 func (vm *VM) classNames() (names []string) {
+	if vm.mayRetry {
+		return nil // or each mention of a later file's class would cost a look at all classes
+	}
 	for _, c := range core.Classes() {
 		names = append(names, c.Name)
 	}

@@ -146,6 +146,16 @@ func (v mapView) keyOf(key lua.LValue) mem.Addr {
 	return a
 }
 
+// checkKey refuses a key that a save could not hold.
+func (v mapView) checkKey(key mem.Addr) {
+	if v.t.Key.IsScalar() {
+		return
+	}
+	if err := prop.Check(unbounded, v.writeReach(), v.t.Key, key); err != nil {
+		v.fail("the key: %w", err)
+	}
+}
+
 // lookUp returns Go's nil for a missing key.
 func (v mapView) lookUp(key mem.Addr) lua.LValue {
 	found := v.t.Value(v.resolve()).MapIndex(v.t.Key.Value(key))
@@ -180,9 +190,7 @@ func (v mapView) SetIndex(key, value lua.LValue) {
 	entry := v.at(v.keyOf(key))
 	var element reflect.Value
 	if !luavm.IsNil(value) { // any key may be removed
-		if err := prop.Check(unbounded, v.writeReach(), v.t.Key, entry.key); err != nil {
-			v.fail("the key: %w", err)
-		}
+		v.checkKey(entry.key)
 		converted := entry.convert(value)
 		if old := v.t.Value(v.resolve()).MapIndex(v.t.Key.Value(entry.key)); old.IsValid() && !entry.t.IsScalar() {
 			entry.check(entry.place(entry.t.Box(old)).Put(converted))

@@ -60,7 +60,9 @@ func (c *class) checkDeclared() error {
 // the files that a load has yet to reach, which may declare what is missing.
 func (vm *VM) settle() error {
 	for !vm.isSettled() {
+		vm.mayRetry = vm.nextFile() != nil
 		err := vm.define()
+		vm.mayRetry = false
 		if err == nil {
 			return nil
 		}

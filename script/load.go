@@ -239,14 +239,22 @@ func (r removal) checkUnused() error {
 	return nil
 }
 
-// runNextFile runs the first file of a load that has not started, if there is one.
-func (vm *VM) runNextFile() (ran bool, err error) {
+// nextFile returns the first file of a load that has not started, or nil.
+func (vm *VM) nextFile() *file {
 	for l := vm.loading; l != nil && l.next < len(vm.files); l.next++ {
 		if f := vm.files[l.next]; f.chunk != nil {
-			return true, vm.runFile(f)
+			return f
 		}
 	}
-	return false, nil
+	return nil
+}
+
+func (vm *VM) runNextFile() (ran bool, err error) {
+	f := vm.nextFile()
+	if f == nil {
+		return false, nil
+	}
+	return true, vm.runFile(f)
 }
 
 func (vm *VM) runFile(f *file) error {

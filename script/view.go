@@ -20,13 +20,13 @@ type view struct {
 	vm       *VM
 	t        *core.Type
 	step     step
+	boxReach core.Reach // of a boxed view
 	parent   *view
 	owner    *core.Header // the object that the way starts from, if any
 	field    *core.Field  // the last property on the way, if any
 	readOnly *core.Field  // a readonly property on the way, if any
 	index    int
-	key, box mem.Addr   // box is the value itself, or the latest copy of one that has no address
-	boxReach core.Reach // of a boxed view
+	key, box mem.Addr // box is the value itself, or the latest copy of one that has no address
 	traced   int
 }
 

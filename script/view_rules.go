@@ -52,6 +52,9 @@ func unlessUntraced(f *core.Field, r core.Reach) core.Reach {
 // writeReach is the reach by which a value is copied to the place and checked.
 // Outside of an object's own data, only the nearest property's tag can tell it.
 func (v *view) writeReach() core.Reach {
+	if v.t.IsScalar() || v.t.Kind == core.Object {
+		return core.ReachSaved // every reach treats these alike, and they are the commonest
+	}
 	r := v.reach()
 	if v.field != nil && (v.owner == nil || !r.IsTraced()) {
 		return v.field.Reach()

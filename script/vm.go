@@ -40,6 +40,7 @@ type VM struct {
 	declared  map[string]*class        // by scripts
 	removed   core.WeakClasses[string] // by reloads; one that comes back is the same class to whoever still holds it
 	unsettled []*class                 // whose declarations have changed since settle
+	mayRetry  bool                     // settle will try again after an error, which nobody will see
 	chunks    int                      // calls of Run and Load in progress
 
 	files   []*file // by path

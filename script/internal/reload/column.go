@@ -12,16 +12,24 @@ import (
 // A column is the values that the objects of one class had for one property.
 // Once its reload has ended, it keeps no object alive.
 type column struct {
-	field     *core.Field
-	initial   mem.Addr // the class's default
-	removedBy *Reload
-	entries   []entry
-	byObject  map[core.Weak]mem.Addr // few properties come back, so it is made at the first find
+	field        *core.Field
+	initial      mem.Addr // the class's default
+	removedBy    *Reload
+	entries      []entry
+	holdsObjects bool
+
+	next     int                    // the entry that find tries first, since objects tend to come in the same order
+	byObject map[core.Weak]mem.Addr // made when they don't
 }
 
 type entry struct {
 	object core.Weak
 	value  mem.Addr
+}
+
+func newColumn(f *core.Field, initial mem.Addr, r *Reload) *column {
+	holdsObjects := f.Type.Reaches(core.AnyField, (*core.Type).HoldsObject)
+	return &column{field: f, initial: initial, removedBy: r, holdsObjects: holdsObjects}
 }
 
 // add takes the value from h, which still has the property's cell.
@@ -31,19 +39,24 @@ func (c *column) add(h *core.Header) {
 
 // find returns the nil address for an object that was made after the property was removed.
 func (c *column) find(h *core.Header) mem.Addr {
+	object := core.MakeWeak(h)
+	if c.next < len(c.entries) && c.entries[c.next].object == object {
+		c.next++
+		return c.entries[c.next-1].value
+	}
 	if c.byObject == nil {
 		c.byObject = make(map[core.Weak]mem.Addr, len(c.entries))
 		for _, e := range c.entries {
 			c.byObject[e.object] = e.value
 		}
 	}
-	return c.byObject[core.MakeWeak(h)]
+	return c.byObject[object]
 }
 
 // withoutTheDead returns one of c's values as the collector would have left it, had it been traced.
 func (c *column) withoutTheDead(value mem.Addr) mem.Addr {
 	t, anyDied := c.field.Type, false
-	if t.Flat {
+	if !c.holdsObjects {
 		return value
 	}
 	copier := core.Copier{Remap: func(h *core.Header) *core.Header {
@@ -55,19 +68,12 @@ func (c *column) withoutTheDead(value mem.Addr) mem.Addr {
 	}}
 	copied := t.New()
 	err := copier.CopyField(c.field, t, copied, value)
-	switch {
-	case err != nil:
-		return c.initialCopy()
-	case !anyDied:
-		return value // which, unlike a copy, has the closures that were bound to its events
+	if !anyDied || err != nil {
+		// Unlike a copy, it has the closures that were bound to its events. If it
+		// can't be copied, the next collection clears its dead references.
+		return value
 	}
 	dropNilKeys(t, copied)
-	return copied
-}
-
-func (c *column) initialCopy() mem.Addr {
-	copied := c.field.Type.New()
-	_ = new(core.Copier).CopyField(c.field, c.field.Type, copied, c.initial) // every object began with such a copy
 	return copied
 }
 
@@ -94,7 +100,7 @@ func Tidy(heap *core.Heap) {
 		removed := historyOf(class).removed
 		for _, c := range removed {
 			c.entries = slices.DeleteFunc(c.entries, func(e entry) bool { return e.object.Peek() == nil })
-			c.byObject = nil
+			c.next, c.byObject = 0, nil
 		}
 		maps.DeleteFunc(removed, func(_ string, c *column) bool { return len(c.entries) == 0 })
 	}

@@ -61,7 +61,7 @@ func sourceOf(f *core.Field, fields []*core.Field) int {
 	return -1
 }
 
-func (c *classMigration) plan(class *core.Class, r *Reload) {
+func (c *classMigration) plan(class *core.Class, objects int, r *Reload) {
 	c.next = class.Cells
 	c.sources, c.returning = make([]int, len(c.next)), make([]*column, len(c.next))
 	for i, f := range c.next {
@@ -72,8 +72,9 @@ func (c *classMigration) plan(class *core.Class, r *Reload) {
 			}
 		}
 	}
+	c.moved = make([]movedObject, 0, objects)
 	for i, f := range c.old {
-		values := &column{field: f, initial: c.oldDefaults[i], removedBy: r}
+		values := newColumn(f, c.oldDefaults[i], r)
 		switch to := slices.Index(c.sources, i); {
 		case to < 0:
 			c.removed = append(c.removed, values)
@@ -81,13 +82,16 @@ func (c *classMigration) plan(class *core.Class, r *Reload) {
 			c.converted = append(c.converted, values)
 		}
 	}
+	for _, values := range slices.Concat(c.removed, c.converted) {
+		values.entries = make([]entry, 0, objects)
+	}
 }
 
 // forward is the core.Migration to the new definitions.
 func (m *migration) forward(h *core.Header, cells []mem.Addr) {
 	c := m.classes[h.Class]
 	if c.sources == nil {
-		c.plan(h.Class, m.reload)
+		c.plan(h.Class, len(h.Heap.Instances(h.Class)), m.reload)
 	}
 	old := cellsOf(h)
 	c.moved = append(c.moved, movedObject{h, old})
