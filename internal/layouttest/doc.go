@@ -1,0 +1,2 @@
+// Package layouttest checks what each package imports, and what a program links.
+package layouttest
