@@ -5,7 +5,7 @@
 // boundary.go says which types belong to the game.
 //
 // Classes: class.go, registry.go, defaults.go, and dynamic.go for the classes
-// that belong to one heap; redefine.go and migrate.go change those in place.
+// that belong to one heap; redefine.go changes those in place.
 //
 // Calls: function.go, dispatch.go and event.go.
 //
