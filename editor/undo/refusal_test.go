@@ -41,7 +41,8 @@ func TestARefusedStepCanBeTriedAgain(t *testing.T) {
 		f.do("earlier", func(tx *undo.Transaction) { tx.Modify(f.root, "ID"); f.root.ID = 1 })
 		f.do("delete", func(tx *undo.Transaction) { tx.Delete(door); tx.Modify(f.root, "Health"); f.root.Health = 1 })
 		usurper := f.named(f.root, "Door")
-		f.want(f.history.Undo() != nil && f.history.Undo() != nil, "two refusals")
+		f.want(f.history.Undo() != nil, "a refusal")
+		f.want(f.history.Undo() != nil, "another refusal")
 		f.want(f.root.Health == 0 && f.root.ID == 1 && len(f.history.UndoNames()) == 2, "the rest undone, and the step still next")
 
 		uobject.Destroy(usurper)

@@ -26,6 +26,10 @@ type Copier struct {
 	Remap func(*Header) *Header
 	// Afresh leaves the unsaved fields of plain structs as the destination has them.
 	Afresh bool
+	// Closures keeps the closures that are bound to events, for a copy that may take its original's place.
+	Closures bool
+	// Origins, if set, is told where each new pointer, slice and map was copied from.
+	Origins map[mem.Addr]mem.Addr
 
 	Bytes, Containers int   // allocated so far
 	Stray             *Type // of a pointer that led to a literal or a copy, not to an object
@@ -33,6 +37,16 @@ type Copier struct {
 	position
 	copies  map[original]mem.Addr // of unsaved values
 	pending []target              // so that a long chain of pointers costs no stack
+	// links are unsaved pointers that wait until the slices around them are copied, since they may lead into those.
+	links     []link
+	temporary int // how many of the values being copied will be moved, so that their pointers can't wait
+}
+
+// A link is a pointer at an address, which still leads to the original t.
+type link struct {
+	reach Reach
+	t     *Type
+	at    mem.Addr
 }
 
 // An original is a value that pointers may lead to, or a map, or the n elements of a slice.
@@ -68,14 +82,26 @@ func (c *Copier) CopyField(f *Field, t *Type, dst, src mem.Addr) error {
 func (c *Copier) CopyAs(r Reach, t *Type, dst, src mem.Addr) error {
 	c.noteParts(r, t, dst, src)
 	err := c.copy(r, t, dst, src)
-	for err == nil && len(c.pending) > 0 {
-		last := len(c.pending) - 1
-		next := c.pending[last]
-		c.pending, c.position = c.pending[:last], next.position
+	for err == nil && len(c.pending)+len(c.links) > 0 {
+		if len(c.pending) == 0 {
+			next := pop(&c.links)
+			c.position = position{}
+			c.copyTarget(next.reach, next.t, next.at)
+			continue
+		}
+		next := pop(&c.pending)
+		c.position = next.position
 		err = c.copy(next.reach, next.t, next.dst, next.src)
 	}
-	c.pending, c.position = c.pending[:0], position{}
+	c.pending, c.links, c.position = c.pending[:0], c.links[:0], position{}
 	return err
+}
+
+func pop[T any](stack *[]T) T {
+	last := len(*stack) - 1
+	top := (*stack)[last]
+	*stack = (*stack)[:last]
+	return top
 }
 
 func (c *Copier) copy(r Reach, t *Type, dst, src mem.Addr) error {
@@ -85,7 +111,7 @@ func (c *Copier) copy(r Reach, t *Type, dst, src mem.Addr) error {
 		return c.copyFields(t, dst, src)
 	case afresh && t.Kind == Array:
 		return c.copyRun(t.Elem, dst, src, t.Len)
-	case r == ReachSaved && t.Kind == EventList:
+	case r == ReachSaved && t.Kind == EventList && !c.Closures:
 		mem.At[Event](dst).SetNamed(c.remapBindings(mem.At[Event](src).Named()))
 		return nil
 	}
@@ -167,8 +193,19 @@ func (c *Copier) unshareRun(r Reach, t *Type, first mem.Addr, n int) error {
 }
 
 func (c *Copier) unsharePointer(r Reach, elem *Type, a mem.Addr) {
+	switch {
+	case a.Deref().IsNil() || r == ReachShared:
+	case c.isTree(r) || c.temporary > 0:
+		c.copyTarget(r, elem, a)
+	default:
+		c.links = append(c.links, link{r, elem, a})
+	}
+}
+
+// copyTarget points the pointer at a to a copy of its target.
+func (c *Copier) copyTarget(r Reach, elem *Type, a mem.Addr) {
 	src := a.Deref()
-	if src.IsNil() || r == ReachShared || c.reuse(r, original{t: elem, at: src}, a) {
+	if c.reuse(r, original{t: elem, at: src}, a) {
 		return
 	}
 	next := target{reach: r, t: elem, dst: elem.New(), src: src}
@@ -178,6 +215,7 @@ func (c *Copier) unsharePointer(r Reach, elem *Type, a mem.Addr) {
 	c.count(int(elem.Size))
 	c.note(r, original{t: elem, at: src}, next.dst)
 	c.noteParts(r, elem, next.dst, src)
+	c.noteOrigin(next.dst, src)
 	a.SetPointer(next.dst)
 	c.pending = append(c.pending, next)
 }
@@ -194,6 +232,7 @@ func (c *Copier) unshareSlice(r Reach, t *Type, a mem.Addr) error {
 	}
 	first := t.MakeSlice(a, old.Len)
 	c.count(old.Len * int(t.Elem.Size))
+	c.noteOrigin(first, old.Data)
 	if r == ReachSaved {
 		return c.copyRun(t.Elem, first, old.Data, old.Len)
 	}
@@ -213,9 +252,12 @@ func (c *Copier) unshareMap(r Reach, t *Type, a mem.Addr) error {
 	old, copied := t.Value(t.Box(t.Value(a))), t.Value(a)
 	copied.Set(reflect.MakeMapWithSize(t.Go, old.Len()))
 	c.count(MapOverhead + old.Len()*int(t.Key.Size+t.Elem.Size))
+	c.noteOrigin(a.Deref(), whole.at)
 	if !t.Elem.IsScalar() {
 		c.note(r, whole, a.Deref())
 	}
+	c.temporary++
+	defer func() { c.temporary-- }()
 	for oldKey, oldValue := range old.Seq2() {
 		key := t.Key.Box(oldKey)
 		if t.Key.Kind != Pointer { // such a key is its address
@@ -245,7 +287,9 @@ func (c *Copier) unshareInterface(r Reach, t *Type, a mem.Addr) error {
 		c.unsavable = true
 		defer func() { c.unsavable = false }()
 	}
+	c.temporary++
 	value, err := c.copyOf(r.Held(held), held, t.Value(a).Elem())
+	c.temporary--
 	t.Value(a).Set(value)
 	return err
 }

@@ -17,6 +17,10 @@ func (c *Copier) remapReference(t *Type, a mem.Addr) {
 			*mem.At[Weak](a) = MakeWeak(c.remap(h))
 		}
 	case EventList:
+		if c.Closures {
+			mem.At[Event](a).Replace(CopyBindings(mem.At[Event](a).Bindings))
+			return
+		}
 		named := c.remapBindings(mem.At[Event](a).Named())
 		*mem.At[Event](a) = Event{}
 		mem.At[Event](a).SetNamed(named)
@@ -60,6 +64,12 @@ func (c *Copier) note(r Reach, from original, copied mem.Addr) {
 		c.copies = map[original]mem.Addr{}
 	}
 	c.copies[from] = copied
+}
+
+func (c *Copier) noteOrigin(copied, from mem.Addr) {
+	if c.Origins != nil {
+		c.Origins[copied] = from
+	}
 }
 
 // noteParts notes the linked structs that lie within an unsaved value, such as

@@ -47,7 +47,7 @@ func (e *Event) Add(b *Binding) {
 	n := len(e.Bindings)
 	isFull := n == cap(e.Bindings)
 	if isFull || e.Bindings[:n+1][n] != nil { // a shallow copy may have taken the next place
-		e.Replace(append(e.unspent(), b))
+		e.Replace(append(e.Unspent(), b))
 		return
 	}
 	e.Bindings = append(e.Bindings, b)
@@ -65,7 +65,23 @@ func (e *Event) Replace(bindings []*Binding) {
 	}
 }
 
-func (e *Event) unspent() []*Binding {
+// CopyBindings returns those that are bound, for another event. Bindings by name
+// are made anew, but a closure's is shared, so that unbinding it ends it everywhere.
+func CopyBindings(bindings []*Binding) (copies []*Binding) {
+	for _, b := range bindings {
+		switch {
+		case !b.IsBound():
+		case b.Function == "":
+			copies = append(copies, b)
+		default:
+			copies = append(copies, &Binding{Listener: b.Listener, Function: b.Function})
+		}
+	}
+	return copies
+}
+
+// Unspent returns a new list of the bindings that may yet be called.
+func (e *Event) Unspent() []*Binding {
 	return slices.DeleteFunc(slices.Clone(e.Bindings), (*Binding).isSpent)
 }
 
@@ -145,7 +161,7 @@ func (e *Event) Broadcast(deliver func(*Binding) error) error {
 		}
 	}
 	if stale {
-		e.Replace(e.unspent())
+		e.Replace(e.Unspent())
 	}
 	if len(errs) == 1 {
 		return errs[0]
@@ -186,7 +202,7 @@ func (e *Event) Named() (named []NamedBinding) {
 
 // SetNamed replaces the bindings by function name, and keeps the closures.
 func (e *Event) SetNamed(named []NamedBinding) {
-	bindings := slices.DeleteFunc(e.unspent(), func(b *Binding) bool { return b.Function != "" })
+	bindings := slices.DeleteFunc(e.Unspent(), func(b *Binding) bool { return b.Function != "" })
 	for _, b := range named {
 		bindings = append(bindings, &Binding{Listener: MakeWeak(b.Listener), Function: b.Function})
 	}

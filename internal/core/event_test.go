@@ -30,14 +30,14 @@ func TestAnUnbindingComesBackInItsPlace(t *testing.T) {
 		if e.Has(second) || len(e.Named()) != size-1 {
 			t.Errorf("of %d: it is still bound", size)
 		}
-		e.Replace(e.unspent())
+		e.Replace(e.Unspent())
 		unbinding.TakeBack()
 		if !e.Has(second) || !slices.Equal(e.Named(), want) {
 			t.Errorf("of %d: it is not back in its place", size)
 		}
 
 		e.UnbindForNow(crowd[1]).Confirm()
-		if len(e.unspent()) != size-1 {
+		if len(e.Unspent()) != size-1 {
 			t.Errorf("of %d: it keeps its place for good", size)
 		}
 	}

@@ -115,5 +115,10 @@ func NewBox(r Reach, t *Type) Box {
 // Type returns the type of the value, which is not narrowed.
 func (b Box) Type() *Type { return TypeOfValue(b.slice).Elem }
 
-// Addr returns the address of the value.
-func (b Box) Addr() mem.Addr { return mem.Words(b.slice).Data.Slice().Data }
+// Addr returns the address of the value, or nil for the zero Box.
+func (b Box) Addr() mem.Addr {
+	if b.slice == nil {
+		return mem.Addr{}
+	}
+	return mem.Words(b.slice).Data.Slice().Data
+}

@@ -2,92 +2,288 @@ package prop
 
 import (
 	"bytes"
+	"reflect"
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/mem"
 )
 
-// Equal reports whether the values at a and b would load alike. Floats compare
-// by their bits, and nil differs from empty.
-func Equal(t *core.Type, a, b mem.Addr) bool {
-	return equal(t, a, b, comparison{core.MaxNesting, core.Transient | core.Hidden})
+// Comparer compares two values as far as [core.Reach] enters them; what is
+// shared is equal only to itself. Floats compare by their bits, and nil differs
+// from empty. The zero Comparer asks whether the two would load alike.
+type Comparer struct {
+	// Fields, if set, chooses the fields of structs that count, in place of those
+	// that load. In a struct with a Serialize hook all count, since it may save any.
+	Fields func(*core.Field) bool
+	// Remap, if set, gives for an object in the first value the one that stands for it in the second.
+	Remap func(*core.Header) *core.Header
+	// Opens, if set, replaces [OpensAsOverride] in [Comparer.Diff].
+	Opens func(Difference) bool
+
+	closures bool // an event differs if the second lacks a closure of the first
 }
+
+// Equal reports whether the saved values at a and b would load alike.
+func Equal(t *core.Type, a, b mem.Addr) bool { return Comparer{}.Equal(core.ReachSaved, t, a, b) }
 
 // Identical is [Equal] with the transient properties of structs too.
-func Identical(t *core.Type, a, b mem.Addr) bool {
-	return equal(t, a, b, comparison{core.MaxNesting, core.Untraced | core.Hidden})
+func Identical(t *core.Type, a, b mem.Addr) bool { return properties.Equal(core.ReachSaved, t, a, b) }
+
+// Equal reports whether the two values of type t and reach r are equal. It takes
+// linear time, whatever cycles and shared pointers they have.
+func (c Comparer) Equal(r core.Reach, t *core.Type, a, b mem.Addr) bool {
+	e := equality{Comparer: c}
+	equal := e.value(r, t, a, b)
+	for equal && len(e.pending) > 0 {
+		last := len(e.pending) - 1
+		next := e.pending[last]
+		e.pending = e.pending[:last]
+		equal = e.contents(next.reach, next.t, next.a, next.b)
+	}
+	return equal
 }
 
-type comparison struct {
-	room    int
-	ignored core.FieldFlags // in structs without a Serialize hook
-}
-
-func equal(t *core.Type, a, b mem.Addr, how comparison) bool {
-	if how.room--; how.room < 0 {
+func (c Comparer) counts(holder *core.Type, f *core.Field) bool {
+	switch {
+	case f.Name == "_" || f.Type.Go.PkgPath() == "sync": // whether a lock is held is no part of a value
 		return false
+	case holder.Hooked:
+		return f.Flags&(core.Untraced|core.Shared) == 0
+	case c.Fields != nil:
+		return c.Fields(f)
+	}
+	return f.Loads()
+}
+
+func (c Comparer) remap(h *core.Header) *core.Header {
+	if c.Remap == nil || h == nil {
+		return h
+	}
+	return c.Remap(h)
+}
+
+// remapKey returns the key of the second value that stands for a key of the first.
+func (c Comparer) remapKey(t *core.Type, key mem.Addr) mem.Addr {
+	if c.Remap == nil || t.Flat || t.Kind == core.String || t.Kind == core.Pointer {
+		return key
+	}
+	remapped, copier := t.New(), core.Copier{Remap: c.Remap}
+	if copier.Copy(t, remapped, key) != nil {
+		return key
+	}
+	return remapped
+}
+
+const (
+	fewContainers = 64  // so many are compared before any is remembered, which spares most values a map
+	maxRecursion  = 100 // deeper containers wait in a list, so that a long chain costs no stack
+)
+
+// An equality is one comparison under way.
+type equality struct {
+	Comparer
+	entered, depth int
+	pending        []pair
+	// alike joins the containers that are taken to be equal into sets, each led by one of them.
+	alike map[container]container
+}
+
+type pair struct {
+	reach core.Reach
+	t     *core.Type
+	a, b  mem.Addr
+}
+
+// A container is what a pointer, a map, or a slice of n elements leads to.
+type container struct {
+	t  *core.Type
+	at mem.Addr
+	n  int
+}
+
+func sameBytes(a, b mem.Addr, size uintptr) bool {
+	return bytes.Equal(a.Bytes(int(size)), b.Bytes(int(size)))
+}
+
+func (e *equality) value(r core.Reach, t *core.Type, a, b mem.Addr) bool {
+	if r == core.ReachShared && t.Kind != core.String {
+		return sameBytes(a, b, t.Size)
 	}
 	if t.Marshaled() {
-		first, firstErr := t.Marshal(a)
-		second, secondErr := t.Marshal(b)
-		return firstErr == nil && secondErr == nil && bytes.Equal(first, second)
+		return sameBytes(a, b, t.Size) || marshalAlike(t, a, b)
 	}
+	r = r.Of(t)
 	switch t.Kind {
 	case core.String:
 		return *mem.At[string](a) == *mem.At[string](b)
 	case core.SoftRef:
 		return *mem.At[core.Soft](a) == *mem.At[core.Soft](b)
+	case core.Object:
+		if h := t.Held(a); h != nil {
+			return e.remap(h).Addr() == b.Deref()
+		}
 	case core.WeakRef:
-		return mem.At[core.Weak](a).Peek() == mem.At[core.Weak](b).Peek()
+		return e.remap(mem.At[core.Weak](a).Peek()) == mem.At[core.Weak](b).Peek()
 	case core.EventList:
-		return slices.Equal(mem.At[core.Event](a).Named(), mem.At[core.Event](b).Named())
+		return e.events(mem.At[core.Event](a), mem.At[core.Event](b))
 	case core.Struct:
-		return !slices.ContainsFunc(t.Fields, func(f *core.Field) bool {
-			return (f.Flags&how.ignored == 0 || t.Hooked) && !equal(f.Type, a.Add(f.Offset), b.Add(f.Offset), how)
-		})
-	case core.Array, core.Slice:
-		return equalElements(t, a, b, how)
-	case core.Map:
-		return equalEntries(t, a, b, how)
-	case core.Pointer:
-		a, b = a.Deref(), b.Deref()
-		return a == b || !a.IsNil() && !b.IsNil() && equal(t.Elem, a, b, how)
-	case core.Interface:
-		held := t.Dynamic(a)
-		return held == t.Dynamic(b) &&
-			(held == nil || equal(held, held.Box(t.Value(a).Elem()), held.Box(t.Value(b).Elem()), how))
+		return e.fields(r, t, a, b)
+	case core.Array:
+		return e.run(r, t.Elem, a, b, t.Len)
+	case core.Pointer, core.Slice, core.Map, core.Interface:
+		return e.enter(r, t, a, b)
 	}
-	return bytes.Equal(a.Bytes(int(t.Size)), b.Bytes(int(t.Size)))
+	return sameBytes(a, b, t.Size)
 }
 
-func equalElements(t *core.Type, a, b mem.Addr, how comparison) bool {
-	a, n := t.Elements(a)
-	b, m := t.Elements(b)
-	if n != m || a.IsNil() != b.IsNil() {
+func marshalAlike(t *core.Type, a, b mem.Addr) bool {
+	first, firstErr := t.Marshal(a)
+	second, secondErr := t.Marshal(b)
+	return firstErr == nil && secondErr == nil && bytes.Equal(first, second)
+}
+
+func (e *equality) events(a, b *core.Event) bool {
+	isLost := func(binding *core.Binding) bool {
+		return binding.Function == "" && binding.IsBound() && !b.Has(binding)
+	}
+	if e.closures && slices.ContainsFunc(a.Bindings, isLost) {
 		return false
 	}
-	if t.Elem.IsNumber() {
-		return bytes.Equal(a.Bytes(n*int(t.Elem.Size)), b.Bytes(n*int(t.Elem.Size)))
+	return slices.EqualFunc(a.Named(), b.Named(), func(x, y core.NamedBinding) bool {
+		return x.Function == y.Function && e.remap(x.Listener) == y.Listener
+	})
+}
+
+func (e *equality) fields(r core.Reach, t *core.Type, a, b mem.Addr) bool {
+	for _, f := range t.Fields {
+		if e.counts(t, f) && !e.value(r.Field(t, f), f.Type, a.Add(f.Offset), b.Add(f.Offset)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (e *equality) run(r core.Reach, t *core.Type, a, b mem.Addr, n int) bool {
+	if t.Flat && sameBytes(a, b, uintptr(n)*t.Size) {
+		return true
 	}
 	for i := range n {
-		if !equal(t.Elem, t.Elem.Index(a, i), t.Elem.Index(b, i), how) {
+		if !e.value(r, t, t.Index(a, i), t.Index(b, i)) {
 			return false
 		}
 	}
 	return true
 }
 
-func equalEntries(t *core.Type, a, b mem.Addr, how comparison) bool {
-	first, second := t.Value(a), t.Value(b)
-	if first.Len() != second.Len() || first.IsNil() != second.IsNil() {
+// enter compares two pointers, slices, maps or interfaces, unless it has met them before.
+func (e *equality) enter(r core.Reach, t *core.Type, a, b mem.Addr) bool {
+	switch {
+	case a.Deref().IsNil() || b.Deref().IsNil():
+		return a.Deref() == b.Deref()
+	case t.Kind == core.Slice && a.Slice().Len != b.Slice().Len:
+		return false
+	case e.Remap == nil && sameBytes(a, b, t.Size):
+		return true
+	case t.Kind != core.Interface && !e.join(containerAt(t, a), containerAt(t, b)):
+		return true
+	case e.depth == maxRecursion:
+		e.pending = append(e.pending, pair{r, t, t.Box(t.Value(a)), t.Box(t.Value(b))})
+		return true
+	}
+	e.depth++
+	equal := e.contents(r, t, a, b)
+	e.depth--
+	return equal
+}
+
+func containerAt(t *core.Type, a mem.Addr) container {
+	if t.Kind == core.Slice {
+		return container{t, a.Deref(), a.Slice().Len}
+	}
+	return container{t: t, at: a.Deref()}
+}
+
+// join takes two containers to be equal from now on, and reports whether that is news.
+// Sets, unlike pairs, keep two cycles of different lengths from taking quadratic time.
+func (e *equality) join(a, b container) (isNew bool) {
+	e.entered++
+	if e.entered <= fewContainers {
+		return true
+	}
+	if e.alike == nil {
+		e.alike = map[container]container{}
+	}
+	a, b = e.leader(a), e.leader(b)
+	if a != b {
+		e.alike[a] = b
+	}
+	return a != b
+}
+
+func (e *equality) leader(c container) container {
+	leader := c
+	for next, found := e.alike[leader]; found; next, found = e.alike[leader] {
+		leader = next
+	}
+	for c != leader {
+		next := e.alike[c]
+		e.alike[c] = leader
+		c = next
+	}
+	return leader
+}
+
+func (e *equality) contents(r core.Reach, t *core.Type, a, b mem.Addr) bool {
+	switch t.Kind {
+	case core.Pointer:
+		if r.Behind(t) == core.ReachShared {
+			return a.Deref() == b.Deref()
+		}
+		return e.value(r.Behind(t), t.Elem, a.Deref(), b.Deref())
+	case core.Slice:
+		return e.run(r, t.Elem, a.Deref(), b.Deref(), a.Slice().Len)
+	case core.Map:
+		return e.entries(r, t, a, b)
+	}
+	held := t.Dynamic(a)
+	switch {
+	case e.Remap != nil && t.Held(a) != nil:
+		return e.remap(t.Held(a)) == t.Held(b)
+	case held != t.Dynamic(b):
 		return false
 	}
-	for key, value := range first.Seq2() {
-		other := second.MapIndex(key)
-		if !other.IsValid() || !equal(t.Elem, t.Elem.Box(value), t.Elem.Box(other), how) {
-			return false
+	return e.value(r.Held(held), held, held.Box(t.Value(a).Elem()), held.Box(t.Value(b).Elem()))
+}
+
+func (e *equality) entries(r core.Reach, t *core.Type, a, b mem.Addr) bool {
+	if t.Value(a).Len() != t.Value(b).Len() {
+		return false
+	}
+	equal := true
+	e.matchEntries(t, a, b, func(_, first, second mem.Addr) bool {
+		equal = !second.IsNil() && e.value(r, t.Elem, first, second)
+		return equal
+	})
+	return equal
+}
+
+// matchEntries calls visit for each entry of the map at a, until it returns
+// false. It is given the key as the map at b would have it, the value, and that
+// map's value or nil, all in memory that the next call uses again.
+func (c Comparer) matchEntries(t *core.Type, a, b mem.Addr, visit func(key, first, second mem.Addr) bool) {
+	own, first, second := t.Key.New(), t.Elem.New(), t.Elem.New()
+	var iter reflect.MapIter
+	for iter.Reset(t.Value(a)); iter.Next(); {
+		t.Key.Value(own).SetIterKey(&iter)
+		t.Elem.Value(first).SetIterValue(&iter)
+		key, other := c.remapKey(t.Key, own), mem.Addr{}
+		if found := t.Value(b).MapIndex(t.Key.Value(key)); found.IsValid() {
+			t.Elem.Value(second).Set(found)
+			other = second
+		}
+		if !visit(key, first, other) {
+			return
 		}
 	}
-	return true
 }

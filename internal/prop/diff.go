@@ -1,0 +1,190 @@
+package prop
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
+)
+
+// Difference is a leaf in which two values differ. Its path and addresses are
+// good only while it is being visited.
+type Difference struct {
+	Path  Path // from the values compared; its keys are as the second has them
+	Reach core.Reach
+	Type  *core.Type
+	A, B  mem.Addr // nil for a map's entry that this side lacks
+	// OnlyNil marks a map that is nil on one side only. It is no leaf: its entries follow.
+	OnlyNil bool
+}
+
+// maxOpened is the longest path that Diff goes on from, so that paths cost no more than values.
+const maxOpened = 64
+
+// OpensAsOverride opens structs, arrays and maps. Anything else is one leaf.
+func OpensAsOverride(d Difference) bool {
+	return d.Type.Kind == core.Struct || d.Type.Kind == core.Array || d.Type.Kind == core.Map
+}
+
+// Diff calls visit for each leaf in which the two values of type t and reach r
+// differ: fields and elements in their order, and entries in the order of their keys.
+//
+// [Comparer.Opens] may also open two slices of one length, and pointers and
+// interfaces that lead to structs of one type. A value that is marshaled or
+// shared is always a leaf, and so is a map with a key that can't be looked up, such as NaN.
+func (c Comparer) Diff(r core.Reach, t *core.Type, a, b mem.Addr, visit func(Difference)) {
+	if c.Opens == nil {
+		c.Opens = OpensAsOverride
+	}
+	differ{c, visit}.value(Difference{Path: make(Path, 0, 8), Reach: r, Type: t, A: a, B: b})
+}
+
+type differ struct {
+	Comparer
+	visit func(Difference)
+}
+
+func (x differ) value(d Difference) {
+	if d.A.IsNil() || d.B.IsNil() {
+		x.visit(d)
+		return
+	}
+	if d.Type.Flat && sameBytes(d.A, d.B, d.Type.Size) {
+		return
+	}
+	if !x.open(d) && !x.Equal(d.Reach, d.Type, d.A, d.B) {
+		x.visit(d)
+	}
+}
+
+// open compares the parts of d's values, and reports false if it is a leaf instead.
+func (x differ) open(d Difference) bool {
+	if !d.canOpen() || !x.Opens(d) {
+		return false
+	}
+	t, r := d.Type, d.Reach.Of(d.Type)
+	switch t.Kind {
+	case core.Struct:
+		for i, f := range t.Fields {
+			if x.counts(t, f) {
+				x.value(d.part(Step{Name: f.Name, Index: i}, r.Field(t, f), f.Type, d.A.Add(f.Offset), d.B.Add(f.Offset)))
+			}
+		}
+	case core.Array, core.Slice:
+		a, n := t.Elements(d.A)
+		b, _ := t.Elements(d.B)
+		for i := range n {
+			x.value(d.part(Step{Index: i}, r, t.Elem, t.Elem.Index(a, i), t.Elem.Index(b, i)))
+		}
+	case core.Map:
+		return x.openMap(d)
+	case core.Pointer:
+		return x.open(Difference{Path: d.Path, Reach: r.Behind(t), Type: t.Elem, A: d.A.Deref(), B: d.B.Deref()})
+	case core.Interface:
+		held := t.Dynamic(d.A)
+		a, b := held.Box(t.Value(d.A).Elem()), held.Box(t.Value(d.B).Elem())
+		return x.open(Difference{Path: d.Path, Reach: r.Held(held), Type: held, A: a, B: b})
+	}
+	return true
+}
+
+func (d Difference) canOpen() bool {
+	t := d.Type
+	if t.Marshaled() || d.Reach == core.ReachShared || len(d.Path) >= maxOpened {
+		return false
+	}
+	switch t.Kind {
+	case core.Struct, core.Array, core.Map:
+		return true
+	case core.Slice:
+		return d.A.Slice().Len == d.B.Slice().Len && d.A.Slice().Len > 0
+	case core.Pointer:
+		return t.Elem.Kind == core.Struct && !d.A.Deref().IsNil() && !d.B.Deref().IsNil()
+	case core.Interface:
+		held := t.Dynamic(d.A)
+		return held != nil && held == t.Dynamic(d.B) && (held.Kind == core.Struct || held.Kind == core.Pointer)
+	}
+	return false
+}
+
+func (d Difference) part(step Step, r core.Reach, t *core.Type, a, b mem.Addr) Difference {
+	return Difference{Path: append(d.Path, step), Reach: r, Type: t, A: a, B: b}
+}
+
+type entryPair struct{ key, a, b mem.Addr }
+
+func (x differ) openMap(d Difference) bool {
+	t, r := d.Type, d.Reach.Of(d.Type)
+	changed := x.changedEntries(r, t, d.A, d.B)
+	if slices.ContainsFunc(changed, func(e entryPair) bool { return !t.Key.Value(e.key).Equal(t.Key.Value(e.key)) }) {
+		return false
+	}
+	if d.A.Deref().IsNil() != d.B.Deref().IsNil() {
+		itself := d
+		itself.OnlyNil = true
+		x.visit(itself)
+	}
+	slices.SortFunc(changed, func(a, b entryPair) int { return KeyOrder{}.Compare(t.Key, a.key, b.key) })
+	for _, e := range changed {
+		x.value(d.part(Step{KeyType: t.Key, Key: e.key}, r, t.Elem, e.a, e.b))
+	}
+	return true
+}
+
+// changedEntries copies only the entries that differ, since in a large map those are few.
+func (c Comparer) changedEntries(r core.Reach, t *core.Type, a, b mem.Addr) (changed []entryPair) {
+	common := 0
+	c.matchEntries(t, a, b, func(key, first, second mem.Addr) bool {
+		if !second.IsNil() {
+			common++
+		}
+		if second.IsNil() || !c.Equal(r, t.Elem, first, second) {
+			changed = append(changed, entryPair{shallowCopy(t.Key, key), shallowCopy(t.Elem, first), shallowCopy(t.Elem, second)})
+		}
+		return true
+	})
+	if common == t.Value(b).Len() {
+		return changed
+	}
+	Comparer{}.matchEntries(t, b, c.remapKeys(t, a), func(key, second, first mem.Addr) bool {
+		if first.IsNil() {
+			changed = append(changed, entryPair{key: shallowCopy(t.Key, key), b: shallowCopy(t.Elem, second)})
+		}
+		return true
+	})
+	return changed
+}
+
+// remapKeys returns a map with the keys of the one at a, as the second value would have them.
+func (c Comparer) remapKeys(t *core.Type, a mem.Addr) mem.Addr {
+	if c.Remap == nil {
+		return a
+	}
+	remapped := t.New()
+	for _, e := range Entries(t, a) {
+		setEntry(t, remapped, c.remapKey(t.Key, e.Key), e.Value)
+	}
+	return remapped
+}
+
+// setEntry stores an entry in the map at a, which may be nil. A nil value deletes it.
+func setEntry(t *core.Type, a, key, value mem.Addr) {
+	entries := t.Value(a)
+	if value.IsNil() {
+		entries.SetMapIndex(t.Key.Value(key), reflect.Value{})
+		return
+	}
+	if entries.IsNil() {
+		entries.Set(reflect.MakeMap(t.Go))
+	}
+	entries.SetMapIndex(t.Key.Value(key), t.Elem.Value(value))
+}
+
+// shallowCopy copies the t at a, if there is one.
+func shallowCopy(t *core.Type, a mem.Addr) mem.Addr {
+	if a.IsNil() {
+		return a
+	}
+	return t.Box(t.Value(a))
+}
