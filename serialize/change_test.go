@@ -254,7 +254,7 @@ func TestEnumsLoadByName(t *testing.T) {
 	retyped(t, Team(0), TeamGrown(0), converted)
 	retyped(t, Red|Blue, TeamGrown(0), lost) // 3 is Blue now
 	retyped(t, Red, TeamShrunk(0), lost)
-	retyped(t, []Team{Blue, Red}, []TeamShrunk(nil), lost)
+	retyped(t, []Team{Blue, Red}, []TeamShrunk{2}, lost)
 	retyped(t, map[Team]int{Red: 1, Blue: 2}, map[TeamShrunk]int{2: 2}, lost)
 
 	boxClass[nested[TeamRenamed]]()

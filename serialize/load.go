@@ -21,6 +21,9 @@ import (
 // A load checks versions, makes every object (PostInit), fills them, calls
 // Serialize on structs and then on objects, and last calls PostLoad, on the
 // root last of all. If it fails, none of its objects stays valid.
+//
+// A component that PostInit makes and the file lacks is destroyed before
+// PostLoad, if the saved values replace all that held it.
 func Load[T any, P uobject.Ptr[T]](r io.Reader, outer uobject.Outer, opts ...Option) (*T, *Report, error) {
 	root, report, err := loadRoot(r, outer, core.TypeFor[T](), configure(opts))
 	return mem.At[T](mem.AddrOf(root)), codec.Publish[Report](report), codec.About("load", nameOf(r), err)

@@ -51,8 +51,8 @@ func InheritDefaults() Option { return option(func(c *codec.Config) { c.InheritD
 // Strict makes a load fail with [ErrWouldLoseData] if its report has a loss.
 // No PostLoad has run by then, and the report is returned with the error.
 //
-// It makes a save fail likewise at a pointer to a struct literal or a copy.
-// That is no object, and is otherwise saved as nil.
+// It makes a save fail likewise at a pointer to a struct literal or a copy,
+// which is no object, or to a destroyed asset. Those are otherwise saved as nil.
 func Strict() Option { return option(func(c *codec.Config) { c.Strict = true }) }
 
 // WithRedirects makes a load, or [CheckSchema], follow renames. Without it a

@@ -5,15 +5,24 @@ import (
 	"github.com/marrow/marrow/internal/wire"
 )
 
-// What a load charges to Limits.Memory. A save adds up the same, so that it
-// refuses a file that could not be loaded before that replaces one that could.
+// What a load charges to Limits.Memory. A save adds up the same prices, so that
+// it refuses a file that could not be loaded before that replaces one that could.
 const (
-	objectCost     = 64 // beyond its struct: its slot, and its place in the tables
 	importCost     = 192
 	hookCost       = 320
 	namedValueCost = 96
 	bindingCost    = 128
 )
+
+// objectCost includes the object's slot, and its place in the tables.
+func objectCost(c *core.Class) int64 { return int64(c.Defaults().Bytes) + 64 }
+
+func sliceCost(t *core.Type, n int) int64 { return int64(n) * int64(t.Elem.Size) }
+
+func marshaledCost(t *core.Type, data []byte) int64 { return int64(len(data)) + int64(t.Size) }
+
+// boxCost is for a value that is loaded, and then copied into an interface.
+func boxCost(t *core.Type) int64 { return freshCost(t) + int64(t.Size) }
 
 func freshCost(t *core.Type) int64 { return int64(t.Size) + 8 }
 
@@ -30,22 +39,32 @@ type estimate struct {
 	replays int64
 }
 
-// atDefault returns what corrects an estimate when a record leaves out a
-// value: a default of so many bytes, which took the estimate from before to after.
-func atDefault(before, after estimate, bytes int) (cost, replays int64) {
+// A correction changes an estimate when a record leaves out a value that it has counted.
+type correction struct{ cost, replays int64 }
+
+// atDefault returns the correction for a default of so many bytes, which took the estimate from before to after.
+func atDefault(before, after estimate, bytes int) correction {
 	if after.hooks > before.hooks { // a load reads it in any case, to run them
-		return int64(bytes), 0
+		return correction{cost: int64(bytes)}
 	}
-	return before.cost - after.cost, after.cost - before.cost + int64(bytes)
+	return correction{before.cost - after.cost, after.cost - before.cost + int64(bytes)}
+}
+
+func (e *estimate) leaveOut(c correction) {
+	e.cost += c.cost
+	e.replays += c.replays
 }
 
 // costOfLoad completes the estimate for the finished file.
 func (e *encoder) costOfLoad(s *Snapshot) int64 {
 	const perType, perProp = 2048, 1024 // for plans
 	cost, postInit := e.cost+perType*int64(len(e.types)), len(s.header.Imports) > 0
-	for class, c := range e.classes {
-		postInit = postInit || class.Hooks&core.PostInit != 0
-		cost += perProp*int64(len(class.Chain)+len(c.props)) + int64(class.Defaults().Bytes)
+	for _, c := range e.classes {
+		postInit = postInit || c.class.Hooks&core.PostInit != 0
+		cost += perProp*int64(len(c.class.Chain)+len(c.props)) + int64(c.class.Defaults().Bytes)
+		for _, p := range c.entry.Props {
+			cost += 2 * int64(len(p.Default))
+		}
 	}
 	if postInit {
 		cost += e.replays

@@ -55,7 +55,8 @@ func (d *decoder) lose(p *plan, why func() string) {
 }
 
 func (d *decoder) count(c *counter) {
-	if d.noted++; c.Change.IsLoss() {
+	d.noted++
+	if c.Change.IsLoss() {
 		d.losses++
 	}
 	switch next := (pendingCount{c, d.holder, d.scope}); {
@@ -68,11 +69,9 @@ func (d *decoder) count(c *counter) {
 	}
 }
 
-// countPending counts the changes that no hook has claimed.
-func (d *decoder) countPending() {
-	for _, p := range d.pending {
-		if !p.scope.isClaimed() {
-			p.counter.add(p.holder)
-		}
+// countPending counts a change, unless a hook has claimed it.
+func (d *decoder) countPending(i int) {
+	if p := d.pending[i]; !p.scope.isClaimed() {
+		p.counter.add(p.holder)
 	}
 }

@@ -33,7 +33,8 @@ func (d *decoder) container(p *plan, a mem.Addr) (result fit) {
 	case OpBox:
 		result = d.box(p, a)
 	}
-	if d.Depth = depth; result != fits {
+	d.Depth = depth
+	if result != fits {
 		d.structHooks = d.structHooks[:hooks]
 	}
 	return result
@@ -94,7 +95,7 @@ func (d *decoder) fields(p *plan, a mem.Addr) {
 	d.scope, d.structHooks = outer, append(d.structHooks, hook)
 }
 
-// run loads a slice or an array, whole or not at all.
+// run loads a slice or an array: whole or not at all, but for elements that name what is gone.
 func (d *decoder) run(p *plan, a mem.Addr) fit {
 	n, packed := d.Run(p.stored)
 	elem, t := d.compiled(p.elem), p.t
@@ -105,7 +106,7 @@ func (d *decoder) run(p *plan, a mem.Addr) fit {
 		return misfit
 	}
 	if t.Kind == core.Slice {
-		d.Charge(int64(n) * int64(t.Elem.Size))
+		d.Charge(sliceCost(t, n))
 		old := *a.Slice()
 		if len(packed) > 0 && liesAs(t.Elem, p.stored.Elem) && elem.converted == nil {
 			// Unlike make, append clears nothing first; with a length that is a multiple of the element's, it aligns too.
@@ -113,18 +114,20 @@ func (d *decoder) run(p *plan, a mem.Addr) fit {
 			a.Slice().Len, a.Slice().Cap = n, n
 			return fits
 		}
-		result := d.elements(elem, d.makeSlice(t, a, n), n, packed)
+		kept, result := d.elements(p, d.makeSlice(t, a, n), n, packed)
+		a.Slice().Len = kept
 		if result != fits {
 			*a.Slice() = old
 		}
 		return result
 	}
 	if elem.op == OpStruct || liesAs(t.Elem, p.stored.Elem) {
-		return d.elements(elem, a, n, packed)
+		_, result := d.elements(p, a, n, packed)
+		return result
 	}
 	old := d.fresh(t)
 	t.Set(old, a)
-	result := d.elements(elem, a, n, packed)
+	_, result := d.elements(p, a, n, packed)
 	if result != fits {
 		t.Set(a, old)
 	}
@@ -155,18 +158,30 @@ func makeRun[Unit any](a mem.Addr, n, units int) mem.Addr {
 	return a.Slice().Data
 }
 
-func (d *decoder) elements(elem *plan, first mem.Addr, n int, packed []byte) (result fit) {
-	t := elem.t
-	if packed == nil {
-		for i := range n {
-			if result != fits {
-				d.Skip()
-			} else {
-				result = d.value(elem, t.Index(first, i))
-			}
-		}
-		return result
+// elements loads the n elements of the run p, and returns how many it has then. An
+// element that names what is gone is left out of a slice, and stays as it was in an array.
+func (d *decoder) elements(p *plan, first mem.Addr, n int, packed []byte) (kept int, result fit) {
+	if packed != nil {
+		return n, d.packedElements(p.elem, first, n, packed)
 	}
+	for range n {
+		if result == misfit {
+			d.Skip()
+			continue
+		}
+		result = d.value(p.elem, p.elem.t.Index(first, kept))
+		if result == gone {
+			d.loseValue(p, gone)
+		}
+		if result != gone || p.t.Kind == core.Array {
+			kept++
+		}
+	}
+	return kept, fitsIf(result != misfit)
+}
+
+func (d *decoder) packedElements(elem *plan, first mem.Addr, n int, packed []byte) fit {
+	t := elem.t
 	if elem.converted != nil {
 		d.count(elem.converted)
 	}
@@ -203,7 +218,8 @@ func (d *decoder) entries(p *plan, a mem.Addr) (result fit) {
 			spare = [2]mem.Addr{d.fresh(t.Key), d.fresh(t.Elem)}
 		}
 		hooks := len(d.structHooks)
-		if result = d.entry(p, m, spare[0], spare[1]); len(d.structHooks) > hooks {
+		result = d.entry(p, m, spare[0], spare[1])
+		if len(d.structHooks) > hooks {
 			spare = [2]mem.Addr{}
 		}
 	}
@@ -238,7 +254,8 @@ func (d *decoder) entry(p *plan, m reflect.Value, keyAt, valueAt mem.Addr) fit {
 		}
 		return fits
 	}
-	if d.structHooks = d.structHooks[:hooks]; result == misfit {
+	d.structHooks = d.structHooks[:hooks]
+	if result == misfit {
 		return misfit
 	}
 	if result == gone {
@@ -249,7 +266,8 @@ func (d *decoder) entry(p *plan, m reflect.Value, keyAt, valueAt mem.Addr) fit {
 
 func (d *decoder) insert(p *plan, m, key, value reflect.Value) {
 	before := m.Len()
-	if m.SetMapIndex(key, value); m.Len() == before {
+	m.SetMapIndex(key, value)
+	if m.Len() == before {
 		d.lose(p, func() string { return "two saved keys became one" })
 	}
 }
@@ -310,8 +328,8 @@ func (d *decoder) held(p *plan, a mem.Addr) fit {
 
 func (d *decoder) box(p *plan, a mem.Addr) fit {
 	concrete, hooks := p.elem.t, len(d.structHooks)
-	d.Charge(int64(concrete.Size))
-	value := d.fresh(concrete)
+	d.Charge(boxCost(concrete))
+	value := concrete.New()
 	if p.t.Dynamic(a) == concrete {
 		concrete.Value(value).Set(p.t.Value(a).Elem())
 	}
@@ -319,7 +337,8 @@ func (d *decoder) box(p *plan, a mem.Addr) fit {
 		return result
 	}
 	store := func() { p.t.Value(a).Set(concrete.Value(value)) }
-	if store(); len(d.structHooks) > hooks {
+	store()
+	if len(d.structHooks) > hooks {
 		d.afterHooks(store)
 	}
 	return fits

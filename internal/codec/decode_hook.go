@@ -47,7 +47,8 @@ func (d *decoder) newHook(start wire.Cursor) *hookReader {
 
 func (d *decoder) objectHook(c *classPlan) *hookReader {
 	hook := d.newHook(d.Cursor)
-	if hook.class = c; c.class.Hooks&core.Serialize != 0 {
+	hook.class = c
+	if c.class.Hooks&core.Serialize != 0 {
 		hook.target = d.holder.Self()
 	}
 	d.objectHooks = append(d.objectHooks, hook)
@@ -56,7 +57,8 @@ func (d *decoder) objectHook(c *classPlan) *hookReader {
 
 func (d *decoder) structHook(p *plan, a mem.Addr, start wire.Cursor) *hookReader {
 	hook := d.newHook(start)
-	if hook.plan = p; p.t.Hooked {
+	hook.plan = p
+	if p.t.Hooked {
 		hook.target = p.t.Pointer(a)
 	}
 	return hook
@@ -74,8 +76,6 @@ func (r *hookReader) addNamed(tag int) {
 	r.d.Skip()
 }
 
-func (d *decoder) serializeStructs() { d.runStructHooks(0) }
-
 // runStructHooks runs and removes the hooks from an index on, inner before outer.
 func (d *decoder) runStructHooks(from int) {
 	for i := from; i < len(d.structHooks); i++ {
@@ -86,7 +86,8 @@ func (d *decoder) runStructHooks(from int) {
 
 func (r *hookReader) run() {
 	d := r.d
-	if d.holder, d.scope = r.holder, r.within; !r.holder.IsValid() {
+	d.holder, d.scope = r.holder, r.within
+	if !r.holder.IsValid() {
 		return
 	}
 	if r.then != nil {
@@ -173,8 +174,10 @@ func (r *hookReader) stored(name string, t *core.Type, a mem.Addr) bool {
 	quiet, losses := d.quiet, d.losses
 	d.quiet = true
 	fitted := r.read(d.Cursor, r.planFor(name, stored, t), a)
-	if d.quiet = quiet; d.losses == losses && !slices.Contains(r.claimed, index) {
-		if r.claimed = append(r.claimed, index); r.class != nil && r.class.props[index].removed != nil {
+	d.quiet = quiet
+	if d.losses == losses && !slices.Contains(r.claimed, index) {
+		r.claimed = append(r.claimed, index)
+		if r.class != nil && r.class.props[index].removed != nil {
 			r.class.props[index].removed.Count--
 		}
 	}

@@ -2,7 +2,6 @@ package codec
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/mem"
@@ -23,9 +22,12 @@ type decoder struct {
 	older           bool                     // one of its versions is below the program's
 
 	classes      []*classPlan
+	hooks        core.Hooks             // that any of the classes has
 	classesNamed map[string]*core.Class // by saved name
 	objects      []*core.Header
 	imports      []imported
+	inheritors   []inheritor
+	components
 
 	structHooks, objectHooks []*hookReader
 	hookPlans                map[hookPlanKey]*plan
@@ -45,85 +47,28 @@ type decoder struct {
 	gone   string // why the last value was gone
 }
 
-// allocate makes every object, outers first.
-func (d *decoder) allocate(outer *core.Header) {
-	heap := d.load.heap
-	if d.importedFrom != "" && heap.Child(nil, d.assetPath) != nil {
-		d.skipped = true
-		return
+// fill reads the record of object i.
+func (d *decoder) fill(i int) {
+	d.holder = d.objects[i]
+	if d.holder.IsValid() {
+		d.fillObject(i, d.holder, d.classes[d.Table[i].Class])
+	} else {
+		d.Skip()
 	}
-	defer guard("PostInit")
-	d.objects = make([]*core.Header, len(d.Table))
-	d.load.hold.Expect(len(d.Table))
-	if d.assetPath != "" {
-		d.Table[0].Outer = wire.NoOuter
-		d.objects[0] = heap.Spawn(d.classes[d.Table[0].Class].class, nil, d.assetPath)
-		outer = d.objects[0]
-		d.yieldNames()
-	}
-	var waiting []int32
-	for i := range d.Table {
-		for at := int32(i); at != wire.NoOuter && d.objects[at] == nil; at = d.Table[at].Outer {
-			waiting = append(waiting, at)
-		}
-		for ; len(waiting) > 0; waiting = waiting[:len(waiting)-1] {
-			at := waiting[len(waiting)-1]
-			d.objects[at] = d.place(d.Table[at], outer)
-		}
-		// Age orders the keys of maps, so it must follow the file for a second save to match the first.
-		if h := d.objects[i]; i > 0 && h.Serial < d.objects[i-1].Serial {
-			heap.Renumber(h)
-		}
-	}
-	d.countClasses()
-}
-
-// yieldNames keeps the objects that come into an asset for want of an outer from taking the place of its own.
-func (d *decoder) yieldNames() {
-	own := map[string]bool{}
-	for _, row := range d.Table {
-		if row.Outer == 0 && row.Name != "" {
-			own[row.Name] = true
-		}
-	}
-	for i, row := range d.Table {
-		if row.Outer == wire.NoOuter && own[row.Name] {
-			d.Table[i].Name = ""
-		}
+	if len(d.links) >= linkBatch {
+		d.storeLinks()
 	}
 }
 
-func (d *decoder) place(row wire.ObjectEntry, outer *core.Header) *core.Header {
-	heap, name := d.load.heap, row.Name
-	if row.Outer != wire.NoOuter {
-		outer = d.objects[row.Outer]
-	} else if name != "" && heap.Child(outer, name) != nil {
-		name = ""
-	}
-	if err := heap.CanHold(outer); err != nil {
-		wire.Fail(fmt.Errorf("after a PostInit: %w", err))
-	}
-	return heap.Place(d.classes[row.Class].class, outer, name)
-}
-
-func (d *decoder) fill() {
-	for i, h := range d.objects {
-		if d.holder = h; h.IsValid() {
-			d.fillObject(i, h, d.classes[d.Table[i].Class])
-		} else {
-			d.Skip()
-		}
-		if len(d.links) >= linkBatch {
-			d.storeLinks()
-		}
-	}
+func (d *decoder) endRecords() {
 	d.storeLinks()
 	d.End()
 }
 
 func (d *decoder) fillObject(index int, h *core.Header, c *classPlan) {
 	var hook *hookReader
-	if d.scope = (scope{}); c.hooked {
+	d.scope = scope{}
+	if c.hooked {
 		hook = d.objectHook(c)
 		d.scope.hook = hook
 	}
@@ -172,7 +117,7 @@ func (d *decoder) replay(h *core.Header, c *classPlan, tag int) {
 	d.readDefault(c.stored.Props[tag], p.plan, p.field.Of(h))
 	if d.config.InheritDefaults && p.differs {
 		d.Charge(16)
-		p.inheritors = append(p.inheritors, h)
+		d.inheritors = append(d.inheritors, inheritor{h, p.field, c})
 	}
 }
 
@@ -184,42 +129,39 @@ func (d *decoder) readDefault(stored wire.Prop, p *plan, a mem.Addr) {
 	d.Cursor = back
 }
 
-func (d *decoder) serializeObjects() {
-	for _, hook := range d.objectHooks {
-		hook.run()
-	}
-	d.holder = nil
-	d.countPending()
-	for _, c := range d.classes {
-		for _, tag := range c.changed {
-			c.inherit(&c.props[tag])
+// An inheritor is a property that was saved at a default which has changed since.
+type inheritor struct {
+	object *core.Header
+	field  *core.Field
+	class  *classPlan
+}
+
+// inherit gives a property today's default, if hooks have left it at the file's.
+func (d *decoder) inherit(i int) {
+	h, f, c := d.inheritors[i].object, d.inheritors[i].field, d.inheritors[i].class
+	if h.IsValid() && equal(f.Type, f.Of(h), f.Of(c.oldDefaults)) {
+		if err := (&core.Copier{Afresh: true}).Copy(f.Type, f.Of(h), f.Of(c.class.Defaults().Object)); err != nil {
+			wire.Fail(err)
 		}
 	}
 }
 
-// inherit gives today's default to the objects that still have the file's.
-func (c *classPlan) inherit(p *propPlan) {
-	f := p.field
-	for _, h := range p.inheritors {
-		if h.IsValid() && equal(f.Type, f.Of(h), f.Of(c.oldDefaults)) {
-			if err := (&core.Copier{Afresh: true}).Copy(f.Type, f.Of(h), f.Of(c.class.Defaults().Object)); err != nil {
-				wire.Fail(err)
-			}
-		}
+// postLoads returns how many objects may have a PostLoad.
+func (d *decoder) postLoads() int {
+	if d.hooks&core.PostLoad == 0 {
+		return 0
 	}
+	return len(d.objects)
 }
 
 // postLoad goes backwards, so that an object mostly comes after those that it refers to.
-func (d *decoder) postLoad() {
-	if !slices.ContainsFunc(d.classes, func(c *classPlan) bool { return c.class.Hooks&core.PostLoad != 0 }) {
+func (d *decoder) postLoad(i int) {
+	h := d.objects[len(d.objects)-1-i]
+	if !h.IsValid() || h.Class.Hooks&core.PostLoad == 0 {
 		return
 	}
-	defer guard("PostLoad")
-	for _, h := range slices.Backward(d.objects) {
-		if d.holder = h; h.Class.Hooks&core.PostLoad != 0 && h.IsValid() {
-			if err := h.Self().(interface{ PostLoad() error }).PostLoad(); err != nil {
-				wire.Fail(fmt.Errorf("PostLoad: %w", err))
-			}
-		}
+	d.holder = h
+	if err := h.Self().(interface{ PostLoad() error }).PostLoad(); err != nil {
+		wire.Fail(fmt.Errorf("PostLoad: %w", err))
 	}
 }

@@ -51,7 +51,8 @@ func (d *decoder) reference(p *plan, a mem.Addr) fit {
 	case core.SoftRef:
 		*mem.At[core.Soft](a) = core.Soft{}
 	default:
-		if *mem.At[mem.Iface](a) = (mem.Iface{}); h != nil {
+		*mem.At[mem.Iface](a) = mem.Iface{}
+		if h != nil {
 			*mem.At[mem.Iface](a) = mem.Iface{Word: p.words[h.Class], Data: h.Addr()}
 		}
 	}
@@ -126,7 +127,8 @@ func (d *decoder) classRef() *core.Class {
 	class := d.classesNamed[saved]
 	if class == nil || class.Placeholder != nil && class.Super.Name == class.Name {
 		name := d.config.Redirects.Class(saved)
-		if class = d.load.heap.FindClass(name); class == nil {
+		class = d.load.heap.FindClass(name)
+		if class == nil {
 			if core.CheckTypeName(name) != nil {
 				d.Corrupt("%.40q is no class's name", name)
 			}
@@ -135,7 +137,7 @@ func (d *decoder) classRef() *core.Class {
 		}
 	}
 	if class.Placeholder != nil {
-		d.count(d.placeholderCounter(class))
+		d.count(d.placeholderCounter(class).referrers())
 	}
 	return class
 }
@@ -145,7 +147,8 @@ func (d *decoder) event(p *plan, event *core.Event) {
 	for pairs := d.Pairs(); pairs > 0; pairs-- {
 		ref := d.Ref()
 		listener, name := d.follow(p, ref), d.Text()
-		if d.Charge(bindingCost); listener == nil {
+		d.Charge(bindingCost)
+		if listener == nil {
 			continue
 		}
 		if d.config.Redirects != nil {

@@ -16,7 +16,7 @@ type fit uint8
 const (
 	fits   fit = iota
 	misfit     // today's type can't hold it
-	gone       // it names what no longer exists; a map drops just that entry
+	gone       // it names what no longer exists; a map or a slice drops just that entry
 )
 
 func fitsIf(stored bool) fit {
@@ -143,7 +143,7 @@ func (d *decoder) marshaled(p *plan, a mem.Addr) fit {
 	} else {
 		data = bytes.Clone(d.Bytes()) // the unmarshaler might keep it
 	}
-	d.Charge(int64(len(data)) + int64(p.t.Size))
+	d.Charge(marshaledCost(p.t, data))
 	defer guard("an unmarshaler")
 	if err := p.t.Unmarshal(a, way, data); err != nil {
 		d.gone = fmt.Sprintf("the saved %s does not fit %s: %v", p.stored, p.t, err)

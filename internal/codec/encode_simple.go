@@ -25,12 +25,12 @@ type simpleProp struct {
 func (c *classCodec) findSimpleRuns() {
 	first := 0
 	for tag, p := range c.props {
-		if tag > 127 || p.field.Cell > 0 || p.goType.Kind > wire.String && !isVector(p.goType) {
+		if tag > 127 || p.field.Cell > 0 || !p.goType.IsScalar() && !isVector(p.goType) {
 			first = tag + 1
 			continue
 		}
 		c.props[first].simple = append(c.props[first].simple,
-			simpleProp{p.goType.Kind, byte(tag), p.field.Offset, p.field.Type, p.field.Of(c.class.Defaults().Object), p.replays})
+			simpleProp{p.goType.Kind, byte(tag), p.field.Offset, p.field.Type, p.field.Of(c.class.Defaults().Object), p.atDefault.replays})
 	}
 }
 
@@ -66,7 +66,8 @@ func (e *encoder) appendSimple(b []byte, object mem.Addr, props []simpleProp) (o
 			if bits == p.t.Uint(p.initial) {
 				break
 			}
-			switch b = append(b, p.tag); {
+			b = append(b, p.tag)
+			switch {
 			case p.kind == wire.Int:
 				b = wire.AppendInt(b, p.t.Int(a))
 			case p.kind == wire.Bool:

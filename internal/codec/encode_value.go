@@ -35,11 +35,11 @@ func (e *encoder) append(b []byte, c *goType, a mem.Addr) []byte {
 		return wire.AppendInt(wire.AppendLen(b, 1), c.t.Bits(a))
 	case wire.Binary:
 		data := marshal(c.t, a)
-		e.cost += int64(len(data)) + int64(c.t.Size)
+		e.cost += marshaledCost(c.t, data)
 		return msgp.AppendBytes(b, data)
 	case wire.Text:
 		data := marshal(c.t, a)
-		e.cost += 2*int64(len(data)) + int64(c.t.Size)
+		e.cost += marshaledCost(c.t, data) + int64(len(data))
 		return msgp.AppendStringFromBytes(b, data)
 	case wire.Object:
 		if e.Strict {
@@ -64,7 +64,8 @@ func (e *encoder) append(b []byte, c *goType, a mem.Addr) []byte {
 		}
 	}
 	e.enter()
-	switch e.checkSize(b); c.Kind {
+	e.checkSize(b)
+	switch c.Kind {
 	case wire.Struct:
 		b = e.appendStruct(b, c, a)
 	case wire.Array, wire.Slice:
@@ -87,9 +88,8 @@ func (e *encoder) appendText(b []byte, text string) []byte {
 }
 
 func (e *encoder) enter() {
-	if e.depth++; e.depth > e.Limits.Nesting {
-		wire.Fail(wire.TooDeep(e.Limits.Nesting))
-	}
+	e.depth++
+	wire.CheckDepth(e.depth, e.Limits.Nesting)
 }
 
 func (e *encoder) checkSize(b []byte) {
@@ -108,10 +108,10 @@ func marshal(t *core.Type, a mem.Addr) []byte {
 }
 
 func (e *encoder) appendRef(b []byte, h *core.Header, how strength) []byte {
-	if !e.isSaved(h, how) {
-		return wire.AppendNil(b)
+	if ref, saved := e.links.link(h, how); saved {
+		return wire.AppendInt(b, ref)
 	}
-	return wire.AppendInt(b, e.refTo(h))
+	return wire.AppendNil(b)
 }
 
 var errNoObject = fmt.Errorf("%w: it refers to a struct literal or a copy, which is no object; make one with uobject.New", ErrWouldLoseData)
@@ -124,11 +124,11 @@ func checkIsObject(target mem.Addr) {
 }
 
 func (e *encoder) appendEvent(b []byte, event *core.Event) []byte {
-	named := slices.DeleteFunc(event.Named(), func(binding core.NamedBinding) bool { return !e.isSaved(binding.Listener, weak) })
+	named := slices.DeleteFunc(event.Named(), func(binding core.NamedBinding) bool { return !e.links.isSaved(binding.Listener, weak) })
 	b = wire.AppendLen(b, 2*len(named))
 	for _, binding := range named {
 		e.cost += bindingCost
-		b = e.appendText(wire.AppendInt(b, e.refTo(binding.Listener)), binding.Function)
+		b = e.appendText(e.appendRef(b, binding.Listener, weak), binding.Function)
 	}
 	return b
 }
@@ -158,37 +158,40 @@ func (e *encoder) appendRun(b []byte, c *goType, a mem.Addr) []byte {
 	first, n := c.t.Elements(a)
 	elem := c.t.Elem
 	if c.Kind == wire.Slice {
-		e.cost += int64(n) * int64(elem.Size)
+		e.cost += sliceCost(c.t, n)
 	} else if c.Elem.Kind != wire.Struct && !liesAs(elem, c.Elem) {
 		e.cost += freshCost(c.t) // to put back if an element does not fit
 	}
-	if !c.Packs(n) {
-		b = wire.AppendLen(b, n)
-		if c.Elem.Kind == wire.Int { // too few to pack, and so to check
-			for i := range n {
-				b = wire.AppendInt(b, elem.Int(elem.Index(first, i)))
-			}
-			return b
-		}
-		if c.Elem.Kind == wire.Object && n > touchAhead { // most of a long list is new, and append would grow in many steps
-			e.objects = slices.Grow(e.objects, min(n, max(e.heap.Len()-len(e.objects), 0)))
-		}
+	if c.Packs(n) {
+		return e.appendPacked(b, c, first, n)
+	}
+	b = wire.AppendLen(b, n)
+	if c.Elem.Kind == wire.Int { // too few to pack, and so to check
 		for i := range n {
-			if c.Elem.Kind == wire.Object && i%touchAhead == 0 {
-				for ahead := i; ahead < min(i+touchAhead, n); ahead++ {
-					e.touch(elem.Index(first, ahead))
-				}
-			}
-			b = e.append(b, c.elem, elem.Index(first, i))
-			e.checkSize(b) // many strings can share their bytes
+			b = wire.AppendInt(b, elem.Int(elem.Index(first, i)))
 		}
 		return b
 	}
-	size := int64(n) * int64(c.Elem.Bits/8)
+	if c.Elem.Kind == wire.Object && n > touchAhead {
+		e.links.expect(n)
+	}
+	for i := range n {
+		if c.Elem.Kind == wire.Object && i%touchAhead == 0 {
+			e.touchElements(elem, first, i, n)
+		}
+		b = e.append(b, c.elem, elem.Index(first, i))
+		e.checkSize(b) // many strings can share their bytes
+	}
+	return b
+}
+
+func (e *encoder) appendPacked(b []byte, c *goType, first mem.Addr, n int) []byte {
+	elem, size := c.t.Elem, int64(n)*int64(c.Elem.Bits/8)
 	if size > e.Limits.Size {
 		wire.Fail(wire.TooLarge(e.Limits.Size))
 	}
-	if b = msgp.AppendBytesHeader(b, uint32(size)); liesAs(elem, c.Elem) {
+	b = msgp.AppendBytesHeader(b, uint32(size))
+	if liesAs(elem, c.Elem) {
 		return append(b, first.Bytes(int(size))...)
 	}
 	for i := range n {
@@ -211,8 +214,9 @@ func (e *encoder) appendInterface(b []byte, t *core.Type, a mem.Addr) []byte {
 	}
 	c, hooks := e.heldType(held), e.hooks
 	b = wire.AppendInt(wire.AppendLen(b, 2), int64(e.tables.Type(&c.Type)))
-	e.cost += int64(held.Size) + freshCost(held)
-	if b = e.append(b, c, held.Box(t.Value(a).Elem())); e.hooks > hooks {
+	e.cost += boxCost(held)
+	b = e.append(b, c, held.Box(t.Value(a).Elem()))
+	if e.hooks > hooks {
 		e.cost += hookCost
 	}
 	return b

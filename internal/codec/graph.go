@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -12,46 +13,42 @@ import (
 
 // A graph decides which objects go into a file, and numbers them as they are met.
 type graph struct {
+	e       *encoder
 	heap    *core.Heap
 	objects []*core.Header
 	home    *core.Header // the root's outermost object
 	// marks mirrors the heap's table, but only the chunks that the save touches.
-	marks    []*[core.ChunkSize]mark
-	newest   uint64         // the heap's serial when the save began
-	known    []*core.Header // what an earlier pass saved
-	surveyed bool
-	// waiting has, during the survey, the map entries that are saved only if a weak key's target is.
+	marks  []*[core.ChunkSize]mark
+	newest uint64 // the heap's serial when the save began
+
+	// A weak reference is saved if its target is, which the first one finds out by looking ahead.
+	lookedAhead bool
+	known       []*core.Header // what an earlier pass saved
+	// waiting has the map entries that are saved only if a weak key's target is.
 	waiting map[*core.Header][]func()
-	steps   int64
 	refused []*core.Header // the targets of weak references that were written as nil
 }
 
 type mark struct {
-	ref     int32 // 1 + the object's index, or its import's reference, or 0
-	zone    zone
-	reached bool // by the survey
+	ref       int32 // 1 + the object's index, or its import's reference, or 0
+	side      side
+	reachable bool // as looking ahead has found
 }
 
-type zone uint8
+// A side says whether an object can go into the file.
+type side uint8
 
 const (
-	unzoned zone = iota
+	undecided side = iota
 	inside
 	outside // written as a path
 )
 
-type strength bool
-
-const (
-	strong strength = false
-	weak   strength = true
-)
-
 // begin numbers the root. known is what an earlier pass saved.
-func (e *encoder) begin(root *core.Header, known []*core.Header) {
-	e.heap, e.home, e.newest = root.Heap, root.Outermost(), root.Heap.Newest()
-	e.mark(root).zone, e.known = inside, known
-	e.refTo(root)
+func (g *graph) begin(e *encoder, root *core.Header, known []*core.Header) {
+	*g = graph{e: e, heap: root.Heap, home: root.Outermost(), newest: root.Heap.Newest(), known: known}
+	g.mark(root).side = inside
+	g.refTo(root)
 }
 
 func (g *graph) mark(h *core.Header) *mark {
@@ -69,24 +66,30 @@ func (g *graph) addChunk(chunk int) {
 	g.marks[chunk] = new([core.ChunkSize]mark)
 }
 
-// zoneOf remembers its answer for all of h's outers, so that a deep tree is climbed once.
-func (e *encoder) zoneOf(h *core.Header) zone {
+// sideOf remembers its answer for all of h's outers, so that a deep tree is climbed once.
+func (g *graph) sideOf(h *core.Header) side {
 	top := h
-	for e.mark(top).zone == unzoned && top.Outer != nil {
-		if top = top.Outer; top.IsOverwritten() { // its outers may form a cycle
+	for g.mark(top).side == undecided && top.Outer != nil {
+		top = top.Outer
+		if top.IsOverwritten() { // its outers may form a cycle
 			wire.Fail(core.ErrOverwritten)
 		}
 	}
-	m := e.mark(top)
-	if m.zone == unzoned {
-		if m.zone = inside; e.InnerOnly || top.Flags&core.Asset != 0 && top != e.home {
-			m.zone = outside
+	m := g.mark(top)
+	if m.side == undecided {
+		m.side = inside
+		if g.e.InnerOnly || g.isOtherAsset(top) {
+			m.side = outside
 		}
 	}
 	for ; h != top; h = h.Outer {
-		e.mark(h).zone = m.zone
+		g.mark(h).side = m.side
 	}
-	return m.zone
+	return m.side
+}
+
+func (g *graph) isOtherAsset(top *core.Header) bool {
+	return top.Flags&core.Asset != 0 && top != g.home
 }
 
 func hasPath(h *core.Header) bool {
@@ -97,8 +100,8 @@ func hasPath(h *core.Header) bool {
 }
 
 // pathTo returns the path that h is written as, or "" if it goes in the file.
-func (e *encoder) pathTo(h *core.Header) string {
-	if e.zoneOf(h) == inside {
+func (g *graph) pathTo(h *core.Header) string {
+	if g.sideOf(h) == inside {
 		return ""
 	}
 	if !hasPath(h) {
@@ -107,36 +110,52 @@ func (e *encoder) pathTo(h *core.Header) string {
 	return h.Path()
 }
 
-// isSaved reports whether a reference to h is written as anything but nil.
-func (e *encoder) isSaved(h *core.Header, how strength) bool {
-	if h != nil && h.Heap == e.heap && how == strong {
-		return h.Flags&core.Alive != 0
-	}
+func (g *graph) isSaved(h *core.Header, how strength) bool {
 	switch {
 	case !h.IsValid():
+		if h != nil && how == strong && g.e.Strict {
+			g.checkNotUnloaded(h)
+		}
 		return false
-	case h.Heap != e.heap && how == strong:
+	case h.Heap != g.heap && how == strong:
 		wire.Fail(fmt.Errorf("it refers to %s of another heap", text.A(h.Class.Name)))
-	case h.Heap != e.heap:
+	case h.Heap != g.heap:
 		return false
-	case e.mark(h).ref != 0:
+	case how == strong, g.mark(h).ref != 0:
 		return true
-	case e.zoneOf(h) == outside:
+	case g.sideOf(h) == outside:
 		return hasPath(h)
-	case h.Serial > e.newest: // a hook made it, and would make another in each pass
+	case h.Serial > g.newest: // a hook made it, and would make another in each pass
 		return true
 	}
-	if e.survey(); !e.mark(h).reached {
-		e.refused = append(e.refused, h)
+	g.lookAhead()
+	if !g.mark(h).reachable {
+		g.refused = append(g.refused, h)
 	}
-	return e.mark(h).reached
+	return g.mark(h).reachable
+}
+
+// checkNotUnloaded refuses a reference into a destroyed asset: its file may well still be there.
+func (g *graph) checkNotUnloaded(dead *core.Header) {
+	if top := dead.Outermost(); g.isOtherAsset(top) && !top.Exists() {
+		wire.Fail(fmt.Errorf("%w: it refers to %s, which was destroyed, and would be saved as nil; load that again and assign it, or assign nil",
+			ErrWouldLoseData, text.Safe(dead.Path())))
+	}
+}
+
+func (g *graph) link(h *core.Header, how strength) (ref int64, saved bool) {
+	isCommon := how == strong && h.IsValid() && h.Heap == g.heap
+	if !isCommon && !g.isSaved(h, how) {
+		return 0, false
+	}
+	return g.refTo(h), true
 }
 
 // refTo returns the reference to h, which is saved.
-func (e *encoder) refTo(h *core.Header) int64 {
-	m := e.mark(h)
+func (g *graph) refTo(h *core.Header) int64 {
+	m := g.mark(h)
 	if m.ref == 0 {
-		m.ref = e.number(h)
+		m.ref = g.number(h)
 	}
 	if m.ref > 0 {
 		return int64(m.ref - 1)
@@ -144,133 +163,99 @@ func (e *encoder) refTo(h *core.Header) int64 {
 	return int64(m.ref)
 }
 
-func (e *encoder) number(h *core.Header) int32 {
-	if path := e.pathTo(h); path != "" {
-		return int32(e.tables.Import(path))
+func (g *graph) number(h *core.Header) int32 {
+	if path := g.pathTo(h); path != "" {
+		return int32(g.e.tables.Import(path))
 	}
-	if len(e.objects) >= e.Limits.Objects {
-		wire.Fail(wire.TooMany(e.Limits.Objects))
+	if len(g.objects) >= g.e.Limits.Objects {
+		wire.Fail(wire.TooMany(g.e.Limits.Objects))
 	}
-	e.objects = append(e.objects, h)
-	return int32(len(e.objects))
+	g.objects = append(g.objects, h)
+	return int32(len(g.objects))
 }
 
-// missedWeakTarget reports whether the survey missed an object that a weak
+func (g *graph) expect(n int) {
+	g.objects = slices.Grow(g.objects, min(n, max(g.heap.Len()-len(g.objects), 0)))
+}
+
+// numberKeys numbers the oldest first. A load keeps that order of age, so a second save matches the first.
+func (g *graph) numberKeys(objects []*core.Header) {
+	fresh := slices.DeleteFunc(objects, func(h *core.Header) bool { return g.mark(h).ref != 0 })
+	slices.SortFunc(fresh, func(a, b *core.Header) int {
+		return cmp.Or(cmp.Compare(g.pathTo(a), g.pathTo(b)), cmp.Compare(a.Serial, b.Serial))
+	})
+	for _, h := range fresh {
+		g.refTo(h)
+	}
+}
+
+func (g *graph) rank(h *core.Header) int32 {
+	if h.Heap != g.heap {
+		return 0
+	}
+	return g.mark(h).ref
+}
+
+// missedWeakTarget reports whether looking ahead missed an object that a weak
 // reference leads to, as it does those that only a hook writes. The pass must then be made again.
 func (g *graph) missedWeakTarget() bool {
 	return slices.ContainsFunc(g.refused, func(h *core.Header) bool { return g.mark(h).ref != 0 })
 }
 
-// survey finds, without calling any hook, the objects that saved properties reach.
-func (e *encoder) survey() {
-	if e.surveyed {
+// lookAhead marks the objects that saved properties reach.
+func (g *graph) lookAhead() {
+	if g.lookedAhead {
 		return
 	}
-	depth, queue := e.depth, []*core.Header{e.objects[0]}
-	e.surveyed, e.depth, e.mark(queue[0]).reached = true, 0, true
+	g.lookedAhead, g.waiting = true, map[*core.Header][]func(){}
+	e, depth := g.e, g.e.depth
+	e.depth, e.walkEntry = 0, g.walkEntry
+	var queue []*core.Header
 	reach := func(h *core.Header, how strength) {
-		if how == strong && h.IsValid() && h.Heap == e.heap && !e.mark(h).reached && e.zoneOf(h) == inside {
-			e.mark(h).reached, queue = true, append(queue, h)
+		if how == strong && h.IsValid() && h.Heap == g.heap && !g.mark(h).reachable && g.sideOf(h) == inside {
+			g.mark(h).reachable, queue = true, append(queue, h)
 		}
 	}
-	for _, h := range e.known {
+	reach(g.objects[0], strong)
+	for _, h := range g.known {
 		reach(h, strong)
 	}
-	e.waiting = map[*core.Header][]func(){}
 	for i := 0; i < len(queue); i++ {
-		for _, resume := range e.waiting[queue[i]] {
+		for _, resume := range g.waiting[queue[i]] {
 			resume()
 		}
-		for _, p := range e.classCodec(queue[i].Class).props {
+		for _, p := range e.classCodec(classKey{queue[i].Class, e.SaveGame}).props {
 			e.walk(p.goType, p.field.Of(queue[i]), reach)
 		}
 	}
-	e.depth, e.waiting = depth, nil
+	e.depth, e.walkEntry, g.waiting = depth, nil, nil
 }
 
-// isPlain reports whether a t is sure to hold no reference.
-func isPlain(t *core.Type) bool { return t.Flat || t.Kind == core.String || t.Marshaled() }
-
-// walk visits each reference in the value at a that is not nil. h is nil for one that leads to no object.
-func (e *encoder) walk(c *goType, a mem.Addr, visit func(h *core.Header, how strength)) {
-	switch {
-	case isPlain(c.t):
-	case c.Kind == wire.Object && !a.Deref().IsNil():
-		visit(c.t.Held(a), strong)
-	case c.Kind == wire.Weak && *mem.At[core.Weak](a) != core.Weak{}:
-		visit(mem.At[core.Weak](a).Get(), weak)
-	case c.Kind == wire.Struct, c.Kind == wire.Array,
-		(c.Kind == wire.Slice || c.Kind == wire.Map || c.Kind == wire.Pointer || c.Kind == wire.Interface) && !a.Deref().IsNil():
-		if e.steps++; e.steps > e.Limits.Size { // shared pointers can make a small value huge
-			wire.Fail(wire.TooLarge(e.Limits.Size))
-		}
-		e.enter()
-		e.walkContainer(c, a, visit)
-		e.depth--
-	}
-}
-
-func (e *encoder) walkContainer(c *goType, a mem.Addr, visit func(*core.Header, strength)) {
-	switch c.Kind {
-	case wire.Struct:
-		for _, f := range c.fields {
-			e.walk(f.goType, a.Add(f.offset), visit)
-		}
-	case wire.Array, wire.Slice:
-		first, n := c.t.Elements(a)
-		for i := 0; i < n && !isPlain(c.t.Elem); i++ {
-			e.walk(c.elem, c.t.Elem.Index(first, i), visit)
-		}
-	case wire.Pointer:
-		e.walk(c.elem, a.Deref(), visit)
-	case wire.Interface:
-		if held := c.t.Dynamic(a); held.Kind == core.Object {
-			visit(c.t.Held(a), strong)
-		} else {
-			e.walk(e.heldType(held), held.Box(c.t.Value(a).Elem()), visit)
-		}
-	case wire.Map:
-		if !isPlain(c.t.Key) || !isPlain(c.t.Elem) {
-			e.walkMap(c, a, visit)
-		}
-	}
-}
-
-func (e *encoder) walkMap(c *goType, a mem.Addr, visit func(*core.Header, strength)) {
-	buffer, inUse := c.entries(a), false
-	for _, i := range buffer.order {
-		inUse = e.walkEntry(c, c.t.Key.Index(buffer.keys, i), c.t.Elem.Index(buffer.values, i), visit) || inUse
-	}
-	if !inUse {
-		c.spare = buffer
-	}
-}
-
-// walkEntry leaves out an entry that may yet be dropped for its key. The survey
-// comes back to it if it reaches the key's target, or a chain of them would take a pass each.
-func (e *encoder) walkEntry(c *goType, key, value mem.Addr, visit func(*core.Header, strength)) (waits bool) {
+// walkEntry leaves out an entry that may yet be dropped for its key. It comes
+// back to it once the key's target is reached, or a chain of them would take a pass each.
+func (g *graph) walkEntry(c *goType, key, value mem.Addr, visit visitor) (later bool) {
 	var awaited *core.Header
 	dropped := false
-	e.walk(c.key, key, func(h *core.Header, how strength) {
+	g.e.walk(c.key, key, func(h *core.Header, how strength) {
 		switch {
 		case how == strong:
 			dropped = dropped || !h.IsValid()
-		case !h.IsValid() || h.Heap != e.heap || e.waiting == nil:
+		case !h.IsValid() || h.Heap != g.heap:
 			dropped = true
-		case e.zoneOf(h) == outside:
+		case g.sideOf(h) == outside:
 			dropped = dropped || !hasPath(h)
-		case !e.mark(h).reached:
+		case !g.mark(h).reachable:
 			awaited = h
 		}
 	})
 	switch {
 	case dropped:
 	case awaited != nil:
-		e.waiting[awaited] = append(e.waiting[awaited], func() { e.walkEntry(c, key, value, visit) })
+		g.waiting[awaited] = append(g.waiting[awaited], func() { g.walkEntry(c, key, value, visit) })
 		return true
 	default:
-		e.walk(c.key, key, visit)
-		e.walk(c.elem, value, visit)
+		g.e.walk(c.key, key, visit)
+		g.e.walk(c.elem, value, visit)
 	}
 	return false
 }

@@ -1,14 +1,11 @@
 package codec
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
+	"math"
 
 	"github.com/marrow/marrow/internal/core"
-	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
 )
@@ -35,46 +32,140 @@ type Request struct {
 // A load brings in one file and the assets that it needs, all phase by phase,
 // so that cycles between files link and no file costs a stack frame.
 type load struct {
-	hold   *core.Hold
 	heap   *core.Heap
+	outer  *core.Header
+	config *Config
+	hold   *core.Hold
 	types  goTypes
 	tally  tally
-	store  *Config // how assets load; nil if the heap has no store
-	assets Store
+	assets Store   // nil if the heap has none
+	store  *Config // how assets load
 
-	files   []*decoder
-	current *decoder
+	files []*decoder
 	// packages has each asset that was looked for, with the reason if it can't be had.
 	packages map[string]error
 	// postInit is set if a hook may have changed new objects from their defaults.
 	postInit bool
 	// placeholders has the keys of the classes that it has given the heap, to take back if it fails.
 	placeholders []string
+	report       *Report
+}
+
+// Loading is a load that can stop after any object, and go on later. Until
+// [Loading.Result] or [Loading.Cancel] the collector keeps its objects, and
+// until PostLoad their classes can't be redefined.
+type Loading struct {
+	load
+	// start opens the first file, in the first step.
+	start func()
+	// The next item is of this phase and this file.
+	phase, file, item int
+
+	done bool
+	root *core.Header
+	err  error
 }
 
 // Load makes the objects of a file, and of the assets that it needs. It returns the root.
-func Load(data []byte, req Request) (root *core.Header, report *Report, err error) {
-	heap, cfg, want := req.Heap, req.Config, req.Want
-	l := &load{heap: heap, types: goTypes{}, tally: tally{}, packages: map[string]error{req.Asset: nil}}
+func Load(data []byte, req Request) (*core.Header, *Report, error) { return Begin(data, req).finish() }
+
+// Begin is [Load] in steps. It does nothing yet.
+func Begin(data []byte, req Request) *Loading {
+	l := newLoading(req)
+	l.start = func() {
+		l.packages = map[string]error{req.Asset: nil}
+		first, err := l.open(data, l.config, req.Asset)
+		if err != nil {
+			wire.Fail(err)
+		}
+		checkRoot(first.row(0).class, req.Want)
+	}
+	return l
+}
+
+func newLoading(req Request) *Loading {
+	l := &Loading{load: load{heap: req.Heap, outer: req.Outer, config: req.Config, types: goTypes{}, tally: tally{}}}
+	if store, hasStore := l.heap.Assets.(Store); hasStore {
+		l.assets, l.store = store, store.Config()
+		if l.config.Redirects == nil {
+			l.config.Redirects = l.store.Redirects
+		}
+	}
+	return l
+}
+
+// Step does at most so many items of work, most of which are one object's
+// part in one phase. Between steps the heap is the game's.
+func (l *Loading) Step(items int) (done bool) {
+	if !l.done {
+		l.advance(items)
+		if l.hold != nil {
+			l.hold.Leave()
+		}
+	}
+	return l.done
+}
+
+// Result finishes the load, and lets go of its objects.
+func (l *Loading) Result() (*core.Header, *Report, error) {
+	l.Step(math.MaxInt)
+	l.release()
+	return l.root, l.report, l.err
+}
+
+// finish is Result for a load that runs in one piece, so that a hold around it takes over its objects.
+func (l *Loading) finish() (*core.Header, *Report, error) {
+	l.advance(math.MaxInt)
+	l.release()
+	return l.root, l.report, l.err
+}
+
+// Cancel destroys the objects of a load that is not done.
+func (l *Loading) Cancel() {
+	if !l.done {
+		l.fail(errors.New("it was cancelled"))
+	}
+	l.release()
+}
+
+// advance leaves the hold entered, unless the load has failed.
+func (l *Loading) advance(items int) {
+	if l.hold == nil {
+		l.hold = l.heap.Hold()
+	} else {
+		l.hold.Enter()
+	}
+	err := errors.New("it panicked")
 	defer func() {
-		for i := 0; root == nil && i < len(l.placeholders); i++ {
-			heap.Placeholders.Delete(l.placeholders[i])
+		if err != nil {
+			l.fail(l.locate(err))
 		}
 	}()
-	if store, hasStore := heap.Assets.(Store); hasStore {
-		l.store, l.assets = store.Config(), store
-		if cfg.Redirects == nil {
-			cfg.Redirects = l.store.Redirects
-		}
+	err = l.runPhases(items)
+}
+
+func (l *Loading) fail(err error) {
+	l.root, l.err, l.done = nil, err, true
+	if l.hold != nil {
+		l.hold.Abandon()
 	}
-	first, err := l.open(data, cfg, req.Asset)
-	if err != nil {
-		return nil, nil, err
+	for _, key := range l.placeholders {
+		l.heap.Placeholders.Delete(key)
 	}
-	if root := first.classes[first.Table[0].Class].class; !root.IsChildOf(want.Class()) {
-		return nil, nil, wrongRoot(root, want)
+	l.release()
+}
+
+func (l *Loading) release() {
+	if l.hold != nil {
+		l.hold.Release()
+		l.hold = nil
 	}
-	return l.run(req.Outer)
+}
+
+func checkRoot(root *core.Class, want *core.Type) {
+	if !root.IsChildOf(want.Class()) {
+		wire.Fail(wrongRoot(root, want))
+	}
 }
 
 func wrongRoot(root *core.Class, want *core.Type) error {
@@ -104,56 +195,17 @@ func (l *load) open(data []byte, cfg *Config, assetPath string) (d *decoder, err
 	defer wire.Catch(&err)
 	d = &decoder{File: file, config: cfg, load: l, assetPath: assetPath,
 		unknownVersions: unknownVersions(program, file.Versions), newerVersions: newerVersions(program, file.Versions), older: isOlder(program, file.Versions)}
+	if assetPath != "" {
+		yieldNames(file.Table)
+	}
 	d.planClasses()
 	l.files = append(l.files, d)
 	return d, nil
 }
 
-func (l *load) run(outer *core.Header) (root *core.Header, report *Report, err error) {
-	hold := l.heap.Hold()
-	l.hold = hold
-	defer func() {
-		if root == nil {
-			err = l.locate(err)
-			hold.Abandon()
-		}
-		hold.Release()
-	}()
-	defer wire.Catch(&err)
-	for i := 0; i < len(l.files); i++ {
-		l.openImports(l.files[i])
-	}
-	l.each((*decoder).affordDefaults)
-	l.each(func(d *decoder) { d.allocate(outer) })
-	l.each(func(d *decoder) { d.resolveImports(); d.fill() })
-	l.each((*decoder).serializeStructs)
-	l.each((*decoder).serializeObjects)
-	report = l.tally.report()
-	if losses := report.Losses(); l.files[0].config.Strict && len(losses) > 0 {
-		return nil, report, fmt.Errorf("%w:\n%s", ErrWouldLoseData, lines(losses))
-	}
-	first := l.files[0]
-	slices.Reverse(l.files)
-	l.each((*decoder).postLoad)
-	if !first.objects[0].IsValid() {
-		return nil, report, errors.New("a hook destroyed the root")
-	}
-	return first.objects[0], report, nil
-}
-
-func (l *load) each(phase func(*decoder)) {
-	for _, d := range l.files {
-		if l.current = d; !d.skipped {
-			phase(d)
-			d.holder = nil
-		}
-	}
-	l.current = nil
-}
-
-func (l *load) locate(err error) error {
-	d := l.current
-	if err == nil || d == nil {
+func (l *Loading) locate(err error) error {
+	d := l.current()
+	if d == nil {
 		return err
 	}
 	if d.holder != nil {
@@ -163,98 +215,4 @@ func (l *load) locate(err error) error {
 		err = fmt.Errorf("%s: %w", text.Safe(d.importedFrom), err)
 	}
 	return err
-}
-
-// An imported is where one of a file's paths leads.
-type imported struct {
-	path   string
-	object *core.Header
-	holder *core.Header // the last to be told that it is unresolved
-}
-
-func packageOf(path string) string {
-	pkg, _, _ := strings.Cut(path, ".")
-	return pkg
-}
-
-// openImports adds to the load the assets that d needs and the heap lacks.
-func (l *load) openImports(d *decoder) {
-	d.Charge(importCost * int64(len(d.Imports)))
-	d.imports = make([]imported, len(d.Imports))
-	for i, saved := range d.Imports {
-		d.imports[i].path = d.redirectPath(saved)
-		pkg := packageOf(d.imports[i].path)
-		if loaded := l.heap.Find(nil, d.imports[i].path); loaded != nil {
-			l.hold.Keep(loaded)
-		}
-		if _, tried := l.packages[pkg]; !tried && strings.HasPrefix(pkg, "/") && l.heap.Child(nil, pkg) == nil {
-			l.packages[pkg] = l.openPackage(pkg)
-		}
-	}
-}
-
-func (l *load) openPackage(path string) error {
-	if l.store == nil {
-		return errors.New("the heap has no asset store")
-	}
-	data, name, err := l.assets.ReadPackage(path)
-	if err != nil {
-		return err
-	}
-	d, err := l.open(data, l.store, path)
-	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	d.importedFrom = name
-	return nil
-}
-
-// redirectPath applies the store's redirects too, since it knows where its assets went.
-func (d *decoder) redirectPath(path string) string {
-	if path = d.config.Redirects.Path(path); d.load.store != nil && d.load.store.Redirects != d.config.Redirects {
-		return d.load.store.Redirects.Path(path)
-	}
-	return path
-}
-
-func (d *decoder) resolveImports() {
-	heap := d.load.heap
-	for i, to := range d.imports {
-		// An object of the file may have come to a free path that was another's at the save.
-		if found := heap.Find(nil, to.path); found != nil && (strings.HasPrefix(to.path, "/") || !d.holds(found)) {
-			d.imports[i].object = found
-			d.load.hold.Keep(found)
-		}
-	}
-}
-
-// holds reports whether h is one of the file's objects, which are in order of age, or inside one.
-func (d *decoder) holds(h *core.Header) (found bool) {
-	for ; h != nil && !found; h = core.Sealed(mem.AddrOf(h.Outer)) {
-		_, found = slices.BinarySearchFunc(d.objects, h, func(a, b *core.Header) int { return cmp.Compare(a.Serial, b.Serial) })
-	}
-	return found
-}
-
-// unresolved reports a reference that leads nowhere, and keeps its holder from being saved.
-func (d *decoder) unresolved(p *plan, to *imported) {
-	if to.holder != d.holder {
-		to.holder = d.holder
-		d.Charge(32)
-		d.holder.NeedExtra().Unresolved = append(d.holder.NeedExtra().Unresolved, to.path)
-	}
-	if p.unresolved[to] == nil {
-		cause := d.load.packages[packageOf(to.path)]
-		if cause == nil {
-			cause = errors.New("there is no such object")
-		}
-		if p.unresolved == nil {
-			p.unresolved = map[*imported]*counter{}
-		}
-		p.unresolved[to] = d.counter(Entry{Change: Unresolved, Class: p.site.class, Field: p.site.field, Path: to.path,
-			Detail: fmt.Sprintf("%s: %v", to.path, cause)})
-	}
-	// No hook can claim this, since the holder's next save is refused all the same.
-	d.noted++
-	p.unresolved[to].add(d.holder)
 }

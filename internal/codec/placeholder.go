@@ -19,9 +19,13 @@ import (
 type unknownClass struct {
 	chain    []string // below the nearest known ancestor; empty if that is the class itself, now abstract
 	props    []unknownProp
+	names    map[string]bool // of those props that its parent lacked
 	versions []versioning.CustomStamp
 	used     []uuid.UUID // the custom versions that its file used, known or not
 }
+
+// carries reports whether the placeholder has a property of that name itself. Its parent may have gained one since.
+func (u *unknownClass) carries(name string) bool { return u != nil && u.names[name] }
 
 type unknownProp struct {
 	wire.Field
@@ -29,16 +33,18 @@ type unknownProp struct {
 	initial wire.Value
 }
 
-// cargo is what one placeholder carries, in its last cell. The collector and
+// carried is what one placeholder carries, in its last cell. The collector and
 // Duplicate see the references, and a func hides from them the values, which never change.
-type cargo struct {
+type carried struct {
 	Strong []*uobject.Object
 	Weak   []uobject.Weak[uobject.Object]
 	// Entries number their properties as unknownClass does, and their references as the lists above do.
 	Entries func() []wire.Entry
 }
 
-func cargoOf(h *core.Header) *cargo { return mem.At[cargo](h.Class.Cells[len(h.Class.Cells)-1].Of(h)) }
+func carriedBy(h *core.Header) *carried {
+	return mem.At[carried](h.Class.Cells[len(h.Class.Cells)-1].Of(h))
+}
 
 func rootClass() *core.Class { return handle.Class(uobject.ObjectClass) }
 
@@ -56,7 +62,7 @@ func (d *decoder) placeholderCounter(class *core.Class) *counter {
 // placeholderFor returns the heap's class for c, made unless an earlier file said the very same of it.
 func (d *decoder) placeholderFor(c *classPlan, base *core.Class, chain []string) *core.Class {
 	heap := d.load.heap
-	unknown := &unknownClass{chain: chain, versions: d.unknownVersions}
+	unknown := &unknownClass{chain: chain, names: map[string]bool{}, versions: d.unknownVersions}
 	for _, custom := range d.Versions.Customs {
 		if custom.Used {
 			unknown.used = append(unknown.used, custom.ID)
@@ -68,6 +74,7 @@ func (d *decoder) placeholderFor(c *classPlan, base *core.Class, chain []string)
 		initial := d.Default(stored)
 		if p.carriedAs > 0 {
 			unknown.props = append(unknown.props, unknownProp{stored.Field, stored.Owner - len(c.stored.Chain) + len(chain), initial})
+			unknown.names[stored.Name] = base.Prop(stored.Name) == nil
 		} else if p.field != nil {
 			stored.Name = p.field.Name
 		}
@@ -78,10 +85,11 @@ func (d *decoder) placeholderFor(c *classPlan, base *core.Class, chain []string)
 	key := fmt.Sprintf("%p %d %v %v %s", base, len(unknown.props), unknown.versions, unknown.used, signature.AppendSchema(nil))
 	d.Charge(int64(8192 + 16*len(key)))
 	if class := heap.Placeholders.Get(key); class != nil {
+		d.load.hold.Pin(class)
 		return class
 	}
 	// With the file's defaults it saves back as it came, and InheritDefaults works once the class is known again.
-	cell := &core.Field{Name: "cargo", Type: core.TypeFor[cargo](), Flags: core.Hidden}
+	cell := &core.Field{Name: "carried", Type: core.TypeFor[carried](), Flags: core.Hidden}
 	class, err := heap.NewDynamicClass(entry.Name(), base, []*core.Field{cell}, func(h *core.Header) error {
 		for _, tag := range c.matched {
 			d.readDefault(c.stored.Props[tag], c.props[tag].plan, c.props[tag].field.Of(h))
@@ -92,6 +100,7 @@ func (d *decoder) placeholderFor(c *classPlan, base *core.Class, chain []string)
 		wire.Fail(fmt.Errorf("the placeholder for %s: %w", entry.Name(), err))
 	}
 	class.Placeholder = unknown
+	d.load.hold.Pin(class)
 	heap.Placeholders.Put(key, class)
 	d.load.placeholders = append(d.load.placeholders, key)
 	return class
@@ -99,7 +108,7 @@ func (d *decoder) placeholderFor(c *classPlan, base *core.Class, chain []string)
 
 // carry gives a placeholder its own properties, and the named values that its ancestor's hook did not read.
 func (r *hookReader) carry() {
-	d, load := r.d, cargoOf(r.holder)
+	d, held := r.d, carriedBy(r.holder)
 	var entries []wire.Entry
 	keep := func(prop int, field wire.Field) {
 		spent := d.Spent()
@@ -107,12 +116,13 @@ func (r *hookReader) carry() {
 		d.Charge(256 + d.Spent() - spent) // relink copies it
 		value, _ = relinker{link: func(ref int, how strength) (int, bool) {
 			h := d.follow(r.planFor(field.Name, field.Type, nil), ref)
-			if d.Charge(32); how == weak {
-				load.Weak = append(load.Weak, uobject.MakeWeak(mem.At[uobject.Object](mem.AddrOf(h))))
-				return len(load.Weak) - 1, true
+			d.Charge(32)
+			if how == weak {
+				held.Weak = append(held.Weak, uobject.MakeWeak(mem.At[uobject.Object](mem.AddrOf(h))))
+				return len(held.Weak) - 1, true
 			}
-			load.Strong = append(load.Strong, mem.At[uobject.Object](mem.AddrOf(h)))
-			return len(load.Strong) - 1, true
+			held.Strong = append(held.Strong, mem.At[uobject.Object](mem.AddrOf(h)))
+			return len(held.Strong) - 1, true
 		}}.relink(value)
 		entries = append(entries, wire.Entry{Prop: prop, Name: field.Name, Value: value})
 	}
@@ -130,7 +140,7 @@ func (r *hookReader) carry() {
 			keep(wire.NamedValue, *v.Field)
 		}
 	}
-	load.Entries = func() []wire.Entry { return entries }
+	held.Entries = func() []wire.Entry { return entries }
 }
 
 // A relinker renumbers the references in a carried value.
@@ -180,13 +190,13 @@ func (e *encoder) addUnknown(entry *wire.ClassEntry, unknown *unknownClass) {
 	find := func(id uuid.UUID) (int, bool) {
 		return slices.BinarySearchFunc(e.versions.Customs, id, func(c versioning.CustomStamp, id uuid.UUID) int { return bytes.Compare(c.ID[:], id[:]) })
 	}
-	for _, carried := range unknown.versions {
+	for _, custom := range unknown.versions {
 		customs := e.versions.Customs
-		if at, found := find(carried.ID); !found {
-			e.versions.Customs = slices.Insert(customs, at, carried)
-		} else if customs[at].Version != carried.Version {
+		if at, found := find(custom.ID); !found {
+			e.versions.Customs = slices.Insert(customs, at, custom)
+		} else if customs[at].Version != custom.Version {
 			wire.Fail(fmt.Errorf("%w: it is a placeholder from a file with the custom version %q at %d, and this file would say %d; load both where the class is known",
-				ErrWouldLoseData, carried.Name, carried.Version, customs[at].Version))
+				ErrWouldLoseData, custom.Name, custom.Version, customs[at].Version))
 		}
 	}
 	// The missing class's hook can't say so, and an older program that has the class must still refuse the file.
@@ -199,11 +209,11 @@ func (e *encoder) addUnknown(entry *wire.ClassEntry, unknown *unknownClass) {
 
 // carriedProps appends the properties that the placeholder h carries, and returns its named values.
 func (w *hookWriter) carriedProps(h *core.Header) (named []wire.Entry) {
-	e, load := w.e, cargoOf(h)
-	if load.Entries == nil {
+	e, held := w.e, carriedBy(h)
+	if held.Entries == nil {
 		return nil
 	}
-	for _, entry := range load.Entries() {
+	for _, entry := range held.Entries() {
 		if entry.Prop == wire.NamedValue {
 			named = append(named, entry)
 			continue
@@ -211,7 +221,8 @@ func (w *hookWriter) carriedProps(h *core.Header) (named []wire.Entry) {
 		tag, before := len(e.class.props)+entry.Prop, len(w.out)
 		w.out = wire.AppendInt(w.out, int64(tag))
 		value := len(w.out)
-		if w.out = e.tables.AppendValue(w.out, e.unload(load, entry.Value)); bytes.Equal(w.out[value:], e.class.defaults[tag]) {
+		w.out = e.tables.AppendValue(w.out, e.relinkCarried(held, entry.Value))
+		if bytes.Equal(w.out[value:], e.class.entry.Props[tag].Default) {
 			w.out = w.out[:before]
 		} else {
 			w.pairs++
@@ -220,33 +231,31 @@ func (w *hookWriter) carriedProps(h *core.Header) (named []wire.Entry) {
 	return named
 }
 
-func (c *cargo) target(ref int, how strength) *core.Header {
+func (c *carried) target(ref int, how strength) *core.Header {
 	if how == weak {
 		return core.Sealed(mem.AddrOf(c.Weak[ref].Get()))
 	}
 	return core.Sealed(mem.AddrOf(c.Strong[ref]))
 }
 
-// unload returns a carried value with the references that it has in this file.
-func (e *encoder) unload(load *cargo, v wire.Value) wire.Value {
+// relinkCarried returns a carried value with the references that it has in this file.
+func (e *encoder) relinkCarried(held *carried, v wire.Value) wire.Value {
 	v, _ = relinker{
 		link: func(ref int, how strength) (int, bool) {
-			if h := load.target(ref, how); e.isSaved(h, how) {
-				return int(e.refTo(h)), true
-			}
-			return 0, false
+			linked, saved := e.links.link(held.target(ref, how), how)
+			return int(linked), saved
 		},
-		enterMap: func(items []wire.Value) { e.numberCarriedKeys(load, items) },
+		enterMap: func(items []wire.Value) { e.numberCarriedKeys(held, items) },
 	}.relink(v)
 	return v
 }
 
-// numberCarriedKeys does as numberKeys does, so that objects keep the numbers that the class itself gave them.
-func (e *encoder) numberCarriedKeys(load *cargo, items []wire.Value) {
+// numberCarriedKeys does as linkKeys does, so that objects keep the numbers that the class itself gave them.
+func (e *encoder) numberCarriedKeys(held *carried, items []wire.Value) {
 	var fresh []*core.Header
 	gather := relinker{link: func(ref int, how strength) (int, bool) {
-		fresh = append(fresh, load.target(ref, how))
-		return 0, e.isSaved(fresh[len(fresh)-1], how)
+		fresh = append(fresh, held.target(ref, how))
+		return 0, e.links.isSaved(fresh[len(fresh)-1], how)
 	}}
 	for i := 0; i < len(items) && isShallow(items[i], 8); i += 2 {
 		before := len(fresh)
@@ -254,7 +263,7 @@ func (e *encoder) numberCarriedKeys(load *cargo, items []wire.Value) {
 			fresh = fresh[:before]
 		}
 	}
-	e.numberByAge(fresh)
+	e.links.numberKeys(fresh)
 }
 
 // isShallow reports whether v could be a key in Go. A file can have maps in keys, which would cost quadratic time.

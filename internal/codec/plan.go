@@ -82,7 +82,8 @@ const (
 // newPlan returns the plan above it for the same types if there is one, so that recursive types end.
 func (d *decoder) newPlan(parent *plan, at site, stored *wire.Type, t *core.Type) *plan {
 	for p := parent; p != nil; p = p.parent {
-		if d.Charge(1); p.stored == stored && p.t == t {
+		d.Charge(1)
+		if p.stored == stored && p.t == t {
 			return p
 		}
 	}
@@ -202,7 +203,8 @@ func (d *decoder) planEnum(p *plan) {
 	enum := p.t.Enum()
 	p.members = make([]memberPlan, len(p.stored.Members))
 	for i, m := range p.stored.Members {
-		if p.members[i].value = m.Value; enum == nil {
+		p.members[i].value = m.Value
+		if enum == nil {
 			continue
 		}
 		value, found := enum.Named(d.config.Redirects.Member([]string{p.stored.Name, enum.Name}, m.Name))
@@ -210,7 +212,8 @@ func (d *decoder) planEnum(p *plan) {
 		for j := i + 1; !found && j < min(len(p.members), i+16) && p.stored.Members[j].Value == m.Value; j++ {
 			value, found = enum.Named(d.config.Redirects.Member([]string{p.stored.Name, enum.Name}, p.stored.Members[j].Name))
 		}
-		if p.members[i].value = value; !found {
+		p.members[i].value = value
+		if !found {
 			d.Charge(int64(len(enum.Name) + len(m.Name)))
 			p.members[i].gone = enum.Name + " has no member " + m.Name
 		}

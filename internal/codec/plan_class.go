@@ -27,13 +27,12 @@ type classPlan struct {
 }
 
 type propPlan struct {
-	field      *core.Field // nil if the value is skipped or carried
-	plan       *plan
-	removed    *counter
-	carriedAs  int   // 1 + its index among a placeholder's own properties, or 0
-	differs    bool  // the saved default is not today's
-	cost       int64 // of reading the saved default, at most
-	inheritors []*core.Header
+	field     *core.Field // nil if the value is skipped or carried
+	plan      *plan
+	removed   *counter
+	carriedAs int   // 1 + its index among a placeholder's own properties, or 0
+	differs   bool  // the saved default is not today's
+	cost      int64 // of reading the saved default, at most
 }
 
 func (d *decoder) planClasses() {
@@ -50,9 +49,10 @@ func (d *decoder) planClasses() {
 	for _, c := range d.classes {
 		d.planClass(c)
 		d.classesNamed[c.stored.Name()] = c.class
-		d.Charge(int64(c.objects+1) * int64(c.class.Defaults().Bytes+objectCost))
-		d.load.postInit = d.load.postInit || c.class.Hooks&core.PostInit != 0
+		d.Charge(int64(c.objects+1) * objectCost(c.class))
+		d.hooks |= c.class.Hooks
 	}
+	d.load.postInit = d.load.postInit || d.hooks&core.PostInit != 0
 	d.Objects, d.Imports, d.quiet, d.structHooks = objects, imports, false, nil
 }
 
@@ -66,10 +66,12 @@ func (d *decoder) planClass(c *classPlan) {
 			base, known = class, i+1
 		}
 	}
+	d.load.hold.Pin(base)
 	isPlaceholder := known < len(chain) || base.Abstract
 	d.Charge(int64(64 * len(base.Props)))
 	d.matchProps(c, base, chain, known)
-	if c.class = base; isPlaceholder {
+	c.class = base
+	if isPlaceholder {
 		d.Charge(3 * int64(base.Defaults().Bytes))
 		c.class = d.placeholderFor(c, base, chain[known:])
 		c.counters = append(c.counters, d.placeholderCounter(c.class))

@@ -106,6 +106,16 @@ func (r *Report) Losses() []Entry {
 type counter struct {
 	Entry
 	last *core.Header
+	// classRefs counts the objects that refer to a placeholder's class. It is reported if the class has no objects itself.
+	classRefs *counter
+}
+
+func (c *counter) referrers() *counter {
+	if c.classRefs == nil {
+		c.classRefs = &counter{Entry: c.Entry}
+		c.classRefs.Count = 0
+	}
+	return c.classRefs
 }
 
 func (c *counter) add(holder *core.Header) {
@@ -132,6 +142,9 @@ func (t tally) counter(e Entry) *counter {
 func (t tally) report() *Report {
 	var entries []Entry
 	for _, c := range t {
+		if c.Count == 0 && c.classRefs != nil {
+			c = c.classRefs
+		}
 		if c.Count > 0 {
 			entries = append(entries, c.Entry)
 		}

@@ -57,7 +57,8 @@ func (b *Builder) Type(t *Type) int {
 		}
 		var c comparison
 		same := c.equal(t, other)
-		if b.effort += c.steps; same {
+		b.effort += c.steps
+		if same {
 			b.indexOf[t] = b.indexOf[other]
 			return b.indexOf[t]
 		}

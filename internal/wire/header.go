@@ -105,7 +105,8 @@ func (r *Reader) header() (h Header, err error) {
 			r.Skip() // room to grow
 		}
 	}
-	if r.End(); len(h.Root) == 0 || h.Objects == 0 || h.BodySize <= 0 {
+	r.End()
+	if len(h.Root) == 0 || h.Objects == 0 || h.BodySize <= 0 {
 		r.Corrupt("it lacks the root class, the count of objects or the size")
 	}
 	return h, nil

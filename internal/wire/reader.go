@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"runtime"
 	"strings"
 
 	"github.com/tinylib/msgp/msgp"
@@ -51,7 +52,8 @@ func (r *Reader) Corrupt(format string, args ...any) {
 
 // Charge takes bytes that are about to be allocated, or as much work, from the budget.
 func (r *Reader) Charge(bytes int64) {
-	if r.spent += bytes; r.spent > r.Limits.Memory {
+	r.spent += bytes
+	if r.spent > r.Limits.Memory {
 		r.overBudget()
 	}
 }
@@ -64,13 +66,22 @@ func (r *Reader) overBudget() { Fail(TooCostly(r.Limits.Memory)) }
 
 // Enter goes one level into a value. The caller lowers Depth when it leaves.
 func (r *Reader) Enter() {
-	if r.Depth++; r.Depth > r.Limits.Nesting {
-		r.tooDeep()
+	r.Depth++
+	CheckDepth(r.Depth, r.Limits.Nesting)
+}
+
+// CheckDepth is called at each level of a value, on the way in.
+func CheckDepth(depth, limit int) {
+	if depth > limit {
+		tooDeep(limit)
+	}
+	if runtime.GOARCH == "wasm" && depth%128 == 0 {
+		runtime.Gosched() // the host's stack is small, and a switch of goroutines empties it
 	}
 }
 
 //go:noinline
-func (r *Reader) tooDeep() { Fail(TooDeep(r.Limits.Nesting)) }
+func tooDeep(limit int) { Fail(TooDeep(limit)) }
 
 // End checks that all has been read.
 func (r *Reader) End() {
@@ -192,7 +203,8 @@ func (r *Reader) textBytes() []byte {
 // Text reads a str.
 func (r *Reader) Text() string {
 	text := r.textBytes()
-	if r.Charge(int64(len(text))); len(text) > blockSize/16 || len(text) == 0 {
+	r.Charge(int64(len(text)))
+	if len(text) > blockSize/16 || len(text) == 0 {
 		return string(text)
 	}
 	if r.texts.Cap()-r.texts.Len() < len(text) {

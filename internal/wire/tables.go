@@ -223,7 +223,8 @@ func (f *File) checkOuters() {
 	for i, o := range f.Table {
 		if o.Name != "" {
 			f.Charge(NameCost)
-			if o.Class = 0; named[o] {
+			o.Class = 0
+			if named[o] {
 				f.Corrupt("two objects in one outer are named %q", o.Name)
 			}
 			named[o] = true
@@ -268,7 +269,8 @@ func (f *File) Tag(after, props int) int {
 func (f *File) Run(t *Type) (n int, packed []byte) {
 	if t.Elem.IsNumber() && f.AtBytes() {
 		packed = f.Bytes()
-		if n = len(packed) / (t.Elem.Bits / 8); n*(t.Elem.Bits/8) != len(packed) {
+		n = len(packed) / (t.Elem.Bits / 8)
+		if n*(t.Elem.Bits/8) != len(packed) {
 			f.Corrupt("%d bytes are no whole number of %s", len(packed), t.Elem)
 		}
 	} else {

@@ -72,6 +72,9 @@ var (
 // IsNumber reports whether t is an Int, Uint or Float.
 func (t *Type) IsNumber() bool { return t.Kind >= Int && t.Kind <= Float }
 
+// IsScalar reports whether t is a Bool, a number or a String.
+func (t *Type) IsScalar() bool { return t.Kind == Bool || t.IsNumber() || t.Kind == String }
+
 // Packs reports whether n elements of an Array or Slice are written as one bin.
 func (t *Type) Packs(n int) bool {
 	return t.Elem.IsNumber() && (n >= 16 || t.Elem.Kind == Uint && t.Elem.Bits == 8)

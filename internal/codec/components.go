@@ -1,0 +1,133 @@
+package codec
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/text"
+)
+
+// A load fills the components that PostInit makes, if the file has them. The
+// others are spare: the game had destroyed them, or the class has gained them
+// since. One that a saved property held, and that nothing holds once the file's
+// values are in, is destroyed.
+
+// components is what the PostInit hooks of one file's objects have made.
+type components struct {
+	families []family
+	made     int
+	filled   []*core.Header
+	isFilled map[*core.Header]bool // made at first need
+}
+
+// A family is an object, followed by all that its PostInit made.
+type family struct {
+	objects []*core.Header
+	spare   []sparePart
+}
+
+type sparePart struct {
+	object *core.Header
+	field  *core.Field // that held it
+}
+
+// spawn returns the object to fill: a component that is there already, or a new one.
+func (d *decoder) spawn(class *core.Class, outer *core.Header, name string) *core.Header {
+	hold := d.load.hold
+	before := len(hold.Made())
+	h := d.load.heap.Place(class, outer, name)
+	switch made := hold.Made()[before:]; {
+	case len(made) == 0:
+		d.filled = append(d.filled, h)
+	case len(made) > 1:
+		d.families, d.made = append(d.families, family{objects: made}), d.made+len(made)-1
+	}
+	return h
+}
+
+// findSpareParts notes, before the file's values replace them, which spare parts the saved properties hold.
+func (d *decoder) findSpareParts(i int) {
+	if d.made == len(d.filled) {
+		return
+	}
+	if d.isFilled == nil {
+		d.isFilled = make(map[*core.Header]bool, len(d.filled))
+		for _, h := range d.filled {
+			d.isFilled[h] = true
+		}
+	}
+	f := &d.families[i]
+	owner, unseen := f.objects[0], map[*core.Header]bool{}
+	for _, h := range f.objects[1:] {
+		if !d.isFilled[h] && h.IsValid() && h.IsIn(owner) {
+			unseen[h] = true
+		}
+	}
+	for i := 0; i < len(f.objects) && len(unseen) > 0; i++ {
+		visitReferences(f.objects[i], (*core.Field).Loads, func(field *core.Field, target *core.Header) {
+			if unseen[target] {
+				delete(unseen, target)
+				f.spare = append(f.spare, sparePart{target, field})
+			}
+		})
+	}
+}
+
+// dropSpareParts destroys the spare parts that the rest of their family no longer holds.
+func (d *decoder) dropSpareParts(i int) {
+	f := &d.families[i]
+	if len(f.spare) == 0 {
+		return
+	}
+	unheld := map[*core.Header]bool{}
+	for _, part := range f.spare {
+		unheld[part.object] = part.object.Flags&core.Rooted == 0
+	}
+	isDoomed := func(h *core.Header) bool {
+		for h != nil && !unheld[h] {
+			h = h.Outer
+		}
+		return h != nil
+	}
+	for holders := slices.DeleteFunc(slices.Clone(f.objects), isDoomed); len(holders) > 0; holders = holders[1:] {
+		visitReferences(holders[0], core.AnyField, func(_ *core.Field, h *core.Header) {
+			for ; h != nil; h = h.Outer {
+				if unheld[h] {
+					unheld[h], holders = false, append(holders, h.Tree()...)
+				}
+			}
+		})
+	}
+	for _, part := range f.spare {
+		if unheld[part.object] && part.object.IsValid() {
+			d.dropSparePart(part)
+		}
+	}
+}
+
+func (d *decoder) dropSparePart(part sparePart) {
+	// A saved nil says that the part was gone. A list can't say whether it ever knew of it.
+	if f := part.field; !f.Type.HoldsObject() {
+		detail := fmt.Sprintf("PostInit makes %s, which the saved value leaves out", cmp.Or(part.object.ChosenName(), text.A(part.object.Class.Name)))
+		d.counter(Entry{Change: Added, Class: f.Owner.Name, Field: f.Name, Detail: detail}).add(part.object.Outer)
+	}
+	part.object.Destroy()
+}
+
+// visitReferences visits the objects that some fields of h refer to, as far as a copy of them would.
+func visitReferences(h *core.Header, wanted func(*core.Field) bool, visit func(*core.Field, *core.Header)) {
+	for _, fields := range [][]*core.Field{h.Class.Type.Fields, h.Class.Cells} {
+		for _, f := range fields {
+			if f.Type.Flat || f.Type.IsScalar() || !wanted(f) || !h.IsValid() {
+				continue
+			}
+			copier := core.Copier{Remap: func(target *core.Header) *core.Header {
+				visit(f, target)
+				return target
+			}}
+			_ = copier.CopyField(f, f.Type, f.Type.New(), f.Of(h)) // what can't be copied holds no part
+		}
+	}
+}

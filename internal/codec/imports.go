@@ -1,0 +1,106 @@
+package codec
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
+)
+
+// An imported is where one of a file's paths leads.
+type imported struct {
+	path   string
+	object *core.Header
+	holder *core.Header // the last to be told that it is unresolved
+}
+
+func packageOf(path string) string {
+	pkg, _, _ := strings.Cut(path, ".")
+	return pkg
+}
+
+// openImports adds to the load the assets that d needs and the heap lacks.
+func (d *decoder) openImports() {
+	l := d.load
+	d.Charge(importCost * int64(len(d.Imports)))
+	d.imports = make([]imported, len(d.Imports))
+	for i, saved := range d.Imports {
+		d.imports[i].path = d.redirectPath(saved)
+		pkg := packageOf(d.imports[i].path)
+		if loaded := l.heap.Find(nil, d.imports[i].path); loaded != nil {
+			l.hold.Keep(loaded)
+		}
+		if _, tried := l.packages[pkg]; !tried && strings.HasPrefix(pkg, "/") && l.heap.Child(nil, pkg) == nil {
+			l.packages[pkg] = l.openPackage(pkg)
+		}
+	}
+}
+
+func (l *load) openPackage(path string) error {
+	if l.store == nil {
+		return errors.New("the heap has no asset store")
+	}
+	data, name, err := l.assets.ReadPackage(path)
+	if err != nil {
+		return err
+	}
+	d, err := l.open(data, l.store, path)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	d.importedFrom = name
+	return nil
+}
+
+// redirectPath applies the store's redirects too, since it knows where its assets went.
+func (d *decoder) redirectPath(path string) string {
+	path = d.config.Redirects.Path(path)
+	if d.load.store != nil && d.load.store.Redirects != d.config.Redirects {
+		return d.load.store.Redirects.Path(path)
+	}
+	return path
+}
+
+func (d *decoder) resolveImport(i int) {
+	to := &d.imports[i]
+	// An object of the file may have come to a free path that was another's at the save.
+	if found := d.load.heap.Find(nil, to.path); found != nil && (strings.HasPrefix(to.path, "/") || !d.holds(found)) {
+		to.object = found
+		d.load.hold.Keep(found)
+	}
+}
+
+// holds reports whether h is one of the file's objects, which are in order of age, or inside one.
+func (d *decoder) holds(h *core.Header) (found bool) {
+	for ; h != nil && !found; h = core.Sealed(mem.AddrOf(h.Outer)) {
+		_, found = slices.BinarySearchFunc(d.objects, h, func(a, b *core.Header) int { return cmp.Compare(a.Serial, b.Serial) })
+	}
+	return found
+}
+
+// unresolved reports a reference that leads nowhere, and keeps its holder from being saved.
+func (d *decoder) unresolved(p *plan, to *imported) {
+	if to.holder != d.holder {
+		to.holder = d.holder
+		d.Charge(32)
+		d.holder.NeedExtra().Unresolved = append(d.holder.NeedExtra().Unresolved, to.path)
+	}
+	if p.unresolved[to] == nil {
+		cause := d.load.packages[packageOf(to.path)]
+		if cause == nil {
+			cause = errors.New("there is no such object")
+		}
+		if p.unresolved == nil {
+			p.unresolved = map[*imported]*counter{}
+		}
+		p.unresolved[to] = d.counter(Entry{Change: Unresolved, Class: p.site.class, Field: p.site.field, Path: to.path,
+			Detail: fmt.Sprintf("%s: %v", to.path, cause)})
+	}
+	// No hook can claim this, since the holder's next save is refused all the same.
+	d.noted++
+	p.unresolved[to].add(d.holder)
+}
