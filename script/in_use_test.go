@@ -55,7 +55,7 @@ func meddleOnce(t *testing.T, hook string, do func()) {
 
 const (
 	oldPurse = `P = class("m.Purse", "hooks.Meddler", {Wax = prop("hooks.Seal"), Gold = prop("int"), HP = prop("int")}) `
-	newPurse = `P = class("m.Purse", "hooks.Meddler", {Mana = prop("m.Purse"), Gold = prop("int"), HP = prop("int"), Wax = prop("hooks.Seal")}) `
+	newPurse = `P = class("m.Purse", "hooks.Meddler", {Mana = prop("m.Purse"), Wax = prop("hooks.Seal"), Gold = prop("int"), HP = prop("int")}) `
 )
 
 func purseOf(w *world, global string) *Meddler {
@@ -69,12 +69,24 @@ func TestNoClassChangesUnderWorkThatUsesIt(t *testing.T) {
 		name, hook string
 		work       func(w *world, p *Meddler, file []byte) (*Meddler, error)
 	}{
+		{"load", "PostInit", loadPurse},
+		{"load", "Serialize", loadPurse},
+		{"load", "UnmarshalText", loadPurse},
+		{"save", "Serialize", savePurse},
+		{"save", "MarshalText", savePurse},
 		{"Duplicate", "PostInit", duplicatePurse},
 		{"Duplicate", "MarshalText", duplicatePurse},
 		{"Set", "UnmarshalText", func(_ *world, p *Meddler, _ []byte) (*Meddler, error) { return p, uobject.Set(p, "Wax", "c") }},
 		{"Get", "MarshalText", func(_ *world, p *Meddler, _ []byte) (*Meddler, error) {
 			_, err := uobject.Get(p, "Wax")
 			return p, err
+		}},
+		{"StateOf", "MarshalText", func(_ *world, p *Meddler, _ []byte) (*Meddler, error) {
+			state, err := uobject.StateOf(p)
+			if err != nil {
+				return nil, err
+			}
+			return p, state.Swap()
 		}},
 		{"mark", "AddReferences", func(w *world, p *Meddler, _ []byte) (*Meddler, error) { w.collect(); return p, nil }},
 		{"sweep", "BeginDestroy", func(w *world, p *Meddler, _ []byte) (*Meddler, error) {
@@ -104,6 +116,19 @@ func TestNoClassChangesUnderWorkThatUsesIt(t *testing.T) {
 			w.expect("result.Mana, result.Gold, result.HP", "nil 500 7")
 		})
 	}
+}
+
+func loadPurse(w *world, _ *Meddler, file []byte) (*Meddler, error) {
+	loaded, _, err := serialize.Load[Meddler](bytes.NewReader(file), w.heap)
+	return loaded, err
+}
+
+func savePurse(w *world, p *Meddler, _ []byte) (*Meddler, error) {
+	var file bytes.Buffer
+	if err := serialize.Save(&file, p); err != nil {
+		return nil, err
+	}
+	return loadPurse(w, nil, file.Bytes())
 }
 
 func duplicatePurse(w *world, p *Meddler, _ []byte) (*Meddler, error) {
