@@ -220,3 +220,17 @@ func TestAReloadReplacesManyJobsOfOneOwner(t *testing.T) {
 	w.run("g.Hit:Broadcast(1); advance(1)")
 	w.expect("calls", "4000")
 }
+
+func TestAFailedReloadKeepsTheOrderOfInnerObjects(t *testing.T) {
+	w := newWorld(t)
+	w.run(`room = spawn("game.Actor"); a, b, c = spawn("game.Actor", room, "A"), spawn("game.Actor", room, "B"), spawn("game.Actor", room, "C")`)
+	before := w.save("room")
+	w.fails(w.vm.Load(files(`move(b, spawn("game.Actor")); move(a, nil); error("half")`)), "half")
+	var names string
+	for inner := range uobject.Inner(w.actor("room")) {
+		names += inner.UObject().Name()
+	}
+	if names != "ABC" || string(w.save("room")) != string(before) {
+		t.Errorf("the order is %s, or the save differs", names)
+	}
+}

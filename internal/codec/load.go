@@ -141,6 +141,10 @@ func (l *Loading) advance(items int) {
 			l.fail(l.locate(err))
 		}
 	}()
+	if l.hold.IsOutdated() {
+		err = errors.New("it began during a reload of scripts, which then failed")
+		return
+	}
 	err = l.runPhases(items)
 }
 

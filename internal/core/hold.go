@@ -12,7 +12,7 @@ type Hold struct {
 	heap       *Heap
 	made, kept []*Header
 	moved      []oldPlace
-	pinned     []*Class
+	pinned     []*Defaults // each stands for one definition of its class
 
 	outer    *Hold // the one that was running when this one was entered
 	separate bool  // it has been left, so it is no part of the work around it
@@ -23,6 +23,7 @@ type Hold struct {
 type oldPlace struct {
 	object, outer *Header
 	name          string
+	order         Order
 }
 
 // Hold begins a hold, and enters it. Holds nest.
@@ -56,14 +57,20 @@ func (hold *Hold) Made() []*Header { return hold.made }
 func (hold *Hold) Pin(c *Class) {
 	if c.Heap != nil {
 		c.Pin()
-		hold.pinned = append(hold.pinned, c)
+		hold.pinned = append(hold.pinned, c.Defaults())
 	}
+}
+
+// IsOutdated reports whether a pinned class has changed all the same. Only a
+// failed reload does that, to work that began inside it and has outlasted it.
+func (hold *Hold) IsOutdated() bool {
+	return slices.ContainsFunc(hold.pinned, func(d *Defaults) bool { return d != d.Object.Class.Defaults() })
 }
 
 // Unpin undoes every Pin.
 func (hold *Hold) Unpin() {
-	for _, c := range hold.pinned {
-		c.Unpin()
+	for _, d := range hold.pinned {
+		d.Object.Class.Unpin()
 	}
 	hold.pinned = nil
 }
@@ -129,6 +136,9 @@ func (old oldPlace) restore() {
 		name = ""
 	}
 	h.Move(outer, name)
+	if outer == old.outer {
+		h.Reorder(old.order)
+	}
 }
 
 // Held yields the objects of every hold, some of them twice and some dead.

@@ -125,7 +125,7 @@ func (h *Header) Path() string {
 // Move gives a valid object another outer and name, which the caller has checked.
 func (h *Header) Move(outer *Header, name string) {
 	if hold := h.Heap.running; hold != nil {
-		hold.moved = append(hold.moved, oldPlace{h, h.Outer, h.ChosenName()})
+		hold.moved = append(hold.moved, oldPlace{h, h.Outer, h.ChosenName(), h.Order()})
 		if h.Outer != nil {
 			hold.Keep(h.Outer) // for Abandon to move it back to
 		}
