@@ -5,10 +5,19 @@
 // [Transaction.Add], [Transaction.Delete] and [Transaction.Move].
 //
 // To go back and forth: [History.Undo], [History.Redo]; for a menu,
-// [History.UndoNames] and [History.RedoNames].
+// [History.UndoNames] and [History.RedoNames]. To make several edits in a row
+// one step: [History.Next] and [History.Continue].
 //
-// A step holds only the properties that it changed, so the game may run on
-// between steps. Unexported and untraced fields are not recorded.
+// A step holds only the fields, elements and entries that it changed, so the
+// game may run on between steps. Untraced fields and an object's unexported ones
+// are not recorded; a plain struct's go back with the property that holds it.
+// Some values go back whole: a pointer that the step replaced, a marshaled value,
+// and an unsaved one whose parts point to each other. Binding and unbinding a
+// closure are not recorded, but one that a step overwrote comes back.
+//
+// An element of a slice is known by its index. If the game has changed the
+// slice's length, it goes back only while it still has the value that the step
+// left. What a step inserted is looked for where the game may have shifted it.
 //
 // A deleted object is suspended (see [uobject.Suspend]), not destroyed, so it
 // comes back as the same object with every reference to it intact. Meanwhile
