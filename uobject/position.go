@@ -9,10 +9,9 @@ import (
 // Position is where an object is: its outer, its name, and its place in the
 // order of [Inner]. Held in a field, it keeps the outer alive.
 type Position struct {
-	outer *Object // nil at the top of the heap
+	outer Outer // the collector makes it nil if it dies
 	name  string
 	order core.Order
-	known bool
 }
 
 // PositionOf returns where a valid object is, for [MoveBack].
@@ -21,9 +20,9 @@ func PositionOf(obj Any) Position {
 	if !h.IsValid() {
 		return Position{}
 	}
-	p := Position{name: h.ChosenName(), order: h.Order(), known: true}
+	p := Position{obj.UObject().Heap(), h.ChosenName(), h.Order()}
 	if h.Outer != nil {
-		p.outer = public(h.Outer).UObject()
+		p.outer = public(h.Outer)
 	}
 	return p
 }
@@ -35,14 +34,10 @@ func MoveBack(obj Any, to Position) error {
 	if err := h.CheckAlive(); err != nil {
 		return fmt.Errorf("uobject: move: %w", err)
 	}
-	if !to.known {
-		return fmt.Errorf("uobject: move %s: the position is of no valid object", h.Path())
+	if to.outer == nil {
+		return fmt.Errorf("uobject: move %s: its old outer has died, or it was not valid then", h.Path())
 	}
-	var outer Outer = obj.UObject().Heap()
-	if to.outer != nil {
-		outer = to.outer
-	}
-	if err := Move(obj, outer, to.name); err != nil {
+	if err := Move(obj, to.outer, to.name); err != nil {
 		return err
 	}
 	h.Reorder(to.order)

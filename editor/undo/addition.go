@@ -15,7 +15,7 @@ func settleAdditions(changes []change) {
 	members := objectSet{}
 	for _, c := range slices.Backward(changes) {
 		if m, isMove := c.(*move); isMove {
-			o.firstOuter[subject(c)] = m.outer
+			o.firstOuter[subject(c)], _ = m.outer.(uobject.Any)
 		} else if p := c.(*presence); p.added {
 			o.isNew[subject(c)], p.members = true, members
 		}

@@ -22,15 +22,17 @@ type obstacle struct{ error }
 
 func (o obstacle) Unwrap() error { return o.error }
 
-// obstacleUnlessDead makes err an obstacle if none of the objects has died. Nil ones don't count.
-func obstacleUnlessDead(err error, objects ...uobject.Any) error {
-	for _, obj := range objects {
-		if obj != nil && !uobject.IsValid(obj) && !uobject.IsSuspended(obj) {
-			return err
-		}
+// obstacleUnlessDead makes err an obstacle, unless the object that it is about
+// has died. A collection may have made that nil.
+func obstacleUnlessDead(err error, about uobject.Outer) error {
+	obj, _ := about.(uobject.Any)
+	if _, isHeap := about.(*uobject.Heap); isHeap || exists(obj) {
+		return obstacle{err}
 	}
-	return obstacle{err}
+	return err
 }
+
+func exists(obj uobject.Any) bool { return uobject.IsValid(obj) || uobject.IsSuspended(obj) }
 
 // An edit is a change to one property, or to a part of one.
 type edit struct {
@@ -58,7 +60,7 @@ func (e *edit) reverse() error {
 type move struct {
 	object   uobject.Any
 	position uobject.Position
-	outer    uobject.Any // of that position
+	outer    uobject.Outer // of that position
 	undone   bool
 }
 
@@ -68,7 +70,7 @@ func moveFromHere(obj uobject.Any) (*move, error) {
 	if o.Outer() == nil && strings.HasPrefix(o.Path(), "/") {
 		return nil, errors.New(o.Path() + " is an asset, which no move could put back")
 	}
-	return &move{object: obj, position: uobject.PositionOf(obj), outer: o.Outer()}, nil
+	return &move{object: obj, position: uobject.PositionOf(obj), outer: outerOrHeap(obj)}, nil
 }
 
 func (m *move) isUndone() bool { return m.undone }

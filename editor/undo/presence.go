@@ -26,6 +26,9 @@ type guest struct {
 func (p *presence) isUndone() bool { return p.suspended == p.added }
 
 func (p *presence) reverse() error {
+	if !exists(p.object) {
+		return errors.New("an object that was added or deleted has died")
+	}
 	if p.suspended {
 		return p.resume()
 	}
@@ -72,7 +75,7 @@ func (p *presence) moveGuestsOut() (err error) {
 func (p *presence) resume() error {
 	if !uobject.IsValid(p.object) { // the game may have resumed it
 		if err := uobject.Resume(p.object); err != nil {
-			return obstacleUnlessDead(err, p.object)
+			return obstacle{err}
 		}
 	}
 	for _, g := range slices.Backward(p.guests) {

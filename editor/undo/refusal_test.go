@@ -83,9 +83,10 @@ func TestMovesOfOneObjectWaitForEachOther(t *testing.T) {
 func TestNoUndoEndsWhatItsStepDidNotAdd(t *testing.T) {
 	for _, addLast := range []bool{false, true} {
 		for name, meddle := range map[string]func(f *fixture, shelf *Node){
-			"nothing":       func(*fixture, *Node) {},
-			"name taken":    func(f *fixture, shelf *Node) { f.named(shelf, "Lamp") },
-			"old outer end": func(_ *fixture, shelf *Node) { uobject.Destroy(shelf) },
+			"nothing":     func(*fixture, *Node) {},
+			"name taken":  func(f *fixture, shelf *Node) { f.named(shelf, "Lamp") },
+			"outer died":  func(_ *fixture, shelf *Node) { uobject.Destroy(shelf) },
+			"outer freed": func(f *fixture, shelf *Node) { uobject.Destroy(shelf); f.collect() },
 		} {
 			t.Run(fmt.Sprint(name, addLast), func(t *testing.T) {
 				f := newFixture(t, 10)
@@ -108,6 +109,28 @@ func TestNoUndoEndsWhatItsStepDidNotAdd(t *testing.T) {
 				f.want(uobject.IsValid(lamp), "the lamp alive")
 			})
 		}
+	}
+}
+
+func TestObjectsThatHaveDiedBlockNoStep(t *testing.T) {
+	for _, during := range []bool{false, true} {
+		f := newFixture(t, 10)
+		room := f.named(f.root, "Room")
+		moved, deleted := f.named(room, "Moved"), f.named(room, "Deleted")
+		end := func() { uobject.Destroy(room); f.collect() }
+		f.do("several", func(tx *undo.Transaction) {
+			tx.Add(f.named(room, "Added"))
+			tx.Delete(deleted)
+			f.ok(tx.Move(moved, room, "Renamed"))
+			tx.Modify(f.root, "Health")
+			f.root.Health = 1
+			if during {
+				end()
+			}
+		})
+		end()
+		f.want((f.history.Undo() == nil) == during, "a reason, for what died after the step")
+		f.want(f.root.Health == 0 && f.history.UndoNames() == nil, "the rest undone")
 	}
 }
 

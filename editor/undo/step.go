@@ -80,15 +80,19 @@ func (a *attempt) mustWait(c change) bool {
 	return a.held[subject(c)]
 }
 
-// subject returns the object that c moves, adds or deletes. For an edit it is nil.
+// subject returns the object that c moves, adds or deletes. It is nil if that has died, and for an edit.
 func subject(c change) *uobject.Object {
+	var obj uobject.Any
 	switch c := c.(type) {
 	case *move:
-		return c.object.UObject()
+		obj = c.object
 	case *presence:
-		return c.object.UObject()
+		obj = c.object
 	}
-	return nil
+	if !exists(obj) {
+		return nil
+	}
+	return obj.UObject()
 }
 
 // metObstacle reports whether another attempt might do more.

@@ -108,6 +108,7 @@ func (tx *Transaction) joinOuter() { tx.outer.changes = append(tx.outer.changes,
 
 // finish returns what tx has changed.
 func (tx *Transaction) finish() []change {
+	tx.changes = slices.DeleteFunc(tx.changes, func(c change) bool { return subject(c) == nil })
 	settleAdditions(tx.changes)
 	return slices.Concat(tx.changes, tx.edits.finish())
 }
