@@ -65,6 +65,9 @@ func (c *Class) IsChildOf(base *Class) bool {
 	return c != nil && base != nil && c.Words[base.Slot%64]&base.Mask == base.Want
 }
 
+// ID tells c from every other class of the process, whatever their names.
+func (c *Class) ID() uint64 { return c.id }
+
 // Prop returns the property of that name, own or inherited, or nil.
 func (c *Class) Prop(name string) *Field { return c.byName[name] }
 

@@ -16,6 +16,9 @@ func Class(c *uclass.Class) *core.Class { return mem.At[core.Class](mem.AddrOf(c
 // PublicClass returns the wrapper of c.
 func PublicClass(c *core.Class) *uclass.Class { return mem.At[uclass.Class](mem.AddrOf(c)) }
 
+// PublicType returns the wrapper of t.
+func PublicType(t *core.Type) *uclass.Type { return mem.At[uclass.Type](mem.AddrOf(t)) }
+
 // Heap returns what heap wraps.
 func Heap(heap *uobject.Heap) *core.Heap { return mem.At[core.Heap](mem.AddrOf(heap)) }
 

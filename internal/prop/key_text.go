@@ -120,7 +120,7 @@ func (s Step) key(heap *core.Heap, t *core.Type, a mem.Addr) (mem.Addr, error) {
 	if s.written == "" {
 		return mem.Addr{}, fmt.Errorf("want %s", text.A(t.Key))
 	}
-	key, err := parseKey(heap, t.Key, s.unquoted())
+	key, err := ParseKey(heap, t.Key, s.unquoted())
 	if err == nil || strings.Contains(s.written, Unspellable) {
 		return key, err
 	}
@@ -135,9 +135,9 @@ func (s Step) key(heap *core.Heap, t *core.Type, a mem.Addr) (mem.Addr, error) {
 	return key, err
 }
 
-// parseKey reads text, a number, a bool, an enum's member, an object's path,
+// ParseKey reads text, a number, a bool, an enum's member, an object's path,
 // or a struct or array of numbers as JSON.
-func parseKey(heap *core.Heap, t *core.Type, key string) (mem.Addr, error) {
+func ParseKey(heap *core.Heap, t *core.Type, key string) (mem.Addr, error) {
 	switch {
 	case t.Flat && (t.Kind == core.Struct || t.Kind == core.Array) && !t.Marshaled():
 		return parseJSONKey(t, key)

@@ -15,7 +15,7 @@ import (
 
 // Store replaces the value with a converted copy of another, if [Place.Put] allows.
 func (p Place) Store(value any) error {
-	if err := p.checkWritable(); err != nil {
+	if err := p.CheckWritable(); err != nil {
 		return err
 	}
 	next := p.Type.New()
@@ -28,7 +28,7 @@ func (p Place) Store(value any) error {
 // Put is the one checked store. It replaces the value with the one at next,
 // unless that would change something readonly, or [Check] refuses it. Holder may be nil.
 func (p Place) Put(next mem.Addr) error {
-	err := p.checkWritable()
+	err := p.CheckWritable()
 	if err == nil {
 		err = Check(p.Field, p.Reach, p.Type, next)
 	}
@@ -41,7 +41,8 @@ func (p Place) Put(next mem.Addr) error {
 	return err
 }
 
-func (p Place) checkWritable() error {
+// CheckWritable returns the reason that nothing at the place may change.
+func (p Place) CheckWritable() error {
 	switch {
 	case p.ReadOnly != nil:
 		return fmt.Errorf("%s is readonly", p.ReadOnly.Name)

@@ -72,7 +72,7 @@ type View struct {
 // Peek is [uobject.Get] without the copy, for tools that show a part of a large value.
 func Peek(obj uobject.Any, path string) (view View, err error) {
 	err = prop.VisitProperty("peek at", obj, path, false, func(p prop.Place) error {
-		view = View{p.Type.Value(p.Addr), mem.At[uclass.Type](mem.AddrOf(p.Type)), handle.PublicObject(p.Holder)}
+		view = View{p.Type.Value(p.Addr), handle.PublicType(p.Type), handle.PublicObject(p.Holder)}
 		return nil
 	})
 	return view, err
