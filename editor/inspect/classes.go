@@ -3,31 +3,33 @@ package inspect
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
+	"strings"
 
+	"github.com/marrow/marrow/internal/call"
+	"github.com/marrow/marrow/internal/handle"
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
 )
 
 type classInfo struct {
-	Name       string         `json:"name"`
-	Chain      []int          `json:"chain"` // as indices into the reply: a placeholder's name may be taken
-	Marks      []string       `json:"marks,omitzero"`
-	CastFlag   string         `json:"castFlag,omitzero"` // its own
-	Objects    int            `json:"objects"`           // of exactly this class
-	Properties []propertyInfo `json:"properties,omitzero"`
-	Functions  []string       `json:"functions,omitzero"`
+	Name       string            `json:"name"`
+	Key        string            `json:"key"`
+	Chain      []int             `json:"chain"` // as indices into the reply
+	Marks      []string          `json:"marks,omitzero"`
+	CastFlag   string            `json:"castFlag,omitzero"` // its own
+	Objects    int               `json:"objects"`           // of exactly this class
+	Properties []propertyInfo    `json:"properties,omitzero"`
+	Functions  []string          `json:"functions,omitzero"`
+	Signatures map[string]string `json:"signatures,omitzero"` // of the functions that Go declares
 }
 
-type propertyInfo struct {
-	Name  string   `json:"name"`
-	Type  string   `json:"type"`
-	Owner string   `json:"owner,omitzero"`
-	Flags []string `json:"flags,omitzero"`
-	Min   string   `json:"min,omitzero"`
-	Max   string   `json:"max,omitzero"`
+// classKey is how the page names a class. A placeholder's name alone may be another class's too.
+func classKey(class *uclass.Class) string {
+	if class.IsPlaceholder() {
+		return fmt.Sprintf("%s#%d", class.Name(), handle.Class(class).ID())
+	}
+	return class.Name()
 }
 
 // classes lists the heap's classes, each after its parent.
@@ -36,7 +38,8 @@ func (in *Inspector) classes(ctx context.Context, _ struct{}) (reply []classInfo
 	var met []*uclass.Class // placeholders are found only by their objects
 	err = in.scan(ctx, func(obj *uobject.Object) bool {
 		class := obj.Class()
-		if counts[class]++; class.IsPlaceholder() && counts[class] == 1 {
+		counts[class]++
+		if class.IsPlaceholder() && counts[class] == 1 {
 			met = append(met, class)
 		}
 		return true
@@ -63,7 +66,7 @@ func (in *Inspector) classes(ctx context.Context, _ struct{}) (reply []classInfo
 }
 
 func describeClass(class *uclass.Class, chain []int, objects int) classInfo {
-	info := classInfo{Name: class.Name(), Chain: chain, Objects: objects, Functions: class.Functions()}
+	info := classInfo{Name: class.Name(), Key: classKey(class), Chain: chain, Objects: objects, Functions: class.Functions()}
 	if class.IsAbstract() {
 		info.Marks = append(info.Marks, "abstract")
 	}
@@ -76,37 +79,35 @@ func describeClass(class *uclass.Class, chain []int, objects int) classInfo {
 	if flag := class.CastFlag(); flag != 0 {
 		info.CastFlag = fmt.Sprintf("%#x", uint64(flag))
 	}
-	for _, p := range class.Properties() {
-		info.Properties = append(info.Properties, describeProperty(p))
+	for _, f := range handle.Class(class).Props {
+		info.Properties = append(info.Properties, describeProperty(f))
 	}
-	return info
-}
-
-var flagNames = []struct {
-	flag uclass.Flags
-	name string
-}{
-	{uclass.ReadOnly, "readonly"}, {uclass.Transient, "transient"}, {uclass.Untraced, "untraced"},
-	{uclass.Deprecated, "deprecated"}, {uclass.SaveGame, "savegame"},
-}
-
-func describeProperty(p *uclass.Property) propertyInfo {
-	low, high := p.Range()
-	info := propertyInfo{Name: p.Name(), Type: p.Type().String(), Min: boundText(low), Max: boundText(high)}
-	if p.Owner() != nil {
-		info.Owner = p.Owner().Name()
-	}
-	for _, f := range flagNames {
-		if p.Flags()&f.flag != 0 {
-			info.Flags = append(info.Flags, f.name)
+	info.Signatures = map[string]string{}
+	for _, name := range info.Functions {
+		if f := call.Find(handle.Class(class), name); f != nil && f.Signature != nil {
+			info.Signatures[name] = signatureText(f.Signature)
 		}
 	}
 	return info
 }
 
-func boundText(bound float64) string {
-	if math.IsInf(bound, 0) {
-		return ""
+func signatureText(s *call.Signature) string {
+	var in, out []string
+	for _, t := range s.In {
+		in = append(in, typeName(t))
 	}
-	return strconv.FormatFloat(bound, 'f', -1, 64)
+	if s.Variadic {
+		in[len(in)-1] = "..." + typeName(s.In[len(in)-1].Elem)
+	}
+	for _, t := range s.Out {
+		out = append(out, typeName(t))
+	}
+	if s.Fails {
+		out = append(out, "error")
+	}
+	results := strings.Join(out, ", ")
+	if len(out) > 1 {
+		results = "(" + results + ")"
+	}
+	return strings.TrimSpace("func(" + strings.Join(in, ", ") + ") " + results)
 }

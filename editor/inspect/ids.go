@@ -4,6 +4,8 @@ import (
 	"errors"
 	"math/rand/v2"
 
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/uobject"
 	"github.com/marrow/marrow/uobject/browse"
 )
@@ -44,7 +46,7 @@ func (t *idTable) of(obj *uobject.Object) objectID {
 
 func (t *idTable) prune() {
 	for weak, id := range t.ids {
-		if weak.Get() == nil {
+		if mem.At[core.Weak](mem.AddrOf(&weak)).Peek() == nil { // an undo may bring a deleted object back
 			delete(t.ids, weak)
 			delete(t.objects, id)
 		}
@@ -74,6 +76,8 @@ func (in *Inspector) link(to uobject.Any) link {
 		return link{Name: "(no object)"}
 	case obj.Heap() != in.heap: // whether it lives is for that heap's goroutine to ask
 		return link{Name: "(in another heap)", Class: obj.Class().Name()}
+	case uobject.IsSuspended(obj):
+		return link{Name: "(deleted)", Class: obj.Class().Name()}
 	case !uobject.IsValid(obj):
 		return link{Name: "(gone)", Class: obj.Class().Name()}
 	}

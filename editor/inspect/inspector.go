@@ -1,24 +1,18 @@
 package inspect
 
 import (
-	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/marrow/marrow/editor/undo"
 	"github.com/marrow/marrow/gc"
 	"github.com/marrow/marrow/uobject"
-	"github.com/marrow/marrow/uobject/browse"
 )
 
-const (
-	frameShare = 2 * time.Millisecond // what Poll spends on work that can wait
-	undoSteps  = 100                  // in a history of the inspector's own
-)
+// frameShare is what Poll spends on work that can wait.
+const frameShare = 2 * time.Millisecond
 
 var (
 	errNotPolled = errors.New("the game is not calling Poll: it may be busy, or stopped in a debugger")
@@ -63,15 +57,6 @@ func New(heap *uobject.Heap, collector *gc.Collector, history *undo.History) *In
 	}
 }
 
-// steps returns the history. Its own is made at the first edit, since a history
-// is an object, and only looking must leave the heap as it was.
-func (in *Inspector) steps() *undo.History {
-	if in.history == nil {
-		in.history = undo.New(in.heap, undoSteps)
-	}
-	return in.history
-}
-
 // Poll answers the requests that wait, and reports whether they may have
 // changed the heap. It never waits itself, and spreads long work over calls.
 //
@@ -90,7 +75,9 @@ func (in *Inspector) Poll() (changed bool) {
 	}
 	for len(in.jobs) > 0 {
 		// The clock comes second, so that a slow machine still gets something done.
-		if (<-in.jobs).run(); in.outOfTime() {
+		j := <-in.jobs
+		j.run()
+		if in.outOfTime() {
 			break
 		}
 	}
@@ -144,84 +131,4 @@ func (in *Inspector) wake() {
 	case in.ready <- struct{}{}:
 	default:
 	}
-}
-
-// job is work for the game's goroutine. Either that or the request claims it,
-// so an edit that was reported as not made is never made later.
-type job struct {
-	work    func() error
-	claimed atomic.Bool
-	result  chan error
-}
-
-func (j *job) run() {
-	if j.claimed.Swap(true) {
-		return
-	}
-	defer func() { // a game's own marshaler, say, must not end the game
-		if cause := recover(); cause != nil {
-			j.result <- fmt.Errorf("panic: %v", cause)
-		}
-	}()
-	j.result <- j.work()
-}
-
-// onGame runs work inside a Poll, and waits for it.
-func (in *Inspector) onGame(ctx context.Context, work func() error) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, in.patience, errNotPolled)
-	defer cancel()
-	j := &job{work: work, result: make(chan error, 1)}
-	for queue := in.jobs; ; {
-		var cause error
-		select {
-		case queue <- j:
-			queue = nil
-			in.wake()
-			continue
-		case err := <-j.result:
-			return err
-		case <-ctx.Done():
-			cause = context.Cause(ctx)
-		case <-in.closed:
-			cause = errClosed
-		}
-		if j.claimed.Swap(true) {
-			return <-j.result
-		}
-		return cause
-	}
-}
-
-// acrossFrames calls step inside Polls until it returns false.
-func (in *Inspector) acrossFrames(ctx context.Context, step func() (more bool)) (err error) {
-	for more := true; more && err == nil; {
-		err = in.onGame(ctx, func() error {
-			for more = step(); more && !in.outOfTime(); {
-				more = step()
-			}
-			return nil
-		})
-	}
-	return err
-}
-
-// stepSize is how many objects or keys go by between looks at the clock.
-const stepSize = 512
-
-// scan calls visit inside Polls for each object, until it returns false.
-func (in *Inspector) scan(ctx context.Context, visit func(*uobject.Object) bool) error {
-	from := 0
-	return in.acrossFrames(ctx, func() bool {
-		left := stepSize
-		for position, obj := range browse.Scan(in.heap, from) {
-			if left--; left < 0 {
-				from = position
-				return true
-			}
-			if !visit(obj) {
-				break
-			}
-		}
-		return false
-	})
 }

@@ -1,129 +1,107 @@
 package inspect
 
 import (
-	"cmp"
+	"container/heap"
 	"context"
-	"encoding/json"
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
+	"github.com/marrow/marrow/internal/prop"
 	"github.com/marrow/marrow/uclass"
 )
 
 // keyPage is one page of a map's keys, in order.
 type keyPage struct {
 	entries *reflect.MapIter
-	keyType reflect.Type
 	offset  int
-	keys    []reflect.Value
+	first   firstKeys // those up to the page's end
+	keys    []mem.Addr
 }
 
-// fill reads the keys across frames, which Go allows even if the game changes
-// the map meanwhile, and orders the copies on the request's goroutine.
+func newKeyPage(m value, offset int) *keyPage {
+	// Interface takes the map out of its place, which the game may refill.
+	entries := reflect.ValueOf(m.reflected().Interface()).MapRange()
+	return &keyPage{entries: entries, offset: offset, first: firstKeys{t: m.t.Key}}
+}
+
+// fill reads the keys across frames, which Go allows even if the game changes the map meanwhile.
 func (p *keyPage) fill(ctx context.Context, in *Inspector) error {
-	var batches []reflect.Value // so that no frame pays for growing one slice
-	err := in.acrossFrames(ctx, func() bool {
-		batch := reflect.MakeSlice(reflect.SliceOf(p.keyType), stepSize, stepSize)
-		n := 0
-		for ; n < stepSize && p.entries.Next(); n++ {
-			batch.Index(n).SetIterKey(p.entries)
-		}
-		batches = append(batches, batch.Slice(0, n))
-		return n == stepSize
-	})
-	if err != nil {
-		return err
-	}
-	wanted, full := p.offset+pageSize, false
-	trim := func() {
-		slices.SortFunc(p.keys, compareKeys)
-		p.keys = p.keys[:min(len(p.keys), wanted)]
-	}
-	for _, batch := range batches {
-		for i := range batch.Len() {
-			if key := batch.Index(i); !full || compareKeys(key, p.keys[wanted-1]) < 0 {
-				p.keys = append(p.keys, key)
+	wanted := p.offset + pageSize
+	p.first.keys = make([]mem.Addr, 0, wanted)
+	key := p.first.t.New()
+	return in.acrossFrames(ctx, func() bool {
+		for range stepSize {
+			if !p.entries.Next() {
+				p.keys = p.first.takeFrom(p.offset)
+				return false
 			}
+			p.first.t.Value(key).SetIterKey(p.entries)
+			p.first.offer(key, wanted)
 		}
-		if len(p.keys)/2 >= wanted {
-			trim()
-			full = true
-		}
-	}
-	trim()
-	p.keys = p.keys[min(len(p.keys), p.offset):]
-	return nil
+		return true
+	})
 }
 
-// compareKeys orders keys without following any pointer in them.
-func compareKeys(a, b reflect.Value) (order int) {
-	switch kind := a.Kind(); {
-	case a.CanInt():
-		return cmp.Compare(a.Int(), b.Int())
-	case a.CanUint():
-		return cmp.Compare(a.Uint(), b.Uint())
-	case a.CanFloat():
-		return cmp.Compare(a.Float(), b.Float())
-	case kind == reflect.String:
-		return cmp.Compare(a.String(), b.String())
-	case kind == reflect.Bool:
-		return cmp.Compare(strconv.FormatBool(a.Bool()), strconv.FormatBool(b.Bool()))
-	case kind == reflect.Pointer, kind == reflect.Chan:
-		return cmp.Compare(a.Pointer(), b.Pointer())
-	case kind == reflect.Array:
-		for i := 0; i < a.Len() && order == 0; i++ {
-			order = compareKeys(a.Index(i), b.Index(i))
-		}
-	case kind == reflect.Struct:
-		for i := 0; i < a.NumField() && order == 0; i++ {
-			order = compareKeys(a.Field(i), b.Field(i))
-		}
-	case kind == reflect.Interface && (a.IsNil() || b.IsNil() || a.Elem().Type() != b.Elem().Type()):
-		return cmp.Compare(heldType(a), heldType(b))
-	case kind == reflect.Interface:
-		return compareKeys(a.Elem(), b.Elem())
-	}
-	return order
+// firstKeys is a [heap.Interface] with the last key in the order on top.
+type firstKeys struct {
+	t    *core.Type
+	keys []mem.Addr
 }
 
-func heldType(v reflect.Value) string {
-	if v.IsNil() {
-		return ""
-	}
-	return v.Elem().Type().String()
+func (f *firstKeys) isAfter(a, b mem.Addr) bool { return prop.KeyOrder{}.Compare(f.t, a, b) > 0 }
+
+func (f *firstKeys) Len() int           { return len(f.keys) }
+func (f *firstKeys) Less(i, j int) bool { return f.isAfter(f.keys[i], f.keys[j]) }
+func (f *firstKeys) Swap(i, j int)      { f.keys[i], f.keys[j] = f.keys[j], f.keys[i] }
+func (f *firstKeys) Push(key any)       { f.keys = append(f.keys, key.(mem.Addr)) }
+
+func (f *firstKeys) Pop() any {
+	last := f.keys[len(f.keys)-1]
+	f.keys = f.keys[:len(f.keys)-1]
+	return last
 }
 
-// keyStep returns a key as a property path has it, if a path can.
-func (in *Inspector) keyStep(key value) (step string, ok bool) {
-	text, ok := key.text()
-	switch {
-	case key.isReference() && key.target() != nil && in.link(key.target()).ID != 0:
-		text, ok = key.target().UObject().Path(), true
-	case key.is(uclass.KindStruct, uclass.KindArray) && isNumeric(key.t):
-		data, err := json.Marshal(key.Interface())
-		again := reflect.New(key.Type())
-		text, ok = string(data), err == nil && json.Unmarshal(data, again.Interface()) == nil && again.Elem().Equal(key.Value)
-	case key.is(uclass.KindClass):
-		ok = false
-	case key.is(uclass.KindBool, uclass.KindInt, uclass.KindUint, uclass.KindFloat):
-		return "[" + text + "]", true
+// offer keeps a copy of key if it is among the first n so far.
+func (f *firstKeys) offer(key mem.Addr, n int) {
+	if len(f.keys) < n {
+		heap.Push(f, f.t.Box(f.t.Value(key)))
+	} else if f.isAfter(f.keys[0], key) {
+		f.t.Set(f.keys[0], key)
+		heap.Fix(f, 0)
 	}
-	if !ok || len(text) > maxText {
+}
+
+// takeFrom removes the keys from an offset on, and returns them in order.
+func (f *firstKeys) takeFrom(offset int) (keys []mem.Addr) {
+	for len(f.keys) > offset {
+		keys = append(keys, heap.Pop(f).(mem.Addr))
+	}
+	slices.Reverse(keys)
+	return keys
+}
+
+// keyStep returns a key as the page's paths have it: in quotes, unless it is a
+// plain number or a bool. It reports false if that text does not lead back to the key.
+func keyStep(in *core.Heap, key value) (step string, ok bool) {
+	text := prop.KeyText(in, key.t, key.at)
+	if key.is(uclass.KindEnum) {
+		text, _ = key.text()
+	} else if strings.HasPrefix(text, `"`) {
+		text, _ = strconv.Unquote(text)
+	}
+	if len(text) > maxText {
 		return "", false
 	}
-	return "[" + strconv.Quote(text) + "]", true
-}
-
-// isNumeric reports whether t's properties and elements are all numbers or bools.
-func isNumeric(t *uclass.Type) bool {
-	switch t.Kind() {
-	case uclass.KindBool, uclass.KindInt, uclass.KindUint, uclass.KindFloat, uclass.KindEnum:
-		return true
-	case uclass.KindArray:
-		return isNumeric(t.Elem())
-	case uclass.KindStruct:
-		return !slices.ContainsFunc(t.Properties(), func(p *uclass.Property) bool { return !isNumeric(p.Type()) })
+	again, err := prop.ParseKey(in, key.t, text)
+	if err != nil || !key.t.Value(again).Equal(key.reflected()) {
+		return "", false
 	}
-	return false
+	if !key.is(uclass.KindBool, uclass.KindInt, uclass.KindUint, uclass.KindFloat) {
+		text = strconv.Quote(text)
+	}
+	return "[" + text + "]", true
 }

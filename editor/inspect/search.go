@@ -3,17 +3,20 @@ package inspect
 import (
 	"bytes"
 	"context"
-	"reflect"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/handle"
+	"github.com/marrow/marrow/internal/prop"
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
 	"github.com/marrow/marrow/uobject/browse"
 )
 
 type searchRequest struct {
-	Text   string // part of a name or of a class's name, a whole path, or "is:" and a class
+	Text   string // part of a name or of a class's name, a path or its end, or "is:" and a class
 	Offset uint32
 	For    *place // if set, only what this reference can hold
 }
@@ -24,11 +27,7 @@ func (in *Inspector) search(ctx context.Context, request searchRequest) (*listin
 		if !found.count() {
 			return
 		}
-		n := &node{link: in.link(obj)}
-		if outer := obj.Outer(); outer != nil {
-			n.In = outer.UObject().Path()
-		}
-		found.Nodes = append(found.Nodes, n)
+		found.Nodes = append(found.Nodes, &node{link: in.link(obj), In: outerPath(obj)})
 	}
 	q := query{verdicts: map[*uclass.Class]verdict{}}
 	var atPath *uobject.Object
@@ -38,15 +37,15 @@ func (in *Inspector) search(ctx context.Context, request searchRequest) (*listin
 			q.base = strings.TrimSpace(name)
 		} else {
 			q.text = bytes.ToLower([]byte(text))
+			q.path = bytes.Split(q.text, []byte("."))
 		}
 		if request.For != nil {
-			_, view, err := in.peek(*request.For)
-			if err != nil {
+			if err := q.limitTo(in, *request.For); err != nil {
 				return err
 			}
-			q.reference = view.Type
 		}
-		if atPath = uobject.Find[uobject.Object](in.heap, text); atPath != nil && q.verdict(atPath) != refused {
+		atPath = uobject.Find[uobject.Object](in.heap, text)
+		if atPath != nil && q.verdict(atPath) != refused {
 			add(atPath)
 		}
 		return nil
@@ -62,11 +61,22 @@ func (in *Inspector) search(ctx context.Context, request searchRequest) (*listin
 	})
 }
 
+// outerPath is the path of obj's outer, made without storing any automatic name.
+func outerPath(obj *uobject.Object) string {
+	var names []string
+	for outer := obj.Outer(); outer != nil; outer = outer.UObject().Outer() {
+		names = append(names, string(browse.AppendName(nil, outer)))
+	}
+	slices.Reverse(names)
+	return strings.Join(names, ".")
+}
+
 // query is a search under way.
 type query struct {
-	text      []byte // in lower case
+	text      []byte   // in lower case
+	path      [][]byte // the text, split at its dots
 	base      string
-	reference *uclass.Type
+	reference *core.Type
 
 	verdicts    map[*uclass.Class]verdict
 	lastClass   *uclass.Class // neighbours are often of one class
@@ -84,19 +94,50 @@ const (
 	matched
 )
 
-func (q *query) matches(obj *uobject.Object) bool {
-	if v := q.verdict(obj); v != byName {
-		return v == matched
+// limitTo refuses the objects that the reference at a place can't hold.
+func (q *query) limitTo(in *Inspector, reference place) error {
+	obj, err := in.ids.find(reference.ID)
+	if err != nil {
+		return err
 	}
+	return visit(obj, reference.Path, false, func(p prop.Place) error {
+		q.reference = p.Type
+		return nil
+	})
+}
+
+func (q *query) matches(obj *uobject.Object) bool {
+	switch v := q.verdict(obj); {
+	case v != byName:
+		return v == matched
+	case len(q.path) > 1:
+		return q.endsPathOf(obj)
+	}
+	return bytes.Contains(q.lowerName(obj), q.text)
+}
+
+func (q *query) endsPathOf(obj uobject.Any) bool {
+	for _, name := range slices.Backward(q.path) {
+		if obj == nil || !bytes.Equal(q.lowerName(obj), name) {
+			return false
+		}
+		obj = obj.UObject().Outer()
+	}
+	return true
+}
+
+// lowerName returns obj's name in lower case, which is good until the next call.
+func (q *query) lowerName(obj uobject.Any) []byte {
 	q.name = browse.AppendName(q.name[:0], obj)
 	for i, c := range q.name { // bytes.ToLower would allocate for every object
 		if c >= utf8.RuneSelf {
-			return bytes.Contains(bytes.ToLower(q.name), q.text)
-		} else if 'A' <= c && c <= 'Z' {
+			return bytes.ToLower(q.name)
+		}
+		if 'A' <= c && c <= 'Z' {
 			q.name[i] += 'a' - 'A'
 		}
 	}
-	return bytes.Contains(q.name, q.text)
+	return q.name
 }
 
 func (q *query) verdict(obj *uobject.Object) verdict {
@@ -111,19 +152,25 @@ func (q *query) verdict(obj *uobject.Object) verdict {
 
 func (q *query) judge(obj *uobject.Object) verdict {
 	class := obj.Class()
-	switch t := q.reference; {
-	case t != nil && t.Class() != nil && !class.IsChildOf(t.Class()),
-		t != nil && t.Kind() == uclass.KindInterface && !reflect.TypeOf(obj.Self()).Implements(t.GoType()):
+	switch {
+	case q.reference != nil && !q.reference.Admits(handle.Class(class)):
 		return refused
 	case q.base != "":
-		for _, ancestor := range class.BaseChain() {
-			if strings.EqualFold(ancestor.Name(), q.base) {
-				return matched
-			}
+		isBase := func(ancestor *uclass.Class) bool { return isClassNamed(obj.Heap(), ancestor, q.base) }
+		if slices.ContainsFunc(class.BaseChain(), isBase) {
+			return matched
 		}
 		return refused
 	case strings.Contains(strings.ToLower(class.Name()), string(q.text)):
 		return matched
 	}
 	return byName
+}
+
+// isClassNamed takes a class's key, or a placeholder's name while no class has taken it.
+func isClassNamed(heap *uobject.Heap, class *uclass.Class, name string) bool {
+	if strings.EqualFold(classKey(class), name) {
+		return true
+	}
+	return strings.EqualFold(class.Name(), name) && heap.FindClass(class.Name()) == nil
 }

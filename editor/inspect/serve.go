@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -69,20 +70,39 @@ func (in *Inspector) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case call == nil:
 		http.Error(w, "no such call", http.StatusNotFound)
 	default:
-		reply, err := call(in, r.Context(), json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequestBytes)))
+		in.answer(w, r, call)
+	}
+}
+
+func (in *Inspector) answer(w http.ResponseWriter, r *http.Request, call handler) {
+	ctx := r.Context()
+	// A request may have lain unread while the process was stopped, so the page
+	// says when it gives up: in milliseconds since 1970, by the game's clock.
+	if until := r.URL.Query().Get("until"); until != "" {
+		milliseconds, err := strconv.ParseInt(until, 10, 64)
 		if err != nil {
-			http.Error(w, err.Error(), statusOf(err))
+			http.Error(w, "until: want a whole number", http.StatusBadRequest)
 			return
 		}
-		w.Header().Set("Content-Type", "application/json")
-		json.NewEncoder(w).Encode(reply)
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadlineCause(ctx, time.UnixMilli(milliseconds), errNotPolled)
+		defer cancel()
 	}
+	reply, err := call(in, ctx, json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequestBytes)))
+	if err != nil {
+		http.Error(w, err.Error(), statusOf(err))
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	json.NewEncoder(w).Encode(reply)
 }
 
 func statusOf(err error) int {
 	switch {
 	case errors.Is(err, errGone):
 		return http.StatusGone
+	case errors.Is(err, errShifted), errors.Is(err, errOtherStep):
+		return http.StatusConflict
 	case errors.Is(err, errNotPolled), errors.Is(err, errClosed):
 		return http.StatusServiceUnavailable
 	}
@@ -92,24 +112,25 @@ func statusOf(err error) int {
 // calls is what the page can ask for. Even reads are POSTs, since some make
 // the game pause, and another site can cause a GET.
 var calls = map[string]handler{
-	"status":  handle((*Inspector).status),
-	"tree":    handle((*Inspector).tree),
-	"search":  handle((*Inspector).search),
-	"details": handle((*Inspector).details),
-	"why":     handle((*Inspector).why),
-	"classes": handle((*Inspector).classes),
-	"edit":    handle(changing((*Inspector).edit)),
-	"delete":  handle(changing((*Inspector).delete)),
-	"undo":    handle(changing(func(in *Inspector, _ struct{}) error { return in.steps().Undo() })),
-	"redo":    handle(changing(func(in *Inspector, _ struct{}) error { return in.steps().Redo() })),
-	"forget":  handle(changing(func(in *Inspector, _ struct{}) error { in.steps().Clear(); return nil })),
-	"collect": handle(changing((*Inspector).collect)),
+	"status":  withJSON((*Inspector).status),
+	"tree":    withJSON((*Inspector).tree),
+	"search":  withJSON((*Inspector).search),
+	"details": withJSON((*Inspector).details),
+	"why":     withJSON((*Inspector).why),
+	"classes": withJSON((*Inspector).classes),
+	"deleted": withJSON((*Inspector).deleted),
+	"edit":    withJSON(changing((*Inspector).edit)),
+	"delete":  withJSON(changing((*Inspector).delete)),
+	"undo":    withJSON(changing((*Inspector).undo)),
+	"redo":    withJSON(changing((*Inspector).redo)),
+	"forget":  withJSON(changing((*Inspector).forget)),
+	"collect": withJSON(changing((*Inspector).collect)),
 }
 
 // A handler runs on the request's goroutine. Its reply holds nothing of the heap.
 type handler func(*Inspector, context.Context, *json.Decoder) (reply any, err error)
 
-func handle[Request, Reply any](call func(*Inspector, context.Context, Request) (Reply, error)) handler {
+func withJSON[Request, Reply any](call func(*Inspector, context.Context, Request) (Reply, error)) handler {
 	return func(in *Inspector, ctx context.Context, body *json.Decoder) (any, error) {
 		var request Request
 		body.DisallowUnknownFields()
@@ -120,11 +141,14 @@ func handle[Request, Reply any](call func(*Inspector, context.Context, Request) 
 	}
 }
 
-func changing[Request any](change func(*Inspector, Request) error) func(*Inspector, context.Context, Request) (struct{}, error) {
-	return func(in *Inspector, ctx context.Context, request Request) (struct{}, error) {
-		return struct{}{}, in.onGame(ctx, func() error {
+// changing runs all of a change in one Poll.
+func changing[Request, Reply any](change func(*Inspector, Request) (Reply, error)) func(*Inspector, context.Context, Request) (Reply, error) {
+	return func(in *Inspector, ctx context.Context, request Request) (reply Reply, err error) {
+		err = in.onGame(ctx, func() (err error) {
 			in.changed = true // an undo that fails may have done a part
-			return change(in, request)
+			reply, err = change(in, request)
+			return err
 		})
+		return reply, err
 	}
 }

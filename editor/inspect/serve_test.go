@@ -120,8 +120,8 @@ func TestPollReportsChanges(t *testing.T) {
 func TestAPanicIsAnError(t *testing.T) {
 	w := newWorld(t)
 	w.hero.Touchy.Armed = true
-	if err := w.try("details", objectRequest{w.id(w.hero)}); err == nil || err.Error() != "panic: touched" {
-		t.Errorf("got %v", err)
+	if rows := w.rows(w.hero); rows["Touchy"].Error != "panic: touched" || !rows["Touchy"].Locked || rows["Big"].Text != "0" {
+		t.Errorf("got %+v and %+v", rows["Touchy"], rows["Big"])
 	}
 }
 

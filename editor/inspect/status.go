@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 	"time"
+
+	"github.com/marrow/marrow/gc"
 )
 
 const (
@@ -16,15 +18,32 @@ const (
 type sample struct {
 	At      time.Time `json:"at"`
 	Objects int       `json:"objects"`
+	Peak    int       `json:"peak"` // the most that a Poll has seen from then until the next sample
 }
 
 func (in *Inspector) takeSample(now time.Time) {
+	objects := in.heap.Len()
 	if n := len(in.samples); n > 0 && now.Sub(in.samples[n-1].At) < sampleEvery {
+		in.samples[n-1].Peak = max(in.samples[n-1].Peak, objects)
 		return
-	} else if n == samplesKept {
+	}
+	if len(in.samples) == samplesKept {
 		in.samples = slices.Delete(in.samples, 0, 1)
 	}
-	in.samples = append(in.samples, sample{now, in.heap.Len()})
+	in.samples = append(in.samples, sample{now, objects, objects})
+}
+
+// samplesUntil returns the samples and one for now. A collection may have freed
+// a peak before any Poll saw it, so what each one found counts too.
+func (in *Inspector) samplesUntil(now time.Time, collections []gc.Stats) []sample {
+	samples := slices.Concat(in.samples, []sample{{now, in.heap.Len(), in.heap.Len()}})
+	for _, stats := range collections {
+		next, _ := slices.BinarySearchFunc(samples, stats.Start, func(s sample, start time.Time) int { return s.At.Compare(start) })
+		if next > 0 {
+			samples[next-1].Peak = max(samples[next-1].Peak, stats.Live+stats.Freed)
+		}
+	}
+	return samples
 }
 
 type collection struct {
@@ -36,40 +55,43 @@ type collection struct {
 }
 
 type statusReply struct {
+	historyState
 	Run         objectID     `json:"run"` // differs once the game has been restarted
+	Now         int64        `json:"now"` // the game's clock, in milliseconds since 1970
 	Samples     []sample     `json:"samples"`
 	Collector   bool         `json:"collector"`
 	Collections []collection `json:"collections,omitzero"`
-	Undo        []string     `json:"undo,omitzero"`
-	Redo        []string     `json:"redo,omitzero"`
 }
 
 func (in *Inspector) status(ctx context.Context, _ struct{}) (reply statusReply, err error) {
 	err = in.onGame(ctx, func() error {
-		reply = statusReply{Run: in.ids.first, Samples: slices.Concat(in.samples, []sample{{time.Now(), in.heap.Len()}}),
-			Collector: in.collector != nil}
-		if in.history != nil {
-			reply.Undo, reply.Redo = in.history.UndoNames(), in.history.RedoNames()
+		var recent []gc.Stats
+		if in.collector != nil {
+			recent = in.collector.Recent()
 		}
-		if in.collector == nil {
-			return nil
-		}
-		for _, stats := range in.collector.Recent() {
-			c := collection{Cycle: stats.Cycle, Live: stats.Live, Freed: stats.Freed, Pause: stats.Pause}
-			if stats.Err != nil {
-				c.Error = stats.Err.Error()
-			}
-			reply.Collections = append(reply.Collections, c)
+		now := time.Now()
+		reply = statusReply{historyState: in.historyState(), Run: in.ids.first, Now: now.UnixMilli(),
+			Samples: in.samplesUntil(now, recent), Collector: in.collector != nil}
+		for _, stats := range recent {
+			reply.Collections = append(reply.Collections, describeCollection(stats))
 		}
 		return nil
 	})
 	return reply, err
 }
 
-func (in *Inspector) collect(struct{}) error {
+func describeCollection(stats gc.Stats) collection {
+	c := collection{Cycle: stats.Cycle, Live: stats.Live, Freed: stats.Freed, Pause: stats.Pause}
+	if stats.Err != nil {
+		c.Error = stats.Err.Error()
+	}
+	return c
+}
+
+func (in *Inspector) collect(struct{}) (historyState, error) {
 	if in.collector == nil {
-		return errors.New("the inspector was given no collector")
+		return historyState{}, errors.New("the inspector was given no collector")
 	}
 	in.collector.Collect() // its errors reach the page with its statistics
-	return nil
+	return in.historyState(), nil
 }

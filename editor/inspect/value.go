@@ -1,54 +1,81 @@
 package inspect
 
 import (
-	"encoding"
-	"fmt"
-	"math"
 	"reflect"
-	"strconv"
-	"strings"
+	"slices"
 
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/handle"
+	"github.com/marrow/marrow/internal/mem"
+	"github.com/marrow/marrow/internal/prop"
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
 )
 
-const (
-	maxText     = 4096 // bytes; a longer text is cut, and can't be edited
-	maxSummary  = 80
-	maxPointers = 8 // followed in a row, since they can form a cycle
-)
+// maxPointers is how many are followed in a row, since they can form a cycle.
+const maxPointers = 8
 
 // value is a property or a part of one, in place.
 type value struct {
-	reflect.Value
-	t *uclass.Type
+	t     *core.Type
+	at    mem.Addr
+	reach core.Reach
+	// heldIn is the interface that the value was copied out of, if it was.
+	heldIn reflect.Value
 }
 
-func (v value) field(p *uclass.Property) value { return value{v.FieldByName(p.Name()), p.Type()} }
+func propertyOf(h *core.Header, f *core.Field) value {
+	return value{t: f.Type, at: f.Of(h), reach: f.Reach()}
+}
 
-func (v value) index(i int) value { return value{v.Index(i), v.t.Elem()} }
+func valueAt(p prop.Place) value { return value{t: p.Type, at: p.Addr, reach: p.Reach} }
 
-func (v value) is(kinds ...uclass.Kind) bool {
-	for _, kind := range kinds {
-		if v.t.Kind() == kind {
-			return true
-		}
+func (v value) reflected() reflect.Value { return v.t.Value(v.at) }
+
+func (v value) kind() uclass.Kind { return handle.PublicType(v.t).Kind() }
+
+func (v value) is(kinds ...uclass.Kind) bool { return slices.Contains(kinds, v.kind()) }
+
+func (v value) isSlice() bool { return v.is(uclass.KindSlice, uclass.KindBytes) }
+
+func (v value) isList() bool { return v.isSlice() || v.is(uclass.KindArray) }
+
+func (v value) isNil() bool { return v.reflected().IsNil() }
+
+func (v value) len() int { return v.reflected().Len() }
+
+func (v value) field(f *core.Field) value {
+	return value{t: f.Type, at: v.at.Add(f.Offset), reach: v.reach.Of(v.t).Field(v.t, f)}
+}
+
+// element returns the value at a, as an element of the list or map v.
+func (v value) element(a mem.Addr) value {
+	return value{t: v.t.Elem, at: a, reach: v.reach.Of(v.t)}
+}
+
+func (v value) index(i int) value {
+	first, _ := v.t.Elements(v.at)
+	return v.element(v.t.Elem.Index(first, i))
+}
+
+// set replaces the value, with no check.
+func (v value) set(next reflect.Value) {
+	if v.heldIn.IsValid() {
+		v.heldIn.Set(next)
+	} else {
+		v.reflected().Set(next)
 	}
-	return false
 }
 
-func (v value) isList() bool { return v.is(uclass.KindArray, uclass.KindSlice, uclass.KindBytes) }
-
-// unwrap goes through interfaces that hold plain values, and through plain
-// pointers in saved properties. Other pointers may lead to what another
-// goroutine owns.
-func (v value) unwrap(saved bool) value {
+// unwrap goes through interfaces that hold plain values, and the pointers that it may follow.
+func (v value) unwrap() value {
 	for range maxPointers {
 		switch {
-		case v.is(uclass.KindPointer) && !v.IsNil() && saved:
-			v = value{v.Elem(), v.t.Elem()}
-		case v.is(uclass.KindInterface) && !v.isReference():
-			v = value{v.Elem(), uclass.TypeOf(v.Interface())}
+		case v.is(uclass.KindPointer) && !v.isNil() && v.ownsTarget():
+			v = value{t: v.t.Elem, at: v.at.Deref(), reach: v.reach.Behind(v.t)}
+		case v.is(uclass.KindInterface) && !v.isReference() && v.reach != core.ReachShared:
+			held := v.t.Dynamic(v.at)
+			v = value{held, held.Box(v.reflected().Elem()), v.reach.Held(held), v.reflected()}
 		default:
 			return v
 		}
@@ -56,19 +83,30 @@ func (v value) unwrap(saved bool) value {
 	return v
 }
 
+// ownsTarget reports whether a plain pointer is saved, or tagged traced. Any
+// other may lead to what another goroutine is writing.
+func (v value) ownsTarget() bool {
+	isDeclaredOwn := v.reach == core.ReachSaved || v.reach == core.ReachTraced
+	return isDeclaredOwn && v.reach.Behind(v.t) != core.ReachShared
+}
+
 // isReference reports whether v holds an object, or is empty and might.
 func (v value) isReference() bool {
-	return v.is(uclass.KindObject, uclass.KindWeak) ||
-		v.is(uclass.KindInterface) && (v.IsNil() || uclass.TypeOf(v.Interface()).Kind() == uclass.KindObject)
+	if v.is(uclass.KindInterface) {
+		held := v.t.Dynamic(v.at)
+		return held == nil || held.Kind == core.Object
+	}
+	return v.is(uclass.KindObject, uclass.KindWeak)
 }
 
 // target returns what a reference holds, or nil.
 func (v value) target() uobject.Any {
-	pointer := v.Value
 	if v.is(uclass.KindWeak) {
-		pointer = v.MethodByName("Get").Call(nil)[0]
-	} else if v.is(uclass.KindInterface) {
-		pointer = v.Elem()
+		return handle.PublicObject(mem.At[core.Weak](v.at).Peek())
+	}
+	pointer := v.reflected()
+	if v.is(uclass.KindInterface) {
+		pointer = pointer.Elem()
 	}
 	if !pointer.IsValid() || pointer.IsNil() {
 		return nil
@@ -76,97 +114,7 @@ func (v value) target() uobject.Any {
 	return pointer.Interface().(uobject.Any)
 }
 
-// text returns a value that has no parts as parse reads it, if there is such a form.
-func (v value) text() (text string, ok bool) {
-	switch v.t.Kind() {
-	case uclass.KindBool:
-		return strconv.FormatBool(v.Bool()), true
-	case uclass.KindInt, uclass.KindUint:
-		return v.integer(), true
-	case uclass.KindFloat:
-		format := byte('g')
-		if size := math.Abs(v.Float()); size >= 1e-4 && size < 1e15 {
-			format = 'f'
-		}
-		return strconv.FormatFloat(v.Float(), format, -1, v.Type().Bits()), true
-	case uclass.KindString:
-		return v.String(), true
-	case uclass.KindEnum:
-		if name, found := v.t.Enum().Member(v.Convert(reflect.TypeFor[int64]()).Int()); found {
-			return name, true
-		}
-		return v.integer(), true
-	case uclass.KindSoft:
-		return v.Interface().(interface{ Path() string }).Path(), true
-	case uclass.KindClass:
-		if v.IsNil() {
-			return "", true
-		}
-		return v.Interface().(*uclass.Class).Name(), true
-	case uclass.KindMarshaled:
-		copied := reflect.New(v.Type()) // the method may want a pointer
-		copied.Elem().Set(v.Value)
-		if marshaler, can := copied.Interface().(encoding.TextMarshaler); can {
-			data, err := marshaler.MarshalText()
-			return string(data), err == nil
-		}
-	}
-	return "", false
-}
-
-func (v value) integer() string {
-	if v.CanInt() {
-		return strconv.FormatInt(v.Int(), 10)
-	}
-	return strconv.FormatUint(v.Uint(), 10)
-}
-
-// summary returns the beginning of a value, for one line.
-func (in *Inspector) summary(v value, saved bool, depth int) string {
-	v = v.unwrap(saved)
-	if text, ok := v.text(); ok && v.is(uclass.KindString) {
-		return strconv.Quote(cut(text, maxSummary))
-	} else if ok {
-		return cut(text, maxSummary)
-	}
-	switch {
-	case v.isReference() && v.target() != nil:
-		return in.link(v.target()).Name
-	case v.isReference(), v.is(uclass.KindPointer) && v.IsNil():
-		return "nil"
-	case v.is(uclass.KindMap):
-		return fmt.Sprintf("%d keys", v.Len())
-	case !v.isList() && !v.is(uclass.KindStruct):
-		return "(" + v.t.Kind().String() + ")"
-	case depth == 0:
-		return "…"
-	case v.isList():
-		return "[" + joinSome(v.Len(), func(i int) string { return in.summary(v.index(i), saved, depth-1) }) + "]"
-	}
-	properties := v.t.Properties()
-	return "{" + joinSome(len(properties), func(i int) string {
-		p := properties[i]
-		if p.Flags()&uclass.Transient != 0 {
-			return p.Name() + ": …"
-		}
-		return p.Name() + ": " + in.summary(v.field(p), saved, depth-1)
-	}) + "}"
-}
-
-func joinSome(n int, part func(int) string) string {
-	var parts []string
-	for length := 0; len(parts) < n; length += len(parts[len(parts)-1]) + len(", ") {
-		if length > maxSummary {
-			return strings.Join(parts, ", ") + ", …"
-		}
-		parts = append(parts, part(len(parts)))
-	}
-	return strings.Join(parts, ", ")
-}
-
-func cut(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
+// isOffLimits reports whether f may belong to another goroutine, so that even reading it is unsafe.
+func isOffLimits(f *core.Field) bool {
+	return f.Flags&core.Untraced != 0 || f.Flags&core.Shared != 0 && f.Type.Kind != core.Object
 }

@@ -22,8 +22,9 @@ type hop struct {
 type whyReply struct {
 	Chain     []hop `json:"chain,omitzero"`     // each with the object that it leads to
 	Skipped   int   `json:"skipped,omitzero"`   // from the middle of the chain
-	Referrers []hop `json:"referrers,omitzero"` // each with its holder
-	Total     int   `json:"total"`              // of referrers
+	Referrers []hop `json:"referrers,omitzero"` // each with its holder; none is an inner object's hold on its outer
+	Inner     int   `json:"inner,omitzero"`     // how many of those there are
+	Total     int   `json:"total"`              // of both
 }
 
 // why walks the heap twice, each time in one pause, since marking is atomic.
@@ -34,7 +35,8 @@ func (in *Inspector) why(ctx context.Context, request objectRequest) (reply whyR
 			return err
 		}
 		chain := gc.WhyAlive(obj)
-		if reply.Skipped = max(len(chain)-2*chainEnds, 0); reply.Skipped > 0 {
+		reply.Skipped = max(len(chain)-2*chainEnds, 0)
+		if reply.Skipped > 0 {
 			chain = slices.Delete(chain, chainEnds, chainEnds+reply.Skipped)
 		}
 		for _, r := range chain {
@@ -52,6 +54,8 @@ func (in *Inspector) why(ctx context.Context, request objectRequest) (reply whyR
 		}
 		referrers := gc.Referrers(obj)
 		reply.Total = len(referrers)
+		referrers = slices.DeleteFunc(referrers, func(r gc.Reference) bool { return r.Kind == gc.KindOuter })
+		reply.Inner = reply.Total - len(referrers)
 		for _, r := range referrers[:min(len(referrers), pageSize)] {
 			h := hop{Kind: r.Kind.String(), Path: r.Path}
 			if r.From != nil {
