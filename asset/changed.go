@@ -6,11 +6,20 @@ import (
 	"hash/maphash"
 	"io/fs"
 
+	"github.com/marrow/marrow/internal/codec"
 	"github.com/marrow/marrow/internal/handle"
+	"github.com/marrow/marrow/serialize"
 )
 
 // ErrChanged matches the error for a save that [IfUnchanged] refuses.
 var ErrChanged = errors.New("the file has changed since it was loaded")
+
+// IfUnchanged makes [Store.Save] fail with [ErrChanged] if something else has
+// changed or removed the asset's file since the store loaded or saved it. It is
+// for editors. Give it to one save, or with [WithOptions] to all.
+func IfUnchanged() serialize.Option {
+	return serialize.Option(codec.NewOption(func(c *codec.Config) { c.IfUnchanged = true }))
+}
 
 // A fingerprint tells one content of a file from another, within a process.
 type fingerprint uint64

@@ -110,3 +110,23 @@ func TestSkippedRedirectsAreListed(t *testing.T) {
 	equal(t, "warnings", must(w.Cook(t.Context(), t.TempDir(), everything)).Warnings, skipped)
 	equal(t, "with no redirects", (*serialize.Redirects)(nil).Skipped(), nil)
 }
+
+func TestIfUnchanged(t *testing.T) {
+	w := openDir(t.TempDir())
+	sword := must(asset.Create[Item](w.Store, "/Sword"))
+	check(w.Save(sword, asset.IfUnchanged()))
+	check(w.Save(sword, asset.IfUnchanged()))
+
+	other := openDir(w.dir, asset.WithOptions(asset.IfUnchanged()))
+	theirs := load[Item](t, other, "/Sword")
+	theirs.Price = 2
+	check(other.Save(theirs))
+	wantError(t, w.Save(sword, asset.IfUnchanged()), asset.ErrChanged, "Sword.marrow")
+	equal(t, "the price in the file", load[Item](t, openDir(w.dir), "/Sword").Price, 2)
+
+	check(w.Save(sword))
+	wantError(t, other.Save(theirs), asset.ErrChanged)
+	check(os.Remove(w.file("/Sword")))
+	wantError(t, w.Save(sword, asset.IfUnchanged()), asset.ErrChanged, "gone")
+	equal(t, "files", len(contents(w.dir)), 1)
+}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/marrow/marrow/internal/atomicfile"
+	"github.com/marrow/marrow/internal/codec"
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
 	"github.com/marrow/marrow/internal/mem"
@@ -123,12 +124,14 @@ func (s *Store) save(asset uobject.Any, path string, opts []serialize.Option) er
 	if err != nil {
 		return err
 	}
-	opts = slices.Concat(kept, s.options, opts)
-	var out bytes.Buffer
-	if err := serialize.Save(&out, asset, opts...); err != nil {
-		return err
-	}
-	return s.write(path, target, out.Bytes(), isNew, false)
+	cfg := codec.Configure[serialize.Archive](slices.Concat(kept, s.options, opts)...)
+	return codec.Save(core.HeaderOf(asset), cfg, func(snapshot *codec.Snapshot) error {
+		var out bytes.Buffer
+		if err := snapshot.Write(&out); err != nil {
+			return err
+		}
+		return s.write(path, target, out.Bytes(), isNew, cfg.IfUnchanged)
+	})
 }
 
 // prepareSave returns the file to write for path, and the options that keep what the old one has.

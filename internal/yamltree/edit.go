@@ -131,7 +131,7 @@ type keptEntries struct {
 	// orphaned is the comments that stood above dropped entries. They may be about
 	// more than those, as a heading is, so they stay if any entry comes after them.
 	orphaned string
-	column int
+	column   int
 }
 
 func (k *keptEntries) add(entries ...Entry) {

@@ -11,6 +11,9 @@ import (
 // A conflict is what two sides want in one place. Either may want nothing.
 type conflict struct{ ours, theirs []Entry }
 
+// IsConflict reports whether e marks a conflict.
+func (e Entry) IsConflict() bool { return e.conflict != nil }
+
 func hasConflict(n *Node) bool {
 	if n.written != nil && n.written.original == n {
 		return false

@@ -191,3 +191,10 @@ func needsNoQuotes(value string) bool {
 func decodeBase64(text string) ([]byte, error) {
 	return base64.StdEncoding.DecodeString(strings.Join(strings.Fields(text), ""))
 }
+
+// Source returns n on one line, as [Parse] reads it back.
+func (n *Node) Source() string {
+	p := printer{tidy: true}
+	p.inline(n, 0, true)
+	return p.out.String()
+}
