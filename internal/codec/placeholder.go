@@ -84,7 +84,7 @@ func (d *decoder) placeholderFor(c *classPlan, base *core.Class, chain []string)
 	signature.Class(entry)
 	key := fmt.Sprintf("%p %d %v %v %s", base, len(unknown.props), unknown.versions, unknown.used, signature.AppendSchema(nil))
 	d.Charge(int64(8192 + 16*len(key)))
-	if class := heap.Placeholders.Get(key); class != nil {
+	if class := heap.Placeholders.Get(key); class != nil && !class.Abstract { // a failed reload may have retired it
 		d.load.hold.Pin(class)
 		return class
 	}

@@ -61,7 +61,29 @@ func (heap *Heap) Redefine(defs []Definition, migrate Migration) (undo func(Migr
 	return func(back Migration) {
 		restore()
 		heap.replaceCells(relaid, back)
+		heap.retirePlaceholders(defs)
 	}, nil
+}
+
+// retirePlaceholders ends the placeholders that loads have derived from defs,
+// which are being taken back, and their objects. Their cells follow those
+// definitions, so a later load must not use them.
+func (heap *Heap) retirePlaceholders(defs []Definition) {
+	older := make(map[*Class]bool, len(defs))
+	for _, d := range defs {
+		older[d.Class] = true
+	}
+	for _, d := range defs {
+		for _, c := range d.Class.Derived() {
+			if c.Placeholder == nil || older[c] {
+				continue
+			}
+			c.Abstract = true
+			for _, h := range heap.Instances(c) {
+				h.Destroy()
+			}
+		}
+	}
 }
 
 // IsInUse reports whether some work relies on the dynamic class c staying as it is.

@@ -29,7 +29,7 @@ var layers = [][]string{
 	{"asset", "script"},
 	{"editor/undo"},
 	{"editor/inspect"},
-	{"cmd", "examples"},
+	{"cmd", "examples", "internal/modeltest"},
 }
 
 // Some packages must stay apart from others, though those are lower.
