@@ -271,6 +271,17 @@ func TestAnElementThatHasShiftedIsRefused(t *testing.T) {
 	}
 }
 
+func TestNothingIsPutBackInAnElementThatHasShifted(t *testing.T) {
+	f, h := newHero(t)
+	h.Listed, h.Satchels = make([]Vitals, 2), map[string][]*Satchel{"a": {{Coins: []int{1}}, {}}}
+	f.ok(h.Listed[0].Died.BindFunction(f.root, "Hear"))
+	f.edit(h, func() { h.Listed[0].Died.Unbind(f.root); h.Satchels["a"][0].Coins = nil })
+	h.Listed, h.Satchels["a"] = h.Listed[1:], h.Satchels["a"][1:]
+	f.want(f.history.Undo() != nil, "a reason")
+	f.ok(h.Listed[0].Died.Broadcast(1))
+	f.same([]int{f.root.heard, len(h.Satchels["a"][0].Coins)}, []int{0, 0})
+}
+
 func TestUndoNeverWritesToWhatAStepOnlyPointedAt(t *testing.T) {
 	f, h := newHero(t)
 	h.Bag, h.Heights, h.Words, h.Pointed = map[string]int{"a": 1}, []int32{1}, []string{"a"}, &Vitals{HP: 1}

@@ -32,7 +32,7 @@ type Copier struct {
 	Origins map[mem.Addr]mem.Addr
 
 	Bytes, Containers int   // allocated so far
-	Stray             *Type // of a pointer that led to a literal or a copy, not to an object
+	Stray             *Type // of a pointer that led to a literal or a copy, not to an object; sure only with Remap
 
 	position
 	copies  map[original]mem.Addr // of unsaved values
@@ -137,6 +137,15 @@ func (c *Copier) copyFields(t *Type, dst, src mem.Addr) error {
 func (c *Copier) copyRun(t *Type, dst, src mem.Addr, n int) error {
 	if t.Flat && (!c.Afresh || t.IsScalar()) {
 		copy(dst.Bytes(n*int(t.Size)), src.Bytes(n*int(t.Size)))
+		return nil
+	}
+	if t.Kind == Object { // as below, without reflection for each of a level's actors
+		for i := range n {
+			t.Index(dst, i).SetPointer(t.Index(src, i).Deref())
+		}
+		for i := 0; i < n && c.Remap != nil; i++ {
+			c.remapReference(t, t.Index(dst, i))
+		}
 		return nil
 	}
 	for i := range n {

@@ -11,37 +11,29 @@ import (
 // Difference is a leaf in which two values differ. Its path and addresses are
 // good only while it is being visited.
 type Difference struct {
-	Path  Path // from the values compared; its keys are as the second has them
+	Path  Path // from the values compared
 	Reach core.Reach
 	Type  *core.Type
 	A, B  mem.Addr // nil for a map's entry that this side lacks
-	// OnlyNil marks a map that is nil on one side only. It is no leaf: its entries follow.
-	OnlyNil bool
 }
 
 // maxOpened is the longest path that Diff goes on from, so that paths cost no more than values.
 const maxOpened = 64
 
-// OpensAsOverride opens structs, arrays and maps. Anything else is one leaf.
-func OpensAsOverride(d Difference) bool {
-	return d.Type.Kind == core.Struct || d.Type.Kind == core.Array || d.Type.Kind == core.Map
-}
-
 // Diff calls visit for each leaf in which the two values of type t and reach r
 // differ: fields and elements in their order, and entries in the order of their keys.
 //
-// [Comparer.Opens] may also open two slices of one length, and pointers and
-// interfaces that lead to structs of one type. A value that is marshaled or
-// shared is always a leaf, and so is a map with a key that can't be looked up, such as NaN.
-func (c Comparer) Diff(r core.Reach, t *core.Type, a, b mem.Addr, visit func(Difference)) {
-	if c.Opens == nil {
-		c.Opens = OpensAsOverride
-	}
-	differ{c, visit}.value(Difference{Path: make(Path, 0, 8), Reach: r, Type: t, A: a, B: b})
+// opens is asked about structs, arrays, maps, two slices of one length, and
+// pointers and interfaces that lead to structs of one type. Anything else is a
+// leaf, as is a value that is marshaled or shared, and a map with a key that
+// can't be looked up, such as NaN. In a map that is opened, nil equals empty.
+func (c Comparer) Diff(r core.Reach, t *core.Type, a, b mem.Addr, opens func(Difference) bool, visit func(Difference)) {
+	differ{c, opens, visit}.value(Difference{Reach: r, Type: t, A: a, B: b})
 }
 
 type differ struct {
 	Comparer
+	opens func(Difference) bool
 	visit func(Difference)
 }
 
@@ -50,7 +42,7 @@ func (x differ) value(d Difference) {
 		x.visit(d)
 		return
 	}
-	if d.Type.Flat && sameBytes(d.A, d.B, d.Type.Size) {
+	if sameBytes(d.A, d.B, d.Type.Size) {
 		return
 	}
 	if !x.open(d) && !x.Equal(d.Reach, d.Type, d.A, d.B) {
@@ -60,7 +52,7 @@ func (x differ) value(d Difference) {
 
 // open compares the parts of d's values, and reports false if it is a leaf instead.
 func (x differ) open(d Difference) bool {
-	if !d.canOpen() || !x.Opens(d) {
+	if !d.canOpen() || !x.opens(d) {
 		return false
 	}
 	t, r := d.Type, d.Reach.Of(d.Type)
@@ -120,11 +112,6 @@ func (x differ) openMap(d Difference) bool {
 	if slices.ContainsFunc(changed, func(e entryPair) bool { return !t.Key.Value(e.key).Equal(t.Key.Value(e.key)) }) {
 		return false
 	}
-	if d.A.Deref().IsNil() != d.B.Deref().IsNil() {
-		itself := d
-		itself.OnlyNil = true
-		x.visit(itself)
-	}
 	slices.SortFunc(changed, func(a, b entryPair) int { return KeyOrder{}.Compare(t.Key, a.key, b.key) })
 	for _, e := range changed {
 		x.value(d.part(Step{KeyType: t.Key, Key: e.key}, r, t.Elem, e.a, e.b))
@@ -135,7 +122,7 @@ func (x differ) openMap(d Difference) bool {
 // changedEntries copies only the entries that differ, since in a large map those are few.
 func (c Comparer) changedEntries(r core.Reach, t *core.Type, a, b mem.Addr) (changed []entryPair) {
 	common := 0
-	c.matchEntries(t, a, b, func(key, first, second mem.Addr) bool {
+	matchEntries(t, a, b, func(key, first, second mem.Addr) bool {
 		if !second.IsNil() {
 			common++
 		}
@@ -147,25 +134,13 @@ func (c Comparer) changedEntries(r core.Reach, t *core.Type, a, b mem.Addr) (cha
 	if common == t.Value(b).Len() {
 		return changed
 	}
-	Comparer{}.matchEntries(t, b, c.remapKeys(t, a), func(key, second, first mem.Addr) bool {
+	matchEntries(t, b, a, func(key, second, first mem.Addr) bool {
 		if first.IsNil() {
 			changed = append(changed, entryPair{key: shallowCopy(t.Key, key), b: shallowCopy(t.Elem, second)})
 		}
 		return true
 	})
 	return changed
-}
-
-// remapKeys returns a map with the keys of the one at a, as the second value would have them.
-func (c Comparer) remapKeys(t *core.Type, a mem.Addr) mem.Addr {
-	if c.Remap == nil {
-		return a
-	}
-	remapped := t.New()
-	for _, e := range Entries(t, a) {
-		setEntry(t, remapped, c.remapKey(t.Key, e.Key), e.Value)
-	}
-	return remapped
 }
 
 // setEntry stores an entry in the map at a, which may be nil. A nil value deletes it.

@@ -13,6 +13,11 @@ import (
 	"github.com/marrow/marrow/uobject"
 )
 
+type Compared struct{ uobject.Object }
+
+// A module without a class is foreign, and pointers to its types would be shared.
+var _ = uclass.Register[Compared]("prop.Compared", uobject.ObjectClass)
+
 type link struct {
 	N           int
 	Left, Right *link
@@ -61,29 +66,19 @@ func TestEqualEntersAsFarAsReach(t *testing.T) {
 	}
 }
 
-type Diffed struct {
-	uobject.Object
-}
-
-var _ = uclass.Register[Diffed]("prop.Diffed", uobject.ObjectClass)
-
 type sheet struct {
-	Stats  struct{ Armor, Speed int }
-	Slots  [3]int
-	Bag    map[string][2]int
-	Odd    map[float64]int
-	Rolls  []int
-	Next   *link
-	Hint   string `uprop:"transient"`
-	Friend *Diffed
-	Grudge map[*Diffed]int
+	Stats struct{ Armor, Speed int }
+	Slots [3]int
+	Bag   map[string][2]int
+	Odd   map[float64]int
+	Rolls []int
+	Next  *link
+	Hint  string `uprop:"transient"`
 }
 
-func leaves(c prop.Comparer, heap *core.Heap, a, b sheet) (paths []string) {
-	c.Diff(core.ReachSaved, core.TypeFor[sheet](), mem.AddrOf(&a), mem.AddrOf(&b), func(d prop.Difference) {
-		switch path := d.Path.Brief(heap); {
-		case d.OnlyNil:
-			paths = append(paths, "nil "+path)
+func leaves(a, b sheet, opens func(prop.Difference) bool) (paths []string) {
+	prop.Comparer{}.Diff(core.ReachSaved, core.TypeFor[sheet](), mem.AddrOf(&a), mem.AddrOf(&b), opens, func(d prop.Difference) {
+		switch path := d.Path.Brief(nil); {
 		case d.A.IsNil():
 			paths = append(paths, "+"+path)
 		case d.B.IsNil():
@@ -95,29 +90,17 @@ func leaves(c prop.Comparer, heap *core.Heap, a, b sheet) (paths []string) {
 	return paths
 }
 
-func TestDiffOpensStructsArraysAndMaps(t *testing.T) {
+func TestDiffListsLeavesInOrder(t *testing.T) {
 	a := sheet{Bag: map[string][2]int{"gem": {}, "key": {}, "rope": {}}, Rolls: []int{1, 2}, Next: &link{}}
 	b := sheet{Bag: map[string][2]int{"axe": {}, "key": {}, "rope": {0, 1}}, Rolls: []int{1, 3}, Next: &link{N: 1}, Hint: "no"}
 	b.Stats.Speed, b.Slots[2], b.Odd = 1, 1, map[float64]int{math.NaN(): 1}
-	b.Grudge = map[*Diffed]int{}
-	want := []string{"Stats.Speed", "Slots[2]", "+Bag[axe]", "-Bag[gem]", "Bag[rope][1]", "Odd", "Rolls", "Next", "nil Grudge"}
-	if got := leaves(prop.Comparer{}, nil, a, b); !slices.Equal(got, want) {
+	inPlace := func(d prop.Difference) bool { return d.Type.Kind != core.Slice && d.Type.Kind != core.Pointer }
+	want := []string{"Stats.Speed", "Slots[2]", "+Bag[axe]", "-Bag[gem]", "Bag[rope][1]", "Odd", "Rolls", "Next"}
+	if got := leaves(a, b, inPlace); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 	want[6], want[7] = "Rolls[1]", "Next.N"
-	if got := leaves(prop.Comparer{Opens: func(prop.Difference) bool { return true }}, nil, a, b); !slices.Equal(got, want) {
+	if got := leaves(a, b, func(prop.Difference) bool { return true }); !slices.Equal(got, want) {
 		t.Errorf("with all opened, got %q", got)
-	}
-}
-
-func TestDiffRemapsReferencesAndKeys(t *testing.T) {
-	heap := uobject.NewHeap()
-	base, twin := uobject.New[Diffed](heap), uobject.New[Diffed](heap)
-	other, _ := uobject.NewNamed[Diffed](heap, "Other")
-	a := sheet{Friend: base, Grudge: map[*Diffed]int{base: 1}}
-	b := sheet{Friend: twin, Grudge: map[*Diffed]int{twin: 1, other: 2}}
-	c := prop.Comparer{Remap: func(*core.Header) *core.Header { return core.HeaderOf(twin) }}
-	if got := leaves(c, core.HeaderOf(twin).Heap, a, b); !slices.Equal(got, []string{"+Grudge[Other]"}) {
-		t.Errorf("got %q", got)
 	}
 }

@@ -16,10 +16,6 @@ type Comparer struct {
 	// Fields, if set, chooses the fields of structs that count, in place of those
 	// that load. In a struct with a Serialize hook all count, since it may save any.
 	Fields func(*core.Field) bool
-	// Remap, if set, gives for an object in the first value the one that stands for it in the second.
-	Remap func(*core.Header) *core.Header
-	// Opens, if set, replaces [OpensAsOverride] in [Comparer.Diff].
-	Opens func(Difference) bool
 
 	closures bool // an event differs if the second lacks a closure of the first
 }
@@ -54,25 +50,6 @@ func (c Comparer) counts(holder *core.Type, f *core.Field) bool {
 		return c.Fields(f)
 	}
 	return f.Loads()
-}
-
-func (c Comparer) remap(h *core.Header) *core.Header {
-	if c.Remap == nil || h == nil {
-		return h
-	}
-	return c.Remap(h)
-}
-
-// remapKey returns the key of the second value that stands for a key of the first.
-func (c Comparer) remapKey(t *core.Type, key mem.Addr) mem.Addr {
-	if c.Remap == nil || t.Flat || t.Kind == core.String || t.Kind == core.Pointer {
-		return key
-	}
-	remapped, copier := t.New(), core.Copier{Remap: c.Remap}
-	if copier.Copy(t, remapped, key) != nil {
-		return key
-	}
-	return remapped
 }
 
 const (
@@ -119,12 +96,8 @@ func (e *equality) value(r core.Reach, t *core.Type, a, b mem.Addr) bool {
 		return *mem.At[string](a) == *mem.At[string](b)
 	case core.SoftRef:
 		return *mem.At[core.Soft](a) == *mem.At[core.Soft](b)
-	case core.Object:
-		if h := t.Held(a); h != nil {
-			return e.remap(h).Addr() == b.Deref()
-		}
 	case core.WeakRef:
-		return e.remap(mem.At[core.Weak](a).Peek()) == mem.At[core.Weak](b).Peek()
+		return mem.At[core.Weak](a).Peek() == mem.At[core.Weak](b).Peek()
 	case core.EventList:
 		return e.events(mem.At[core.Event](a), mem.At[core.Event](b))
 	case core.Struct:
@@ -150,9 +123,7 @@ func (e *equality) events(a, b *core.Event) bool {
 	if e.closures && slices.ContainsFunc(a.Bindings, isLost) {
 		return false
 	}
-	return slices.EqualFunc(a.Named(), b.Named(), func(x, y core.NamedBinding) bool {
-		return x.Function == y.Function && e.remap(x.Listener) == y.Listener
-	})
+	return slices.Equal(a.Named(), b.Named())
 }
 
 func (e *equality) fields(r core.Reach, t *core.Type, a, b mem.Addr) bool {
@@ -165,7 +136,7 @@ func (e *equality) fields(r core.Reach, t *core.Type, a, b mem.Addr) bool {
 }
 
 func (e *equality) run(r core.Reach, t *core.Type, a, b mem.Addr, n int) bool {
-	if t.Flat && sameBytes(a, b, uintptr(n)*t.Size) {
+	if sameBytes(a, b, uintptr(n)*t.Size) {
 		return true
 	}
 	for i := range n {
@@ -183,7 +154,7 @@ func (e *equality) enter(r core.Reach, t *core.Type, a, b mem.Addr) bool {
 		return a.Deref() == b.Deref()
 	case t.Kind == core.Slice && a.Slice().Len != b.Slice().Len:
 		return false
-	case e.Remap == nil && sameBytes(a, b, t.Size):
+	case sameBytes(a, b, t.Size):
 		return true
 	case t.Kind != core.Interface && !e.join(containerAt(t, a), containerAt(t, b)):
 		return true
@@ -247,10 +218,7 @@ func (e *equality) contents(r core.Reach, t *core.Type, a, b mem.Addr) bool {
 		return e.entries(r, t, a, b)
 	}
 	held := t.Dynamic(a)
-	switch {
-	case e.Remap != nil && t.Held(a) != nil:
-		return e.remap(t.Held(a)) == t.Held(b)
-	case held != t.Dynamic(b):
+	if held != t.Dynamic(b) {
 		return false
 	}
 	return e.value(r.Held(held), held, held.Box(t.Value(a).Elem()), held.Box(t.Value(b).Elem()))
@@ -261,7 +229,7 @@ func (e *equality) entries(r core.Reach, t *core.Type, a, b mem.Addr) bool {
 		return false
 	}
 	equal := true
-	e.matchEntries(t, a, b, func(_, first, second mem.Addr) bool {
+	matchEntries(t, a, b, func(_, first, second mem.Addr) bool {
 		equal = !second.IsNil() && e.value(r, t.Elem, first, second)
 		return equal
 	})
@@ -269,15 +237,15 @@ func (e *equality) entries(r core.Reach, t *core.Type, a, b mem.Addr) bool {
 }
 
 // matchEntries calls visit for each entry of the map at a, until it returns
-// false. It is given the key as the map at b would have it, the value, and that
-// map's value or nil, all in memory that the next call uses again.
-func (c Comparer) matchEntries(t *core.Type, a, b mem.Addr, visit func(key, first, second mem.Addr) bool) {
-	own, first, second := t.Key.New(), t.Elem.New(), t.Elem.New()
+// false. It is given the key, the value, and the value in the map at b or nil,
+// all in memory that the next call uses again.
+func matchEntries(t *core.Type, a, b mem.Addr, visit func(key, first, second mem.Addr) bool) {
+	key, first, second := t.Key.New(), t.Elem.New(), t.Elem.New()
 	var iter reflect.MapIter
 	for iter.Reset(t.Value(a)); iter.Next(); {
-		t.Key.Value(own).SetIterKey(&iter)
+		t.Key.Value(key).SetIterKey(&iter)
 		t.Elem.Value(first).SetIterValue(&iter)
-		key, other := c.remapKey(t.Key, own), mem.Addr{}
+		var other mem.Addr
 		if found := t.Value(b).MapIndex(t.Key.Value(key)); found.IsValid() {
 			t.Elem.Value(second).Set(found)
 			other = second

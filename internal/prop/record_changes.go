@@ -131,9 +131,8 @@ func (s *snapshot) changes(root spot, to route) (changes, error) {
 			f.maps = append(f.maps, mapChange{route: to[:len(to)-1], wasNil: s.nilMap, isNil: part.inNilMap})
 		}
 		if old != part.at { // or else neither has the entry
-			c := everything
-			f.part, c.Opens = *part, f.opens
-			c.Diff(part.reach, part.t, old, part.at, f.add)
+			f.part = *part
+			everything.Diff(part.reach, part.t, old, part.at, f.opens, f.add)
 		}
 		return f.err
 	})
@@ -173,9 +172,6 @@ func (f *finder) noteMap(d Difference) {
 }
 
 func (f *finder) add(d Difference) {
-	if d.OnlyNil {
-		return
-	}
 	r, err := f.part.routeTo(f.prefix, d.Path)
 	if err == errUnrecorded { // though a Serialize hook may save it
 		return

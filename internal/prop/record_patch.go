@@ -45,7 +45,7 @@ func (p *valuePatch) swap(s *spot, c *copiers) error {
 		return err
 	}
 	if s.shifted {
-		if left, err := s.carry(s.t, &p.left); err != nil || !s.holds(properties, left) {
+		if left, err := s.carry(s.t, &p.left); err != nil || !s.holds(properties, left) || left.IsNil() && s.shrunk {
 			return errShifted
 		}
 	}
@@ -154,6 +154,7 @@ func (p *elementsPatch) swap(s *spot, _ *copiers) error {
 	if (s.shifted || list.n != p.length) && !p.has(s, left) {
 		return errShifted
 	}
+	opensAll := func(Difference) bool { return true }
 	rotate := func(t *core.Type, held, left, current mem.Addr) {
 		t.Set(left, held)
 		t.Set(held, current)
@@ -164,7 +165,7 @@ func (p *elementsPatch) swap(s *spot, _ *copiers) error {
 			rotate(list.elem, held.at(k), left.at(k), list.at(i))
 			continue
 		}
-		everything.Diff(s.reach, list.elem, held.at(k), left.at(k), func(d Difference) {
+		everything.Diff(s.reach, list.elem, held.at(k), left.at(k), opensAll, func(d Difference) {
 			rotate(d.Type, d.A, d.B, list.at(i).Add(d.A.Number()-held.at(k).Number()))
 		})
 	}
@@ -220,6 +221,8 @@ func (p *eventPatch) swap(s *spot, _ *copiers) error {
 		return errPartGone
 	case s.t.Kind != core.EventList:
 		return errNoPlace
+	case s.shrunk:
+		return errShifted
 	}
 	mem.At[core.Event](s.at).Replace(p.apply(s))
 	p.held, p.left = p.left, p.held

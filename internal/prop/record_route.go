@@ -44,6 +44,7 @@ type spot struct {
 	at       mem.Addr // nil for an entry that its map lacks; a visit may add or delete one by setting it
 	write    bool     // what a visit changes is kept
 	shifted  bool     // a list on the way has another length than it had
+	shrunk   bool     // it is shorter, so this is likely another element
 	inNilMap bool
 }
 
@@ -200,7 +201,7 @@ func (s spot) enter(h hop, visit func(*spot) error) error {
 			return errShifted
 		}
 		next := s.part(s.reach, t.Elem, t.Elem.Index(first, h.index))
-		next.shifted = s.shifted || n != h.length
+		next.shifted, next.shrunk = s.shifted || n != h.length, s.shrunk || n < h.length
 		return visit(&next)
 	}
 	return errNoPlace

@@ -34,7 +34,9 @@ func commonEnds(n, m int, same func(i, j int) bool) (prefix, suffix int) {
 
 func newSplicePatch(s spot, old mem.Addr, c *core.Copier) (p *splicePatch, err error) {
 	was, is := runOf(s.t, old), runOf(s.t, s.at)
-	prefix, suffix := commonEnds(was.n, is.n, func(i, j int) bool { return everything.Equal(s.reach.Of(s.t), is.elem, was.at(i), is.at(j)) })
+	prefix, suffix := commonEnds(was.n, is.n, func(i, j int) bool {
+		return sameBytes(was.at(i), is.at(j), is.elem.Size) || everything.Equal(s.reach.Of(s.t), is.elem, was.at(i), is.at(j))
+	})
 	p = &splicePatch{at: prefix, length: is.n, heldNil: was.first.IsNil()}
 	p.held, err = s.copyStretch(c, old, prefix, was.n-suffix)
 	if err == nil {
@@ -104,6 +106,8 @@ func (p *splicePatch) swap(s *spot, c *copiers) error {
 	taken := p.left
 	switch at := p.find(s, left, held); {
 	case (left.n == 0 || at < 0) && p.isAt(s): // two records may lead to one slice
+	case left.n == 0 && s.shrunk:
+		return errShifted
 	case at >= 0:
 		var put core.Box
 		taken, err = s.copyStretch(&c.out, s.at, at, at+left.n)
