@@ -1,0 +1,65 @@
+package lua
+
+// A Userdata is a Go value in Lua. It is meant to be embedded in its Host.
+type Userdata struct {
+	marks
+	Host Host
+}
+
+// A Host gives a userdata its behaviour. Its methods raise errors. It may also
+// be any of Iterable, Holder, List, Container, Lasting and Sized.
+type Host interface {
+	// Index and SetIndex get the key's Symbol, or 0.
+	Index(key Value, symbol Symbol) Value
+	SetIndex(key Value, symbol Symbol, value Value)
+	String() string
+}
+
+// A Symbol is a small number for a name that code spells out, as in obj.name,
+// so that a Host can find its members in a slice. A State has one for each name.
+type Symbol uint16
+
+const maxSymbols = 4096
+
+func (s *State) symbolOf(name string) Symbol {
+	symbol := s.symbols[name]
+	if symbol == 0 && len(s.symbols) < maxSymbols && len(name) <= maxSharedConstant {
+		symbol = Symbol(len(s.symbols) + 1)
+		s.symbols[name] = symbol
+	}
+	return symbol
+}
+
+// An Iterable is a Host that pairs accepts. The iterator ends with a nil key.
+type Iterable interface {
+	Iterate() func() (key, value Value)
+}
+
+// A Holder is a Host that copies some of what it is given. Hold returns what a
+// later SetIndex must be given to store value as it is now.
+type Holder interface {
+	Hold(key, value Value) Value
+}
+
+// A List is a Host that ipairs and the table library accept. Positions count
+// from 1, and the caller checks those of Insert, Remove and Swap.
+type List interface {
+	Len() int
+	Item(at int) Value
+	Insert(at int, value Value)
+	Remove(at int) Value
+	Swap(i, j int)
+}
+
+// A Container is a Host that has # and is compared by value.
+type Container interface {
+	Len() int
+	Equal(other Host) bool
+}
+
+// A Lasting Host may live on where Lua can't reach it. While it Lasts, weak
+// tables keep it.
+type Lasting interface{ Lasts() bool }
+
+// A Sized Host holds memory that counts against the limit.
+type Sized interface{ Size() int }

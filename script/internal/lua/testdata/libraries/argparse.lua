@@ -1,0 +1,10 @@
+local parser = require "argparse"("game", "Plays a game.")
+parser:argument("level", "Where to start.")
+parser:option("-s --seed", "The seed.", "1"):convert(tonumber)
+parser:option("-m --mod", "A mod."):count("*")
+parser:flag("-v --verbose"):count("0-2")
+print(parser:get_help())
+local args = parser:parse { "crypt", "-vv", "--seed=7", "-m", "a", "-mb" }
+print(args.level, args.seed, args.verbose, table.concat(args.mod, "+"))
+print(parser:pparse { "crypt", "--sead", "2" })
+print(parser:pparse {})
