@@ -154,6 +154,9 @@ func (c *Collector) mark() {
 	} else if unreached > 0 {
 		m.destroyUnmarked(unreached)
 	}
+	if c.heap.Scripts != nil {
+		c.heap.Scripts.EndTrace(!m.unsure)
+	}
 	c.heap.BeginSweep(true)
 	c.last.Invalidate = time.Since(start) - c.last.Mark
 }

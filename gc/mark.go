@@ -3,6 +3,7 @@ package gc
 import (
 	"errors"
 	"fmt"
+	"math"
 	"runtime"
 
 	"github.com/marrow/marrow/internal/core"
@@ -90,7 +91,7 @@ func (m *marker) scan() {
 	if table.used >= minCrewPages && !m.serial {
 		helpers = min(runtime.GOMAXPROCS(0)-1, maxHelpers)
 	}
-	for m.scanContainers(); table.waiting() > 0; m.scanContainers() {
+	for m.scanQueues(); table.waiting() > 0; m.scanQueues() {
 		if helpers > 0 && table.waiting() >= minRoundPages {
 			for _, h := range m.crew.round(&m.scanner, helpers) {
 				m.takeEdges(&h.scanner)
@@ -103,6 +104,14 @@ func (m *marker) scan() {
 		m.takeEdges(&m.scanner)
 		m.scanLeftovers(&loose)
 	}
+}
+
+// scanQueues reads what scripts and containers have waiting.
+func (m *marker) scanQueues() {
+	if m.heap.Scripts != nil {
+		m.heap.Scripts.Trace(m, math.MaxInt)
+	}
+	m.scanContainers()
 }
 
 // takeEdges marks what a scanner's edges lead to, and clears those to the dead.

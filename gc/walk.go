@@ -56,7 +56,7 @@ func (w *walker) roots() {
 	}
 	w.kind = KindScript
 	if w.heap.Scripts != nil {
-		w.heap.Scripts.BeginTrace()
+		w.heap.Scripts.BeginWalk()
 		w.heap.Scripts.TraceRoots(w)
 	}
 }

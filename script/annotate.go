@@ -14,8 +14,7 @@ import (
 	"github.com/marrow/marrow/internal/call"
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
-	"github.com/marrow/marrow/internal/luavm"
-	lua "github.com/yuin/gopher-lua"
+	"github.com/marrow/marrow/script/internal/lua"
 )
 
 //go:embed library.d.lua
@@ -42,7 +41,7 @@ func (vm *VM) WriteAnnotations(w io.Writer) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(vm.globalTypes)) {
 		described := a.describe(vm.globalTypes[name])
-		if o := proxy[*object](luavm.Get(vm.state.Globals, lua.LString(name))); o != nil {
+		if o := proxy[*object](vm.state.Globals.Get(lua.String(name))); o != nil {
 			described = typeName(o.class.String())
 		}
 		if luaName.MatchString(name) {

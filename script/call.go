@@ -7,29 +7,28 @@ import (
 
 	"github.com/marrow/marrow/internal/call"
 	"github.com/marrow/marrow/internal/core"
-	"github.com/marrow/marrow/internal/luavm"
 	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/text"
-	lua "github.com/yuin/gopher-lua"
+	"github.com/marrow/marrow/script/internal/lua"
 )
 
-// function returns the class's own version of a function, or nil.
-func (vm *VM) function(c *core.Class, name string) *lua.LFunction {
+// function returns the class's own version of a function, or Nil.
+func (vm *VM) function(c *core.Class, name string) lua.Value {
 	f := call.Find(c, name)
 	switch {
 	case f == nil:
-		return nil
+		return lua.Nil
 	case f.Override != nil:
 		return f.Override.(*override).fn
-	case vm.natives[f] == nil:
+	case vm.natives[f].IsNil():
 		vm.natives[f] = vm.newNative(c.Native().Name+"."+name, f.Method, f.Signature, c.Native())
 	}
 	return vm.natives[f]
 }
 
-func (vm *VM) funcValue(fn reflect.Value, name string) lua.LValue {
+func (vm *VM) funcValue(fn reflect.Value, name string) lua.Value {
 	if fn.IsNil() {
-		return lua.LNil
+		return lua.Nil
 	}
 	return vm.newNative(name, fn, call.SignatureOf(fn.Type(), 0), nil)
 }
@@ -44,21 +43,21 @@ type native struct {
 	takesClass bool
 }
 
-func (vm *VM) newNative(name string, fn reflect.Value, s *call.Signature, receiver *core.Class) *lua.LFunction {
+func (vm *VM) newNative(name string, fn reflect.Value, s *call.Signature, receiver *core.Class) lua.Value {
 	n := &native{vm: vm, name: name, receiver: receiver, frame: s.NewFrame()}
 	n.invoke = n.frame.Invoker(fn, receiver != nil)
 	n.takesClass = slices.ContainsFunc(s.In, func(t *core.Type) bool {
 		return t.Reaches((*core.Field).Loads, func(t *core.Type) bool { return t.Kind == core.ClassRef })
 	})
-	return vm.state.Func(n.call)
+	return vm.state.Func(name, n.call)
 }
 
-func (n *native) call(L *lua.LState) int {
+func (n *native) call(L *lua.Thread) int {
 	vm, frame := n.vm, n.frame
-	if !vm.isSettled() && (n.takesClass || slices.ContainsFunc(luavm.Args(L, 1), func(v lua.LValue) bool { return proxy[*class](v) != nil })) {
+	if !vm.isSettled() && (n.takesClass || slices.ContainsFunc(L.Args(1), func(v lua.Value) bool { return proxy[*class](v) != nil })) {
 		vm.check(vm.settleIfFree())
 	}
-	args := luavm.Args(L, 1)
+	args := L.Args(1)
 	var self *core.Header
 	if n.receiver != nil {
 		self, args = n.self(L), args[1:]
@@ -78,15 +77,15 @@ func (n *native) call(L *lua.LState) int {
 	}
 	vm.check(n.invoke(self))
 	for i, t := range frame.Out {
-		luavm.Return(L, vm.detach(t, frame.Results[i]))
+		L.Push(vm.detach(t, frame.Results[i]))
 	}
 	return len(frame.Out)
 }
 
-func (n *native) self(L *lua.LState) *core.Header {
-	o := proxy[*object](L.Get(1))
+func (n *native) self(L *lua.Thread) *core.Header {
+	o := proxy[*object](L.Arg(1))
 	if o == nil || !o.header.Class.IsChildOf(n.receiver) {
-		n.vm.state.Raise("%s: want %s as self, got %s; call it with a colon", n.name, text.A(n.receiver.Name), describe(L.Get(1)))
+		n.vm.state.Raise("%s: want %s as self, got %s; call it with a colon", n.name, text.A(n.receiver.Name), describe(L.Arg(1)))
 	}
 	if !o.header.IsValid() {
 		n.vm.state.Raise("%s: %w", n.name, o.header.CheckAlive())
@@ -95,12 +94,8 @@ func (n *native) self(L *lua.LState) *core.Header {
 }
 
 // pass overwrites an argument or a result in a frame.
-func (vm *VM) pass(t *core.Type, a mem.Addr, v lua.LValue) error {
-	if n, ok := v.(lua.LNumber); ok && storePlainNumber(t, a, float64(n)) {
-		return nil
-	}
-	if s, ok := v.(lua.LString); ok && t.Kind == core.String && !t.Marshaled() {
-		*mem.At[string](a) = string(s)
+func (vm *VM) pass(t *core.Type, a mem.Addr, v lua.Value) error {
+	if vm.storePlain(t, a, v) {
 		return nil
 	}
 	t.Value(a).SetZero()
@@ -111,28 +106,27 @@ func (vm *VM) pass(t *core.Type, a mem.Addr, v lua.LValue) error {
 type override struct {
 	vm   *VM
 	name string
-	fn   *lua.LFunction
+	fn   lua.Value
 }
 
 func (o *override) Report(err error) { o.vm.onError(err) }
 
 func (o *override) Call(h *core.Header, frame *call.Frame) error {
 	vm := o.vm
-	return vm.protect(func(L *lua.LState) {
-		base := L.GetTop()
-		luavm.Return(L, o.fn, vm.object(h))
+	return vm.protect(func(L *lua.Thread) {
+		base := L.Top()
+		L.Push(o.fn, vm.object(h))
 		for i, t := range frame.In {
 			if a := frame.Args[i]; frame.Variadic && i == len(frame.In)-1 {
 				for j := range a.Slice().Len {
-					luavm.Return(L, vm.detach(t.Elem, t.Elem.Index(a.Slice().Data, j)))
+					L.Push(vm.detach(t.Elem, t.Elem.Index(a.Slice().Data, j)))
 				}
 			} else {
-				luavm.Return(L, vm.detach(t, a))
+				L.Push(vm.detach(t, a))
 			}
 		}
-		L.Call(L.GetTop()-base-1, len(frame.Out))
-		for i, t := range frame.Out {
-			o.result(i, t, frame.Results[i], L.Get(base+1+i))
+		for i, v := range L.CallPushed(base, len(frame.Out)) {
+			o.result(i, frame.Out[i], frame.Results[i], v)
 		}
 	})
 }
@@ -140,18 +134,19 @@ func (o *override) Call(h *core.Header, frame *call.Frame) error {
 // CallUntyped also serves for a plain function, with a nil h.
 func (o *override) CallUntyped(h *core.Header, args []any) (results []any, err error) {
 	vm := o.vm
-	err = vm.protect(func(L *lua.LState) {
-		base := L.GetTop()
-		if luavm.Return(L, o.fn); h != nil {
-			luavm.Return(L, vm.object(h))
+	err = vm.protect(func(L *lua.Thread) {
+		base := L.Top()
+		L.Push(o.fn)
+		if h != nil {
+			L.Push(vm.object(h))
 		}
 		for _, arg := range args {
-			luavm.Return(L, vm.fromAny(arg, "a Go function"))
+			L.Push(vm.fromAny(arg, "a Go function"))
 		}
-		L.Call(L.GetTop()-base-1, lua.MultRet)
-		results = make([]any, L.GetTop()-base)
-		for i := range results {
-			o.result(i, anyType, mem.AddrOf(&results[i]), L.Get(base+1+i))
+		values := L.CallPushed(base, lua.AllResults)
+		results = make([]any, len(values))
+		for i, v := range values {
+			o.result(i, anyType, mem.AddrOf(&results[i]), v)
 		}
 	})
 	if err != nil {
@@ -160,17 +155,13 @@ func (o *override) CallUntyped(h *core.Header, args []any) (results []any, err e
 	return results, nil
 }
 
-func (o *override) result(i int, t *core.Type, a mem.Addr, v lua.LValue) {
-	if t.Kind == core.Bool && luavm.IsNil(v) {
-		v = lua.LFalse // as from "return target and target.Alive"
+func (o *override) result(i int, t *core.Type, a mem.Addr, v lua.Value) {
+	if t.Kind == core.Bool && v.IsNil() {
+		v = lua.False // as from "return target and target.Alive"
 	} else if isDead(v) {
-		v = lua.LNil
+		v = lua.Nil
 	}
 	if err := o.vm.pass(t, a, v); err != nil {
-		where := ""
-		if p := o.fn.Proto; p != nil {
-			where = fmt.Sprintf("%s:%d: ", p.SourceName, p.LineDefined)
-		}
-		panic(luavm.NewError(fmt.Errorf("%s%s: result %d: %w", where, o.name, i+1, err)))
+		panic(lua.NewError(fmt.Errorf("%s%s: result %d: %w", o.fn.DefinedAt(), o.name, i+1, err)))
 	}
 }

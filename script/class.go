@@ -7,17 +7,16 @@ import (
 
 	"github.com/marrow/marrow/internal/call"
 	"github.com/marrow/marrow/internal/core"
-	"github.com/marrow/marrow/internal/luavm"
 	"github.com/marrow/marrow/internal/text"
-	lua "github.com/yuin/gopher-lua"
+	"github.com/marrow/marrow/script/internal/lua"
 )
 
 // A class is the one Lua value of a Go class or a script class.
 type class struct {
-	lua.LUserData
+	lua.Userdata
 	vm      *VM
 	core    *core.Class
-	members map[string]member // a cache
+	members memberCache
 
 	// Of a script class: what a script last said, and what is in force. They
 	// differ until settle, and are nil once a reload has removed the class.
@@ -29,8 +28,8 @@ type class struct {
 // A declaration is one call of class(...), with the functions added since.
 type declaration struct {
 	parent     string
-	properties *lua.LTable
-	functions  *lua.LTable
+	properties *lua.Table
+	functions  *lua.Table
 	where      string            // "name:line: "
 	places     map[string]string // where each function was added
 	load       int               // 0 outside a load
@@ -38,7 +37,11 @@ type declaration struct {
 
 // A propertySpec is the result of prop(...), but for the default, which is
 // kept beside it in a table so that the collector sees it.
-type propertySpec struct{ typeName, flags, where string }
+type propertySpec struct {
+	lua.Userdata
+	opaque
+	typeName, flags, where string
+}
 
 // class returns the Lua side of c. That of a heap's class is kept in the class, to be freed with it.
 func (vm *VM) class(c *core.Class) *class {
@@ -49,8 +52,8 @@ func (vm *VM) class(c *core.Class) *class {
 	if found != nil && found.vm == vm {
 		return found
 	}
-	found = &class{vm: vm, core: c, members: map[string]member{}}
-	found.Value, found.Metatable = found, vm.objectMeta
+	found = &class{vm: vm, core: c}
+	found.Host = found
 	if c.Heap == nil {
 		vm.goClasses[c] = found
 	} else {
@@ -59,17 +62,20 @@ func (vm *VM) class(c *core.Class) *class {
 	return found
 }
 
-func (vm *VM) classValue(c *core.Class) lua.LValue {
+func (vm *VM) classValue(c *core.Class) lua.Value {
 	if c == nil {
-		return lua.LNil
+		return lua.Nil
 	}
 	if c.Heap != nil && c.Heap != vm.heap {
 		vm.state.Raise("the class %s belongs to another heap", c.Name)
 	}
-	return &vm.class(c).LUserData
+	return vm.class(c).Value()
 }
 
 func (c *class) String() string { return c.core.Name }
+
+// Lasts keeps a class in weak tables, since its name always leads to it.
+func (c *class) Lasts() bool { return true }
 
 // An unknownName is the error for a class that nothing has declared so far.
 type unknownName struct{ name, message string }
@@ -109,16 +115,16 @@ func (vm *VM) classNames() (names []string) {
 }
 
 // checkClass takes a class or its name, and returns it ready for use.
-func (vm *VM) checkClass(L *lua.LState, n int) *core.Class {
-	c := proxy[*class](L.Get(n))
+func (vm *VM) checkClass(L *lua.Thread, n int) *core.Class {
+	c := proxy[*class](L.Arg(n))
 	if c == nil {
-		name, ok := L.Get(n).(lua.LString)
+		name, ok := L.Arg(n).AsString()
 		if !ok {
-			vm.state.Raise("argument %d: want a class or its name, got %s", n, describe(L.Get(n)))
+			vm.state.Raise("argument %d: want a class or its name, got %s", n, describe(L.Arg(n)))
 		}
-		_, err := vm.await(string(name))
+		_, err := vm.await(name)
 		vm.check(err)
-		found, err := vm.lookUp(string(name))
+		found, err := vm.lookUp(name)
 		vm.check(err)
 		c = vm.class(found)
 	}
@@ -127,11 +133,14 @@ func (vm *VM) checkClass(L *lua.LState, n int) *core.Class {
 }
 
 // declare is class(name, parent, properties).
-func (vm *VM) declare(L *lua.LState) int {
+func (vm *VM) declare(L *lua.Thread) int {
 	name := L.CheckString(1)
-	d := &declaration{properties: L.OptTable(3, luavm.NewTable()), functions: luavm.NewTable(),
+	d := &declaration{properties: vm.state.NewTable(0, 0), functions: vm.state.NewTable(0, 0),
 		places: map[string]string{}, where: vm.state.Where(0), load: vm.loadNumber()}
-	if parent := proxy[*class](L.Get(2)); parent != nil {
+	if !L.Arg(3).IsNil() {
+		d.properties = L.CheckTable(3)
+	}
+	if parent := proxy[*class](L.Arg(2)); parent != nil {
 		d.parent = parent.core.Name
 	} else {
 		d.parent = L.CheckString(2)
@@ -151,7 +160,7 @@ func (vm *VM) declare(L *lua.LState) int {
 	}
 	c.declaration, c.outdated = d, true
 	vm.touch(c)
-	return luavm.Return(L, &c.LUserData)
+	return L.Return(c.Value())
 }
 
 // classToDeclare returns the class of that name that an earlier VM left, or
@@ -165,24 +174,25 @@ func (vm *VM) classToDeclare(name string) *core.Class {
 }
 
 // declareProperty is prop(type, default, flags).
-func (vm *VM) declareProperty(L *lua.LState) int {
-	spec := &propertySpec{flags: L.OptString(3, ""), where: vm.state.Where(0)}
-	if c := proxy[*class](L.Get(1)); c != nil {
+func (vm *VM) declareProperty(L *lua.Thread) int {
+	spec := &propertySpec{opaque: opaque{vm, "a property's description"}, flags: L.OptString(3, ""), where: vm.state.Where(0)}
+	if c := proxy[*class](L.Arg(1)); c != nil {
 		spec.typeName = c.core.Name
 	} else {
 		spec.typeName = L.CheckString(1)
 	}
-	pair := luavm.NewTable()
-	pair.RawSetString("spec", &lua.LUserData{Value: spec, Metatable: lua.LNil})
-	pair.RawSetString("default", L.Get(2))
-	return luavm.Return(L, pair)
+	spec.Host = spec
+	pair := vm.state.NewTable(0, 2)
+	vm.state.Set(pair, lua.String("spec"), spec.Value())
+	vm.state.Set(pair, lua.String("default"), L.Arg(2))
+	return L.Return(pair.Value())
 }
 
 // splitProperty returns a nil spec for a plain value, which is a new default.
-func splitProperty(v lua.LValue) (spec *propertySpec, value lua.LValue) {
-	if pair, ok := v.(*lua.LTable); ok {
-		if spec := proxy[*propertySpec](pair.RawGetString("spec")); spec != nil {
-			return spec, pair.RawGetString("default")
+func splitProperty(v lua.Value) (spec *propertySpec, value lua.Value) {
+	if pair := v.AsTable(); pair != nil {
+		if spec := proxy[*propertySpec](pair.Get(lua.String("spec"))); spec != nil {
+			return spec, pair.Get(lua.String("default"))
 		}
 	}
 	return nil, v
@@ -192,41 +202,40 @@ func splitProperty(v lua.LValue) (spec *propertySpec, value lua.LValue) {
 var classDefault = &core.Field{Name: "a class's default"}
 
 // Index gives Super, a function as this class has it, or a copy of a default.
-func (c *class) Index(key lua.LValue) lua.LValue {
+func (c *class) Index(key lua.Value, symbol lua.Symbol) lua.Value {
 	vm, name := c.vm, key.String()
-	vm.check(vm.settleFor(c))
+	if !vm.isSettled() || c.core.Abstract {
+		vm.check(vm.settleFor(c))
+	}
 	if name == "Super" {
 		return vm.classValue(c.core.Super)
 	}
-	m, ok := c.members[name]
-	if !ok {
-		m = c.findMember(name)
-	}
+	m := c.member(name, symbol)
 	switch f := m.property; {
-	case m.function != nil:
+	case m.function.IsTrue():
 		return m.function
 	case f != nil:
 		box := f.Of(c.core.NewDefault())
 		return (&view{vm: vm, step: boxed, t: f.Type, box: box, boxReach: f.Reach(), readOnly: classDefault}).value(box)
 	}
-	return lua.LNil
+	return lua.Nil
 }
 
 // SetIndex adds a function to a script class.
-func (c *class) SetIndex(key, value lua.LValue) {
+func (c *class) SetIndex(key lua.Value, _ lua.Symbol, value lua.Value) {
 	vm, d := c.vm, c.declaration
-	name, isName := key.(lua.LString)
+	name, isName := key.AsString()
 	switch {
 	case d == nil:
 		vm.state.Raise("%s is no script class; derive one from it with class(...)", c)
-	case !isName || value.Type() != lua.LTFunction:
+	case !isName || !value.IsFunction():
 		vm.state.Raise("only functions can be added to %s; properties and defaults go in class(...)", c)
 	case d == c.defined:
-		vm.check(c.checkFunction(string(name), c.core.Native(), c.core.Props))
+		vm.check(c.checkFunction(name, c.core.Native(), c.core.Props))
 	}
 	vm.state.Set(d.functions, key, value)
 	if d != c.defined {
-		d.places[string(name)] = vm.state.Where(0)
+		d.places[name] = vm.state.Where(0)
 	}
 	vm.touch(c)
 	if vm.chunks == 0 {
@@ -239,13 +248,13 @@ func (c *class) addOverrides() {
 	if c.defined == nil {
 		return
 	}
-	for key, fn := range luavm.Pairs(c.defined.functions) {
+	for key, fn := range c.defined.functions.All() {
 		name := key.String()
 		base := call.Find(c.core, name)
 		if base == nil {
 			base = &call.Function{Name: name, Owner: c.core}
 		}
-		c.core.Functions[name] = base.Overridden(&override{c.vm, c.core.Name + "." + name, fn.(*lua.LFunction)})
+		c.core.Functions[name] = base.Overridden(&override{c.vm, c.core.Name + "." + name, fn})
 	}
 }
 

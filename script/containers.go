@@ -5,17 +5,16 @@ import (
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
-	"github.com/marrow/marrow/internal/luavm"
 	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/prop"
 	"github.com/marrow/marrow/internal/text"
-	lua "github.com/yuin/gopher-lua"
+	"github.com/marrow/marrow/script/internal/lua"
 )
 
 // position returns a key's index from 0, if it is a whole number from 1 to n.
-func position(key lua.LValue, n int) (int, bool) {
-	number, _ := key.(lua.LNumber)
-	return int(number) - 1, number >= 1 && number <= lua.LNumber(n) && lua.LNumber(int(number)) == number
+func position(key lua.Value, n int) (int, bool) {
+	number, _ := key.AsNumber()
+	return int(number) - 1, number >= 1 && number <= float64(n) && float64(int(number)) == number
 }
 
 // A listView is a slice or an array.
@@ -27,28 +26,25 @@ func (v listView) at(i int) *view {
 	return element
 }
 
-func (v listView) Len() int {
-	_, n := v.t.Elements(v.resolve())
-	return n
-}
+func (v listView) Item(at int) lua.Value { return v.Index(lua.Int(at), 0) }
 
-func (v listView) Index(key lua.LValue) lua.LValue {
+func (v listView) Index(key lua.Value, _ lua.Symbol) lua.Value {
 	first, n := v.t.Elements(v.resolve())
 	i, ok := position(key, n)
 	if !ok {
-		if key.Type() != lua.LTNumber {
+		if key.Type() != lua.TypeNumber {
 			v.fail("want an index, got %s", describe(key))
 		}
-		return lua.LNil
+		return lua.Nil
 	}
 	a := v.t.Elem.Index(first, i)
-	if value := v.vm.scalar(v.t.Elem, a); value != nil {
+	if value, ok := v.vm.scalar(v.t.Elem, a); ok {
 		return value
 	}
 	return v.at(i).value(a)
 }
 
-func (v listView) SetIndex(key, value lua.LValue) {
+func (v listView) SetIndex(key lua.Value, _ lua.Symbol, value lua.Value) {
 	n := v.Len()
 	switch i, ok := position(key, n+1); {
 	case !ok || i == n && v.t.Kind == core.Array:
@@ -57,7 +53,7 @@ func (v listView) SetIndex(key, value lua.LValue) {
 		element := v.at(i)
 		converted := element.convert(value)
 		element.replace(element.resolve(), converted)
-	case !luavm.IsNil(value):
+	case !value.IsNil():
 		v.Insert(n+1, value)
 	}
 }
@@ -76,7 +72,7 @@ func (v listView) resize(i int) reflect.Value {
 	return v.t.Value(a)
 }
 
-func (v listView) Insert(at int, value lua.LValue) {
+func (v listView) Insert(at int, value lua.Value) {
 	element := v.at(at - 1)
 	converted := element.convert(value)
 	element.checkAdded(converted)
@@ -91,7 +87,7 @@ func (v listView) Insert(at int, value lua.LValue) {
 	v.commit()
 }
 
-func (v listView) Remove(at int) lua.LValue {
+func (v listView) Remove(at int) lua.Value {
 	removed := v.vm.detachAs(ownReach(v.reach()), v.t.Elem, v.at(at-1).resolve())
 	list := v.resize(at - 1)
 	n := list.Len()
@@ -118,15 +114,15 @@ func (v listView) Swap(i, j int) {
 	v.commit()
 }
 
-func (v listView) Iterate() func() (key, value lua.LValue) {
+func (v listView) Iterate() func() (key, value lua.Value) {
 	i := 0
-	return func() (key, value lua.LValue) {
+	return func() (key, value lua.Value) {
 		i++
 		if i > v.Len() {
-			return lua.LNil, lua.LNil
+			return lua.Nil, lua.Nil
 		}
-		key = v.vm.state.Number(float64(i))
-		return key, v.Index(key)
+		key = lua.Int(i)
+		return key, v.Index(key, 0)
 	}
 }
 
@@ -138,7 +134,7 @@ func (v mapView) at(key mem.Addr) *view {
 	return entry
 }
 
-func (v mapView) keyOf(key lua.LValue) mem.Addr {
+func (v mapView) keyOf(key lua.Value) mem.Addr {
 	a := v.t.Key.New()
 	if err := (converter{vm: v.vm, room: maxNesting}).storeKey(v.t.Key, a, key); err != nil {
 		v.fail("the key: %w", err)
@@ -156,40 +152,38 @@ func (v mapView) checkKey(key mem.Addr) {
 	}
 }
 
-// lookUp returns Go's nil for a missing key.
-func (v mapView) lookUp(key mem.Addr) lua.LValue {
+func (v mapView) lookUp(key mem.Addr) (value lua.Value, isThere bool) {
 	found := v.t.Value(v.resolve()).MapIndex(v.t.Key.Value(key))
 	if !found.IsValid() {
-		return nil
+		return lua.Nil, false
 	}
-	return v.at(key).value(v.t.Elem.Box(found))
+	return v.at(key).value(v.t.Elem.Box(found)), true
 }
 
-func isDead(v lua.LValue) bool {
+func isDead(v lua.Value) bool {
 	o := proxy[*object](v)
 	return o != nil && !o.header.IsValid()
 }
 
-func (v mapView) Index(key lua.LValue) lua.LValue {
-	if !luavm.IsNil(key) && !isDead(key) {
-		if value := v.lookUp(v.keyOf(key)); value != nil {
-			return value
-		}
+func (v mapView) Index(key lua.Value, _ lua.Symbol) lua.Value {
+	if key.IsNil() || isDead(key) {
+		return lua.Nil
 	}
-	return lua.LNil
+	value, _ := v.lookUp(v.keyOf(key))
+	return value
 }
 
-func (v mapView) SetIndex(key, value lua.LValue) {
+func (v mapView) SetIndex(key lua.Value, _ lua.Symbol, value lua.Value) {
 	v.checkWritable()
-	if luavm.IsNil(key) {
+	if key.IsNil() {
 		v.fail("the key is nil")
 	}
-	if isDead(key) && luavm.IsNil(value) {
+	if isDead(key) && value.IsNil() {
 		return // the collector removes the entry
 	}
 	entry := v.at(v.keyOf(key))
 	var element reflect.Value
-	if !luavm.IsNil(value) { // any key may be removed
+	if !value.IsNil() { // any key may be removed
 		v.checkKey(entry.key)
 		converted := entry.convert(value)
 		if old := v.t.Value(v.resolve()).MapIndex(v.t.Key.Value(entry.key)); old.IsValid() && !entry.t.IsScalar() {
@@ -204,22 +198,22 @@ func (v mapView) SetIndex(key, value lua.LValue) {
 }
 
 // Iterate goes in the order of the keys, so that a game is repeatable.
-func (v mapView) Iterate() func() (key, value lua.LValue) {
+func (v mapView) Iterate() func() (key, value lua.Value) {
 	var keys []mem.Addr
 	for key := range v.t.Value(v.resolve()).Seq() {
 		keys = append(keys, v.t.Key.Box(key))
 	}
 	v.vm.state.Charge(len(keys))
 	slices.SortFunc(keys, func(a, b mem.Addr) int { return prop.KeyOrder{}.Compare(v.t.Key, a, b) })
-	return func() (key, value lua.LValue) {
+	return func() (key, value lua.Value) {
 		for len(keys) > 0 {
 			next := keys[0]
 			keys = keys[1:]
-			key, value = v.vm.detach(v.t.Key, next), v.lookUp(next)
-			if value != nil && !luavm.IsNil(key) {
+			key := v.vm.detach(v.t.Key, next)
+			if value, isThere := v.lookUp(next); isThere && !key.IsNil() {
 				return key, value
 			}
 		}
-		return lua.LNil, lua.LNil
+		return lua.Nil, lua.Nil
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"maps"
 
 	"github.com/marrow/marrow/internal/core"
-	"github.com/marrow/marrow/internal/luavm"
+	"github.com/marrow/marrow/script/internal/lua"
 	"github.com/marrow/marrow/script/internal/reload"
 )
 
@@ -22,7 +22,7 @@ func (vm *VM) touch(c *class) {
 	c.touched = true
 	vm.unsettled = append(vm.unsettled, c)
 	for _, member := range reload.Family([]*core.Class{c.core}) {
-		clear(vm.class(member).members)
+		vm.class(member).members.clear()
 	}
 }
 
@@ -67,7 +67,7 @@ func (vm *VM) settle() error {
 			return nil
 		}
 		if errors.Is(err, core.ErrInUse) {
-			return luavm.NewError(err)
+			return lua.NewError(err)
 		}
 		ran, fileErr := vm.runNextFile()
 		if missing, ok := errors.AsType[*unknownName](err); ok && fileErr == nil {
@@ -77,7 +77,7 @@ func (vm *VM) settle() error {
 			return fileErr
 		}
 		if !ran {
-			return luavm.NewError(err)
+			return lua.NewError(err)
 		}
 	}
 	return nil
@@ -155,7 +155,7 @@ func (vm *VM) linkFunctions(classes []*core.Class) {
 	}
 	vm.unsettled = nil
 	for _, c := range classes {
-		clear(vm.class(c).members)
+		vm.class(c).members.clear()
 		if c.IsDefined() {
 			c.Functions = maps.Clone(c.Super.Functions)
 			vm.class(c).addOverrides()

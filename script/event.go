@@ -2,28 +2,29 @@ package script
 
 import (
 	"github.com/marrow/marrow/internal/core"
-	"github.com/marrow/marrow/internal/luavm"
 	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/text"
-	lua "github.com/yuin/gopher-lua"
+	"github.com/marrow/marrow/script/internal/lua"
 )
 
 type eventView struct{ *view }
 
-func (v eventView) Index(key lua.LValue) lua.LValue {
-	method := luavm.Get(v.vm.eventMethods, key)
-	if luavm.IsNil(method) {
+func (v eventView) Index(key lua.Value, _ lua.Symbol) lua.Value {
+	method := v.vm.eventMethods.Get(key)
+	if method.IsNil() {
 		v.fail("an event has Bind, Unbind and Broadcast, and no %s", text.Safe(key.String()))
 	}
 	return method
 }
 
-func (v eventView) SetIndex(_, _ lua.LValue) { v.fail("an event has no fields; use its Bind") }
+func (v eventView) SetIndex(lua.Value, lua.Symbol, lua.Value) {
+	v.fail("an event has no fields; use its Bind")
+}
 
-func (vm *VM) checkEvent(L *lua.LState) eventView {
-	v := proxy[eventView](L.Get(1))
+func (vm *VM) checkEvent(L *lua.Thread) eventView {
+	v := proxy[eventView](L.Arg(1))
 	if v.view == nil {
-		vm.state.Raise("want an event, got %s; call its functions with a colon", describe(L.Get(1)))
+		vm.state.Raise("want an event, got %s; call its functions with a colon", describe(L.Arg(1)))
 	}
 	return v
 }
@@ -56,30 +57,30 @@ func (v eventView) listen(j *job) {
 }
 
 // checkListener counts arguments as Lua does for a method: from after the colon.
-func (vm *VM) checkListener(L *lua.LState, usage string) *object {
-	o := proxy[*object](L.Get(2))
+func (vm *VM) checkListener(L *lua.Thread, usage string) *object {
+	o := proxy[*object](L.Arg(2))
 	if o == nil {
-		vm.state.Raise("argument 1: want an object, the listener, got %s; write %s", describe(L.Get(2)), usage)
+		vm.state.Raise("argument 1: want an object, the listener, got %s; write %s", describe(L.Arg(2)), usage)
 	}
 	return o
 }
 
 // bind is event:Bind(listener, closure or name).
-func (vm *VM) bind(L *lua.LState) int {
+func (vm *VM) bind(L *lua.Thread) int {
 	const usage = `Bind(self, fn) or Bind(self, "Name")`
 	v, listener := vm.checkEvent(L), vm.checkListener(L, usage)
 	vm.check(listener.header.CheckAlive())
-	if name, ok := L.Get(3).(lua.LString); ok {
+	if name, ok := L.Arg(3).AsString(); ok {
 		vm.check(vm.settleFor(listener.class))
 		v.change(func(e *core.Event) {
-			_, err := e.BindFunction(listener.header, string(name), v.t.Elem)
+			_, err := e.BindFunction(listener.header, name, v.t.Elem)
 			v.check(err)
 		})
 		return 0
 	}
-	handler, ok := L.Get(3).(*lua.LFunction)
-	if !ok {
-		vm.state.Raise("argument 2: want a function or its name, got %s; write %s", describe(L.Get(3)), usage)
+	handler := L.Arg(3)
+	if !handler.IsFunction() {
+		vm.state.Raise("argument 2: want a function or its name, got %s; write %s", describe(L.Arg(3)), usage)
 	}
 	event := mem.At[core.Event](v.resolve())
 	v.listen(listener.addJob(handler))
@@ -89,7 +90,7 @@ func (vm *VM) bind(L *lua.LState) int {
 	return 0
 }
 
-func (vm *VM) unbind(L *lua.LState) int {
+func (vm *VM) unbind(L *lua.Thread) int {
 	v, listener := vm.checkEvent(L), vm.checkListener(L, "Unbind(self)")
 	unbinding := mem.At[core.Event](v.resolve()).UnbindForNow(listener.header)
 	vm.onRollback(unbinding.TakeBack)
@@ -97,12 +98,12 @@ func (vm *VM) unbind(L *lua.LState) int {
 	return 0
 }
 
-func (vm *VM) broadcast(L *lua.LState) int {
+func (vm *VM) broadcast(L *lua.Thread) int {
 	v := vm.checkEvent(L)
 	t := v.t.Elem
 	arg := t.New()
-	if t.Size > 0 || L.GetTop() > 1 {
-		v.check(vm.storeShared(t, arg, L.Get(2)))
+	if t.Size > 0 || L.ArgCount() > 1 {
+		v.check(vm.storeShared(t, arg, L.Arg(2)))
 	}
 	vm.check(mem.At[core.Event](v.resolve()).Broadcast(func(b *core.Binding) error {
 		vm.state.Charge(1)
@@ -117,8 +118,8 @@ func (j *job) Handle(t *core.Type, arg mem.Addr) error {
 	if vm.state == nil {
 		return nil // Close did not find it: see forgetLostJobs
 	}
-	return vm.protect(func(*lua.LState) {
-		args := make([]lua.LValue, 0, 1)
+	return vm.protect(func(*lua.Thread) {
+		args := make([]lua.Value, 0, 1)
 		if t.Size > 0 {
 			args = append(args, vm.detach(t, arg))
 		}

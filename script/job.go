@@ -6,17 +6,16 @@ import (
 	"time"
 
 	"github.com/marrow/marrow/internal/core"
-	"github.com/marrow/marrow/internal/luavm"
-	lua "github.com/yuin/gopher-lua"
+	"github.com/marrow/marrow/script/internal/lua"
 )
 
 // A job is Lua that an object keeps for later: a closure that is bound to an
 // event, or a task, which is a coroutine that waits for an event or a time.
 type job struct {
 	owner  *object
-	value  lua.LValue    // the closure or the coroutine; nil once it has ended
-	thread *luavm.Thread // nil for a closure
-	load   int           // the load that made it, or 0
+	value  lua.Value   // the closure or the coroutine; nil once it has ended
+	thread *lua.Thread // nil for a closure
+	load   int         // the load that made it, or 0
 
 	binding *core.Binding
 	source  *core.Header // the object that has the event, if any
@@ -28,14 +27,18 @@ type job struct {
 	slot  int    // in the timers, from 1; 0 if it is not there
 }
 
-func (o *object) addJob(value lua.LValue) *job {
+const jobSize = 160 // with its binding
+
+func (o *object) addJob(value lua.Value) *job {
 	vm := o.class.vm
+	vm.state.Allocate(jobSize)
 	if len(o.jobs) == cap(o.jobs) {
 		o.pruneJobs()
 		o.jobs = slices.Grow(o.jobs, len(o.jobs))
 	}
 	j := &job{owner: o, value: value, load: vm.loadNumber()}
 	o.jobs = append(o.jobs, j)
+	vm.state.Tracer.Add(value) // the trace under way may be past o
 	if vm.loading != nil {
 		vm.loading.OnRollback(j.end)
 	}
@@ -52,7 +55,7 @@ func (o *object) pruneJobs() {
 		if j.binding != nil && (j.binding.Removed || j.source != nil && j.source.Heap == nil) {
 			j.end()
 		}
-		return j.value == nil
+		return j.value.IsNil()
 	})
 }
 
@@ -122,8 +125,8 @@ func (j *job) stopWaiting() {
 // end stops j for good. A task that is running goes on until it waits.
 func (j *job) end() {
 	j.stopWaiting()
-	j.value = nil
-	if j.thread != nil && j.thread.Status() == "suspended" {
+	j.value = lua.Nil
+	if j.thread != nil && j.thread.Status() == lua.Suspended {
 		j.thread.Kill()
 	}
 }

@@ -3,87 +3,70 @@ package script
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
-	"github.com/marrow/marrow/internal/luavm"
-	"github.com/marrow/marrow/internal/prop"
 	"github.com/marrow/marrow/internal/text"
+	"github.com/marrow/marrow/script/internal/lua"
 	"github.com/marrow/marrow/uobject"
-	lua "github.com/yuin/gopher-lua"
 )
 
 // costOfAllocation is what an object or a task takes from the budget.
 const costOfAllocation = 50
 
-type library = map[string]lua.LGFunction
-
 // openLibrary installs the globals. library.d.lua describes them to editors.
 func (vm *VM) openLibrary() {
-	table := func(functions library) *lua.LTable {
-		t := luavm.NewTable()
-		vm.state.Install(t, functions)
-		return t
-	}
-	toString := func(L *lua.LState) int { return luavm.Return(L, lua.LString(fmt.Sprint(proxy[any](L.Get(1))))) }
-	vm.eventMethods = table(library{"Bind": vm.bind, "Unbind": vm.unbind, "Broadcast": vm.broadcast})
-	vm.objectMeta = table(library{"__tostring": toString})
-	vm.viewMeta = table(library{"__tostring": toString, "__eq": equal, "__len": func(L *lua.LState) int {
-		return luavm.Return(L, vm.state.Number(float64(proxy[viewer](L.Get(1)).base().length())))
-	}})
-	vm.objectMeta.RawSetString("__metatable", lua.LFalse)
-	vm.viewMeta.RawSetString("__metatable", lua.LFalse)
-
-	vm.state.Install(vm.state.Globals, library{
+	vm.eventMethods = vm.state.NewTable(0, 0)
+	vm.state.Install(vm.eventMethods, lua.Library{"Bind": vm.bind, "Unbind": vm.unbind, "Broadcast": vm.broadcast})
+	vm.state.Install(vm.state.Globals, lua.Library{
 		"class": vm.declare, "prop": vm.declareProperty, "require": vm.require,
 		"start": vm.start, "wait": vm.wait, "stop": vm.stop,
 		"spawn": vm.spawn, "duplicate": vm.duplicate, "move": vm.move, "destroy": vm.destroy,
 		"loadasset": vm.loadAsset, "find": vm.find, "findall": vm.findAll, "has": vm.has, "copy": vm.copy,
-		"findclass": func(L *lua.LState) int {
+		"findclass": func(L *lua.Thread) int {
 			c, err := vm.await(L.CheckString(1))
 			vm.check(err)
-			return luavm.Return(L, vm.classValue(c))
+			return L.Return(vm.classValue(c))
 		},
-		"isvalid": func(L *lua.LState) int {
-			o := proxy[*object](L.Get(1))
-			return luavm.Return(L, lua.LBool(o != nil && o.header.IsValid()))
+		"isvalid": func(L *lua.Thread) int {
+			o := proxy[*object](L.Arg(1))
+			return L.Return(lua.Bool(o != nil && o.header.IsValid()))
 		},
-		"isa": func(L *lua.LState) int {
-			base, c := vm.checkClass(L, 2), proxy[*class](L.Get(1))
-			if o := proxy[*object](L.Get(1)); o != nil {
+		"isa": func(L *lua.Thread) int {
+			base, c := vm.checkClass(L, 2), proxy[*class](L.Arg(1))
+			if o := proxy[*object](L.Arg(1)); o != nil {
 				c = o.class
 			} else if c != nil {
 				vm.check(vm.settleFor(c))
 			}
-			return luavm.Return(L, lua.LBool(c != nil && c.core.IsChildOf(base)))
+			return L.Return(lua.Bool(c != nil && c.core.IsChildOf(base)))
 		},
-		"classof": func(L *lua.LState) int { return luavm.Return(L, &vm.checkObject(L, 1).class.LUserData) },
-		"outerof": func(L *lua.LState) int { return luavm.Return(L, vm.object(vm.checkLive(L, 1).header.Outer)) },
-		"nameof": func(L *lua.LState) int {
-			return luavm.Return(L, lua.LString(handle.PublicObject(vm.checkObject(L, 1).header).UObject().Name()))
+		"classof": func(L *lua.Thread) int { return L.Return(vm.checkObject(L, 1).class.Value()) },
+		"outerof": func(L *lua.Thread) int { return L.Return(vm.object(vm.checkLive(L, 1).header.Outer)) },
+		"nameof": func(L *lua.Thread) int {
+			return L.Return(lua.String(handle.PublicObject(vm.checkObject(L, 1).header).UObject().Name()))
 		},
 	})
 }
 
-func (vm *VM) checkObject(L *lua.LState, n int) *object {
-	o := proxy[*object](L.Get(n))
+func (vm *VM) checkObject(L *lua.Thread, n int) *object {
+	o := proxy[*object](L.Arg(n))
 	if o == nil {
-		vm.state.Raise("argument %d: want an object, got %s", n, describe(L.Get(n)))
+		vm.state.Raise("argument %d: want an object, got %s", n, describe(L.Arg(n)))
 	}
 	return o
 }
 
-func (vm *VM) checkLive(L *lua.LState, n int) *object {
+func (vm *VM) checkLive(L *lua.Thread, n int) *object {
 	o := vm.checkObject(L, n)
 	vm.check(o.header.CheckAlive())
 	return o
 }
 
 // optOuter returns nil for the top of the heap.
-func (vm *VM) optOuter(L *lua.LState, n int) *core.Header {
-	if luavm.IsNil(L.Get(n)) {
+func (vm *VM) optOuter(L *lua.Thread, n int) *core.Header {
+	if L.Arg(n).IsNil() {
 		return nil
 	}
 	return vm.checkLive(L, n).header
@@ -96,36 +79,36 @@ func (vm *VM) publicOuter(h *core.Header) uobject.Outer {
 	return handle.PublicObject(h)
 }
 
-func (vm *VM) spawn(L *lua.LState) int {
+func (vm *VM) spawn(L *lua.Thread) int {
 	c, outer, name := vm.checkClass(L, 1), vm.optOuter(L, 2), L.OptString(3, "")
 	vm.check(vm.heap.CanSpawn(c, outer))
 	if name != "" {
 		vm.check(vm.heap.CanName(outer, name, nil))
 	}
 	vm.state.Charge(costOfAllocation)
-	return luavm.Return(L, vm.object(vm.heap.Spawn(c, outer, name)))
+	return L.Return(vm.object(vm.heap.Spawn(c, outer, name)))
 }
 
-func (vm *VM) duplicate(L *lua.LState) int {
+func (vm *VM) duplicate(L *lua.Thread) int {
 	original := vm.checkLive(L, 1).header
 	outer, before := original.Outer, vm.heap.Newest()
-	if L.GetTop() > 1 {
+	if L.ArgCount() > 1 {
 		outer = vm.optOuter(L, 2)
 	}
 	copied, err := uobject.Duplicate(handle.PublicObject(original).UObject(), vm.publicOuter(outer))
 	vm.check(err)
 	vm.state.Charge(costOfAllocation * int(vm.heap.Newest()-before))
-	return luavm.Return(L, vm.object(core.HeaderOf(copied)))
+	return L.Return(vm.object(core.HeaderOf(copied)))
 }
 
-func (vm *VM) move(L *lua.LState) int {
+func (vm *VM) move(L *lua.Thread) int {
 	h := vm.checkLive(L, 1).header
 	vm.check(uobject.Move(handle.PublicObject(h), vm.publicOuter(vm.optOuter(L, 2)), L.OptString(3, "")))
 	return 0
 }
 
-func (vm *VM) destroy(L *lua.LState) int {
-	if luavm.IsNil(L.Get(1)) {
+func (vm *VM) destroy(L *lua.Thread) int {
+	if L.Arg(1).IsNil() {
 		return 0
 	}
 	h := vm.checkObject(L, 1).header
@@ -138,14 +121,14 @@ func (vm *VM) destroy(L *lua.LState) int {
 	return 0
 }
 
-func (vm *VM) find(L *lua.LState) int {
-	return luavm.Return(L, vm.object(vm.heap.Find(vm.optOuter(L, 2), L.CheckString(1))))
+func (vm *VM) find(L *lua.Thread) int {
+	return L.Return(vm.object(vm.heap.Find(vm.optOuter(L, 2), L.CheckString(1))))
 }
 
 // loadAsset gives nil for nil, which is how an empty Soft reads.
-func (vm *VM) loadAsset(L *lua.LState) int {
-	if luavm.IsNil(L.Get(1)) {
-		return luavm.Return(L, lua.LNil)
+func (vm *VM) loadAsset(L *lua.Thread) int {
+	if L.Arg(1).IsNil() {
+		return L.Return(lua.Nil)
 	}
 	path := L.CheckString(1)
 	vm.check(vm.settleIfFree()) // or the classes that were just declared would load as placeholders
@@ -155,10 +138,10 @@ func (vm *VM) loadAsset(L *lua.LState) int {
 	if err != nil {
 		vm.state.Raise("loadasset %s: %w", text.Safe(path), errors.Unwrap(err))
 	}
-	return luavm.Return(L, vm.object(core.HeaderOf(loaded)))
+	return L.Return(vm.object(core.HeaderOf(loaded)))
 }
 
-func (vm *VM) findAll(L *lua.LState) int {
+func (vm *VM) findAll(L *lua.Thread) int {
 	c, outer := vm.checkClass(L, 1), vm.optOuter(L, 2)
 	var found []*core.Header
 	if outer == nil {
@@ -170,35 +153,24 @@ func (vm *VM) findAll(L *lua.LState) int {
 	found = slices.DeleteFunc(found, func(h *core.Header) bool { return !h.Class.IsChildOf(c) })
 	// Slots are reused, so their order would depend on when collections ran.
 	slices.SortFunc(found, func(a, b *core.Header) int { return cmp.Compare(a.Serial, b.Serial) })
-	list := luavm.NewTable()
+	list := vm.state.NewTable(len(found), 0)
 	for _, h := range found {
-		list.Append(vm.object(h))
+		vm.state.Append(list, vm.object(h))
 	}
-	return luavm.Return(L, list)
+	return L.Return(list.Value())
 }
 
-func (vm *VM) has(L *lua.LState) int {
+func (vm *VM) has(L *lua.Thread) int {
 	c, name := vm.checkObject(L, 1).class, L.CheckString(2)
 	vm.check(vm.settleFor(c))
-	return luavm.Return(L, lua.LBool(c.core.Prop(name) != nil || c.core.Functions[name] != nil))
+	return L.Return(lua.Bool(c.core.Prop(name) != nil || c.core.Functions[name] != nil))
 }
 
 // copy turns a view into a value of its own. It returns anything else as it is.
-func (vm *VM) copy(L *lua.LState) int {
+func (vm *VM) copy(L *lua.Thread) int {
 	source := proxy[viewer](L.CheckAny(1))
 	if source == nil {
-		return luavm.Return(L, L.Get(1))
+		return L.Return(L.Arg(1))
 	}
-	return luavm.Return(L, source.base().copy())
-}
-
-// equal compares two views by value, or by address if Lua can't see the value.
-func equal(L *lua.LState) int {
-	a, b := proxy[viewer](L.Get(1)).base(), proxy[viewer](L.Get(2)).base()
-	first, second := a.resolve(), b.resolve()
-	if a.t.IsList() || a.t.Kind == core.Map {
-		a.vm.state.Charge(a.length() * int(a.t.Elem.Size) / bytesPerInstruction)
-	}
-	isHandle := a.t.HoldsMutex() || a.t.Kind == core.Struct && len(a.t.Props) == 0 && !a.t.Marshaled()
-	return luavm.Return(L, lua.LBool(a.t.Go == b.t.Go && (first == second || !isHandle && prop.Equal(a.t, first, second))))
+	return L.Return(source.base().copy())
 }

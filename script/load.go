@@ -10,20 +10,19 @@ import (
 	"strings"
 
 	"github.com/marrow/marrow/internal/core"
-	"github.com/marrow/marrow/internal/luavm"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/watch"
 	"github.com/marrow/marrow/internal/zipfs"
+	"github.com/marrow/marrow/script/internal/lua"
 	"github.com/marrow/marrow/script/internal/reload"
-	lua "github.com/yuin/gopher-lua"
 )
 
 // A file is a script of the latest load.
 type file struct {
 	path, source string
-	module       string         // the name that require takes
-	chunk        *lua.LFunction // nil once it has started
-	result       lua.LValue     // nil until it has finished
+	module       string    // the name that require takes
+	chunk        lua.Value // nil once it has started
+	result       lua.Value // nil until it has finished
 	err          error
 }
 
@@ -179,15 +178,15 @@ func (vm *VM) runFiles(files []*file) error {
 		}
 	}
 	if err := vm.loading.Commit(); err != nil {
-		return luavm.NewError(vm.located(err))
+		return lua.NewError(vm.located(err))
 	}
 	return nil
 }
 
 // replaceFiles keeps the old scripts' values alive, for a rollback to put back.
 func (vm *VM) replaceFiles(files []*file) {
-	var kept []lua.LValue
-	vm.eachRoot(func(root lua.LValue, _ string) { kept = append(kept, root) })
+	var kept []lua.Value
+	vm.eachRoot(func(root lua.Value, _, _ string) { kept = append(kept, root) })
 	oldFiles, oldModules := vm.files, vm.modules
 	vm.state.OnRollback(func() { vm.files, vm.modules = oldFiles, oldModules }, kept...)
 	vm.files, vm.modules = files, map[string]*file{}
@@ -242,7 +241,7 @@ func (r removal) checkUnused() error {
 // nextFile returns the first file of a load that has not started, or nil.
 func (vm *VM) nextFile() *file {
 	for l := vm.loading; l != nil && l.next < len(vm.files); l.next++ {
-		if f := vm.files[l.next]; f.chunk != nil {
+		if f := vm.files[l.next]; !f.chunk.IsNil() {
 			return f
 		}
 	}
@@ -259,11 +258,11 @@ func (vm *VM) runNextFile() (ran bool, err error) {
 
 func (vm *VM) runFile(f *file) error {
 	chunk := f.chunk
-	f.chunk = nil
-	f.err = vm.protect(func(*lua.LState) {
-		f.result = vm.state.Call(chunk, lua.LString(f.module))
-		if luavm.IsNil(f.result) {
-			f.result = lua.LTrue
+	f.chunk = lua.Nil
+	f.err = vm.protect(func(*lua.Thread) {
+		f.result = vm.state.Call(chunk, lua.String(f.module))
+		if f.result.IsNil() {
+			f.result = lua.True
 		}
 	})
 	return f.err
@@ -273,18 +272,18 @@ func moduleName(file string) string {
 	return strings.ReplaceAll(strings.TrimSuffix(file[:len(file)-len(".lua")], "/init"), "/", ".")
 }
 
-func (vm *VM) require(L *lua.LState) int {
+func (vm *VM) require(L *lua.Thread) int {
 	name := strings.ReplaceAll(L.CheckString(1), "/", ".")
 	f := vm.modules[name]
 	if f == nil {
 		vm.state.Raise("there is no module %s%s", text.Safe(name), text.Suggest(name, slices.Sorted(maps.Keys(vm.modules))))
 	}
-	if f.chunk != nil {
+	if !f.chunk.IsNil() {
 		_ = vm.runFile(f) // f keeps the error
 	}
 	vm.check(f.err)
-	if f.result == nil {
+	if f.result.IsNil() {
 		vm.state.Raise("%s is still running, so it can't be required; move what both files need to a third", text.Safe(f.path))
 	}
-	return luavm.Return(L, f.result)
+	return L.Return(f.result)
 }

@@ -1,169 +1,180 @@
 package script
 
 import (
-	"fmt"
-	"maps"
-	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
-
 	"github.com/marrow/marrow/internal/core"
-	"github.com/marrow/marrow/internal/luavm"
 	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/prop"
 	"github.com/marrow/marrow/internal/text"
-	lua "github.com/yuin/gopher-lua"
+	"github.com/marrow/marrow/script/internal/lua"
 )
 
 // An object is the one Lua value of a heap's object, and what Lua keeps for it.
 type object struct {
-	lua.LUserData
+	lua.Userdata
 	header   *core.Header
 	class    *class
-	fields   *lua.LTable // its lower-case names; nil until one is set
+	fields   *lua.Table // its lower-case names; nil until one is set
 	jobs     []*job
-	searched int // the latest trace that looked for its events
+	views    *view // of its properties, linked by sibling, so that reading one again allocates nothing
+	searched int   // the latest trace that looked for its events
 }
 
-// A member is what a name means on a class's objects: a property, a function,
-// or with neither a Lua field.
-type member struct {
-	property *core.Field
-	function *lua.LFunction
-}
-
-// maxMembers bounds a class's cache, which scripts that compute names could fill.
-const maxMembers = 1024
+const objectSize = 96
 
 // proxy returns what a userdata stands for, or the zero T for any other value.
-func proxy[T any](v lua.LValue) (value T) {
-	if ud, ok := v.(*lua.LUserData); ok {
-		value, _ = ud.Value.(T)
-	}
-	return value
+func proxy[T any](v lua.Value) T {
+	host, _ := v.AsHost().(T)
+	return host
 }
 
+// opaque makes a Host of what a script can only hand back.
+type opaque struct {
+	vm   *VM
+	what string
+}
+
+func (o opaque) String() string { return o.what }
+
+func (o opaque) Index(lua.Value, lua.Symbol) lua.Value {
+	panic(o.vm.state.Errorf("attempt to index %s", o.what))
+}
+
+func (o opaque) SetIndex(key lua.Value, _ lua.Symbol, _ lua.Value) { o.Index(key, 0) }
+
 // object returns h in Lua, where the dead are nil.
-func (vm *VM) object(h *core.Header) lua.LValue {
-	switch {
-	case !h.IsValid():
-		return lua.LNil
-	case h.Heap != vm.heap:
+func (vm *VM) object(h *core.Header) lua.Value {
+	if !h.IsValid() {
+		return lua.Nil
+	}
+	if h.Heap != vm.heap {
 		vm.state.Raise("%s belongs to another heap", h.Path())
-	case h.Flags&core.Scripted == 0:
+	}
+	return vm.objectOf(h).Value()
+}
+
+// objectOf returns the Lua side of one of the heap's objects, made if need be.
+func (vm *VM) objectOf(h *core.Header) *object {
+	if h.Flags&core.Scripted == 0 {
 		o := &object{header: h, class: vm.class(h.Class)}
-		o.Value, o.Metatable = o, vm.objectMeta
+		o.Host = o
 		h.Flags |= core.Scripted
 		h.NeedExtra().Script = o
+		vm.state.Debit(objectSize)
 	}
-	return &h.Extra.Script.(*object).LUserData
+	return h.Extra.Script.(*object)
 }
 
 func (o *object) String() string { return o.header.Path() }
 
-func (o *object) member(key lua.LValue) member {
-	name, ok := key.(lua.LString)
+// Lasts keeps an object in weak tables for as long as it lives, whoever holds it.
+func (o *object) Lasts() bool { return o.header.Exists() }
+
+// Size is what the object takes from the memory limit.
+func (o *object) Size() int { return objectSize + len(o.jobs)*jobSize }
+
+func (o *object) member(key lua.Value, symbol lua.Symbol) *member {
+	name, ok := key.AsString()
 	if !ok {
 		o.class.vm.state.Raise("want a property's name, got %s", describe(key))
 	}
-	m, ok := o.class.members[string(name)]
-	if !ok {
-		m = o.class.findMember(string(name))
-	}
+	m := o.class.member(name, symbol)
 	if !o.header.IsValid() {
-		o.class.vm.state.Raise("%s: %w", text.Safe(string(name)), o.header.CheckAlive())
+		o.class.vm.state.Raise("%s: %w", text.Safe(name), o.header.CheckAlive())
 	}
 	return m
 }
 
-func isExported(name string) bool {
-	first, _ := utf8.DecodeRuneInString(name)
-	return unicode.IsUpper(first)
-}
-
-func (c *class) findMember(name string) (m member) {
-	vm := c.vm
-	vm.check(vm.settleFor(c))
-	if m.property = c.core.Prop(name); m.property == nil {
-		m.function = vm.function(c.core, name)
+func (o *object) Index(key lua.Value, symbol lua.Symbol) lua.Value {
+	m := o.class.members.find(symbol)
+	if m == nil || !o.header.IsValid() {
+		m = o.member(key, symbol)
 	}
-	if m == (member{}) {
-		names := slices.Collect(maps.Keys(c.core.Functions))
-		for _, f := range c.core.Props {
-			names = append(names, f.Name)
-		}
-		// obj.health is a slip for obj.Health, not a new Lua field.
-		if isExported(name) || slices.ContainsFunc(names, func(other string) bool { return isExported(other) && strings.EqualFold(name, other) }) {
-			vm.check(noMember(c.core, name, names))
-		}
-	}
-	if len(c.members) < maxMembers && (c.core.Heap == nil || vm.isSettled()) {
-		c.members[name] = m
-	}
-	return m
-}
-
-func noMember(c *core.Class, name string, names []string) error {
-	if c.HasGoMethod(name) {
-		_, err := c.Function(name)
-		return err
-	}
-	return fmt.Errorf("%s has no property or function %s%s", c.Name, text.Safe(name), text.Suggest(name, names))
-}
-
-func (o *object) Index(key lua.LValue) lua.LValue {
-	switch m := o.member(key); {
+	switch {
+	case m.isFloat:
+		return lua.Number(*mem.At[float64](m.property.Of(o.header)))
 	case m.property != nil:
-		a := m.property.Of(o.header)
-		if value := o.class.vm.scalar(m.property.Type, a); value != nil {
-			return value
-		}
-		return o.view(m.property).value(a)
-	case m.function != nil:
+		return o.read(m.property)
+	case m.function.IsTrue():
 		return m.function
 	case o.fields != nil:
-		return luavm.Get(o.fields, key)
+		return o.fields.Get(key)
 	}
-	return lua.LNil
+	return lua.Nil
+}
+
+func (o *object) read(f *core.Field) lua.Value {
+	a := f.Of(o.header)
+	if value, ok := o.class.vm.scalar(f.Type, a); ok {
+		return value
+	}
+	return o.view(f).value(a)
 }
 
 func (o *object) view(f *core.Field) *view {
-	v := &view{vm: o.class.vm, step: ofObject, t: f.Type, owner: o.header}
-	v.enter(f)
-	return v
+	for link := &o.views; *link != nil; link = &(*link).sibling {
+		v := *link
+		if v.field == f {
+			return v
+		}
+		if v.field.Name == f.Name { // a reload has replaced the property
+			*link, v.sibling = v.sibling, nil
+			break
+		}
+	}
+	o.views = &view{vm: o.class.vm, step: ofObject, t: f.Type, owner: o.header, sibling: o.views}
+	o.views.enter(f)
+	return o.views
 }
 
-func (o *object) SetIndex(key, value lua.LValue) {
-	vm := o.class.vm
-	switch m := o.member(key); {
+func (o *object) SetIndex(key lua.Value, symbol lua.Symbol, value lua.Value) {
+	m, vm := o.class.members.find(symbol), o.class.vm
+	if m == nil || !o.header.IsValid() {
+		m = o.member(key, symbol)
+	}
+	switch n, isNumber := value.AsNumber(); {
+	case isNumber && m.isFree && vm.loading == nil:
+		*mem.At[float64](m.property.Of(o.header)) = n
 	case m.property != nil:
-		if f := m.property; !vm.setNumber(f, f.Of(o.header), value) {
+		if f := m.property; !vm.setPlain(f, f.Of(o.header), value) {
 			v := o.view(f)
 			v.replace(f.Of(o.header), v.convert(value))
 		}
-	case m.function != nil:
+	case m.function.IsTrue():
 		vm.state.Raise("%s is a function of %s; override it in a class", key, o.class)
 	default:
-		if o.fields == nil {
-			o.fields = luavm.NewTable()
-		}
-		vm.state.Set(o.fields, key, value)
+		vm.state.Set(o.needFields(), key, value)
 	}
 }
 
+func (o *object) needFields() *lua.Table {
+	if vm := o.class.vm; o.fields == nil {
+		o.fields = vm.state.NewTable(0, 2)
+		vm.state.Tracer.Add(o.fields.Value()) // the trace under way may be past o
+		if vm.loading != nil {
+			vm.loading.OnRollback(func() { o.fields = nil })
+		}
+	}
+	return o.fields
+}
+
 // Hold leaves a view that goes into a Lua field a view.
-func (o *object) Hold(key, value lua.LValue) lua.LValue {
-	if o.member(key).property == nil {
+func (o *object) Hold(key, value lua.Value) lua.Value {
+	if o.member(key, 0).property == nil {
 		return value
 	}
 	return held(value)
 }
 
-// setNumber is the quick way to the commonest write. It does nothing, and says
+// setPlain is the quick way to the commonest writes. It does nothing, and says
 // so, where anything more is needed, an error included.
-func (vm *VM) setNumber(f *core.Field, a mem.Addr, value lua.LValue) bool {
-	n, ok := value.(lua.LNumber)
-	return ok && f.Flags&core.ReadOnly == 0 && vm.loading == nil &&
-		(f.Flags&core.Ranged == 0 || prop.CheckNumber(f, float64(n)) == nil) && storePlainNumber(f.Type, a, float64(n))
+func (vm *VM) setPlain(f *core.Field, a mem.Addr, value lua.Value) bool {
+	if f.Flags&core.ReadOnly != 0 || vm.loading != nil {
+		return false
+	}
+	if f.Flags&core.Ranged != 0 {
+		if n, isNumber := value.AsNumber(); !isNumber || prop.CheckNumber(f, n) != nil {
+			return false
+		}
+	}
+	return vm.storePlain(f.Type, a, value)
 }

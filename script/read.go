@@ -6,7 +6,7 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/mem"
-	lua "github.com/yuin/gopher-lua"
+	"github.com/marrow/marrow/script/internal/lua"
 )
 
 // maxExact is the largest integer that no other rounds to in a Lua number.
@@ -21,63 +21,63 @@ func isText(t *core.Type) bool {
 	return ok
 }
 
-// scalar returns the t at a as a Lua value, or Go's nil if that takes a view.
-func (vm *VM) scalar(t *core.Type, a mem.Addr) lua.LValue {
+// scalar returns the t at a as a Lua value, unless that takes a view.
+func (vm *VM) scalar(t *core.Type, a mem.Addr) (value lua.Value, ok bool) {
 	if t.Marshaling != core.NoMarshaler && isText(t) {
 		text, err := t.Pointer(a).(encoding.TextMarshaler).MarshalText()
 		vm.check(err)
-		return lua.LString(text)
+		return lua.String(string(text)), true
 	}
 	switch t.Kind {
 	case core.Float:
-		return vm.state.Number(t.Float(a))
+		return lua.Number(t.Float(a)), true
 	case core.Int, core.Uint:
 		if e := t.Enum(); e != nil {
 			if i, found := e.IndexOf(t.Bits(a)); found {
-				return lua.LString(e.Members[i].Name)
+				return lua.String(e.Members[i].Name), true
 			}
 		}
 		n := t.Number(a)
 		if n > maxExact || n < -maxExact {
 			vm.state.Raise("the %s %d is too large for a Lua number to hold exactly", t, t.Value(a).Interface())
 		}
-		return vm.state.Number(n)
+		return lua.Number(n), true
 	case core.Bool:
-		return lua.LBool(*mem.At[bool](a))
+		return lua.Bool(*mem.At[bool](a)), true
 	case core.String:
-		return lua.LString(*mem.At[string](a))
+		return lua.String(*mem.At[string](a)), true
 	case core.Object:
-		return vm.object(t.Held(a))
+		return vm.object(t.Held(a)), true
 	case core.WeakRef:
-		return vm.object(mem.At[core.Weak](a).Get())
+		return vm.object(mem.At[core.Weak](a).Get()), true
 	case core.SoftRef:
 		if path := mem.At[core.Soft](a).Path; path != "" {
-			return lua.LString(path)
+			return lua.String(path), true
 		}
-		return lua.LNil
+		return lua.Nil, true
 	case core.ClassRef:
-		return vm.classValue(*mem.At[*core.Class](a))
+		return vm.classValue(*mem.At[*core.Class](a)), true
 	case core.Pointer, core.Interface:
 		if a.Deref().IsNil() {
-			return lua.LNil
+			return lua.Nil, true
 		}
 	case core.Opaque:
 		if t.Go.Kind() == reflect.Func {
-			return vm.funcValue(t.Value(t.Box(t.Value(a))), "a Go function")
+			return vm.funcValue(t.Value(t.Box(t.Value(a))), "a Go function"), true
 		}
 	}
-	return nil
+	return lua.Nil, false
 }
 
 // detach returns the t at a as a Lua value that no longer depends on a. As in
 // Go's assignment, its slices, maps and pointers are shared.
-func (vm *VM) detach(t *core.Type, a mem.Addr) lua.LValue {
+func (vm *VM) detach(t *core.Type, a mem.Addr) lua.Value {
 	return vm.detachAs(core.ReachUnsaved, t, a)
 }
 
 // detachAs is detach for a value that the collector is to enter as it does a place of reach r.
-func (vm *VM) detachAs(r core.Reach, t *core.Type, a mem.Addr) lua.LValue {
-	if value := vm.scalar(t, a); value != nil {
+func (vm *VM) detachAs(r core.Reach, t *core.Type, a mem.Addr) lua.Value {
+	if value, ok := vm.scalar(t, a); ok {
 		return value
 	}
 	box := t.New()
@@ -86,9 +86,9 @@ func (vm *VM) detachAs(r core.Reach, t *core.Type, a mem.Addr) lua.LValue {
 }
 
 // fromAny converts any Go value. Errors call a func by name.
-func (vm *VM) fromAny(value any, name string) lua.LValue {
+func (vm *VM) fromAny(value any, name string) lua.Value {
 	if value == nil {
-		return lua.LNil
+		return lua.Nil
 	}
 	t, v := core.TypeOfValue(value), reflect.ValueOf(value)
 	if v.Kind() == reflect.Func {

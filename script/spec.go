@@ -7,11 +7,10 @@ import (
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
-	"github.com/marrow/marrow/internal/luavm"
 	"github.com/marrow/marrow/internal/prop"
 	"github.com/marrow/marrow/internal/text"
+	"github.com/marrow/marrow/script/internal/lua"
 	"github.com/marrow/marrow/script/internal/reload"
-	lua "github.com/yuin/gopher-lua"
 )
 
 // A functionError is a mistake in the function of that name.
@@ -63,7 +62,7 @@ func (vm *VM) spec(of *core.Class) (*reload.Spec, error) {
 	}
 	readDefaults := func(props []*core.Field) (defaults []reload.Default, err error) {
 		// Reading a view can raise an error.
-		raised := vm.protect(func(*lua.LState) { defaults, err = c.defaults(props) })
+		raised := vm.protect(func(*lua.Thread) { defaults, err = c.defaults(props) })
 		if err := cmp.Or(raised, err, checkNames(chain, native, props)); err != nil {
 			return nil, c.errorf("%w", err)
 		}
@@ -73,7 +72,7 @@ func (vm *VM) spec(of *core.Class) (*reload.Spec, error) {
 }
 
 func (c *class) ownFields() (own []*core.Field, err error) {
-	for key, entry := range luavm.Pairs(c.declaration.properties) {
+	for key, entry := range c.declaration.properties.All() {
 		spec, _ := splitProperty(entry)
 		if spec == nil {
 			continue
@@ -105,13 +104,13 @@ func (vm *VM) newField(name string, spec *propertySpec) (*core.Field, error) {
 // defaults converts the declaration's values for the class's properties.
 func (c *class) defaults(props []*core.Field) (defaults []reload.Default, err error) {
 	byName := fieldsByName(props)
-	for key, entry := range luavm.Pairs(c.declaration.properties) {
+	for key, entry := range c.declaration.properties.All() {
 		f := byName[key.String()]
 		if f == nil {
 			return nil, fmt.Errorf("%w (a new one is declared with prop)", prop.NoProperty("it", key.String(), props))
 		}
 		converted := f.Type.New()
-		if _, value := splitProperty(entry); !luavm.IsNil(value) {
+		if _, value := splitProperty(entry); !value.IsNil() {
 			err = c.vm.storeCopy(f.Reach(), f.Type, converted, value)
 		}
 		if err := cmp.Or(err, prop.Check(f, f.Reach(), f.Type, converted)); err != nil {
@@ -136,7 +135,7 @@ func checkNames(chain []*class, native *core.Class, props []*core.Field) error {
 		if base.declaration == nil {
 			continue
 		}
-		for _, name := range luavm.StringKeys(base.declaration.functions) {
+		for _, name := range base.declaration.functions.StringKeys() {
 			if err := chain[0].checkFunction(name, native, props); err != nil {
 				return functionError{err, name}
 			}

@@ -7,11 +7,10 @@ import (
 	"reflect"
 
 	"github.com/marrow/marrow/internal/core"
-	"github.com/marrow/marrow/internal/luavm"
 	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/prop"
 	"github.com/marrow/marrow/internal/text"
-	lua "github.com/yuin/gopher-lua"
+	"github.com/marrow/marrow/script/internal/lua"
 )
 
 // maxNesting bounds the tables that become one Go value, and so ends cycles.
@@ -26,8 +25,8 @@ var (
 )
 
 // describe names a value's type for an error.
-func describe(v lua.LValue) string {
-	switch p := proxy[any](v).(type) {
+func describe(v lua.Value) string {
+	switch p := v.AsHost().(type) {
 	case *object:
 		return "the " + p.class.String() + " " + p.String()
 	case *class:
@@ -38,21 +37,43 @@ func describe(v lua.LValue) string {
 	return v.Type().String()
 }
 
-func mismatch(t *core.Type, v lua.LValue) error { return fmt.Errorf("want %s, got %s", t, describe(v)) }
+func mismatch(t *core.Type, v lua.Value) error { return fmt.Errorf("want %s, got %s", t, describe(v)) }
 
 // storePlainNumber stores n if t is a number, not an enum, that holds it exactly.
 func storePlainNumber(t *core.Type, a mem.Addr, n float64) bool {
 	return (t.Kind == core.Float || t.IsNumber() && t.Enum() == nil && math.Abs(n) <= maxExact) && t.StoreFloat(a, n)
 }
 
+// storePlain overwrites the t at a with a number, a string, a bool or an object
+// that needs no conversion. Otherwise it does nothing, and says so.
+func (vm *VM) storePlain(t *core.Type, a mem.Addr, v lua.Value) bool {
+	if n, ok := v.AsNumber(); ok {
+		return storePlainNumber(t, a, n)
+	}
+	switch s, isString := v.AsString(); {
+	case t.Kind == core.String && isString && !t.Marshaled():
+		*mem.At[string](a) = s
+	case t.Kind == core.Bool && (v == lua.True || v == lua.False):
+		*mem.At[bool](a) = v.IsTrue()
+	case t.Kind == core.Object && v.IsNil():
+		a.SetPointer(mem.Addr{})
+	case t.Kind == core.Object:
+		o := proxy[*object](v)
+		return o != nil && prop.StoreReference(vm.heap, t, a, o.header) == nil
+	default:
+		return false
+	}
+	return true
+}
+
 // storeCopy converts v into the zero t at a, for a place of reach r. The result
 // shares no container with v, and has yet to pass [prop.Check]. No Lua code runs meanwhile.
-func (vm *VM) storeCopy(r core.Reach, t *core.Type, a mem.Addr, v lua.LValue) error {
+func (vm *VM) storeCopy(r core.Reach, t *core.Type, a mem.Addr, v lua.Value) error {
 	return converter{vm: vm, reach: r, copies: true, room: maxNesting}.store(t, a, v)
 }
 
 // storeShared is storeCopy for an argument or a result, which shares as it would in Go.
-func (vm *VM) storeShared(t *core.Type, a mem.Addr, v lua.LValue) error {
+func (vm *VM) storeShared(t *core.Type, a mem.Addr, v lua.Value) error {
 	return converter{vm: vm, room: maxNesting}.store(t, a, v)
 }
 
@@ -63,7 +84,7 @@ type converter struct {
 	room   int
 }
 
-func (c converter) store(t *core.Type, a mem.Addr, v lua.LValue) error {
+func (c converter) store(t *core.Type, a mem.Addr, v lua.Value) error {
 	c.room--
 	if c.room < 0 {
 		return errTooDeep
@@ -73,9 +94,9 @@ func (c converter) store(t *core.Type, a mem.Addr, v lua.LValue) error {
 	switch {
 	case t.Kind == core.EventList:
 		return errors.New("an event can't be assigned; use its Bind and Unbind")
-	case luavm.IsNil(v) && prop.AcceptsNil(t):
+	case v.IsNil() && prop.AcceptsNil(t):
 		return nil
-	case luavm.IsNil(v):
+	case v.IsNil():
 		return mismatch(t, v)
 	case t.Kind == core.Interface:
 		return c.storeDynamic(t, a, v)
@@ -85,23 +106,23 @@ func (c converter) store(t *core.Type, a mem.Addr, v lua.LValue) error {
 		a.SetPointer(t.Elem.New())
 		return c.store(t.Elem, a.Deref(), v)
 	}
-	switch v := v.(type) {
-	case lua.LNumber:
+	switch v.Type() {
+	case lua.TypeNumber:
 		return storeNumber(t, a, v)
-	case lua.LString:
+	case lua.TypeString:
 		return c.storeString(t, a, v)
-	case lua.LBool:
+	case lua.TypeBool:
 		if t.Kind == core.Bool {
-			*mem.At[bool](a) = bool(v)
+			*mem.At[bool](a) = v.IsTrue()
 			return nil
 		}
-	case *lua.LTable:
-		return c.storeEntries(t, a, v, v.Len(), luavm.Pairs(v))
-	case *lua.LUserData:
-		if o, ok := v.Value.(*object); ok && (t.Kind == core.Object || t.Kind == core.WeakRef) {
+	case lua.TypeTable:
+		return c.storeEntries(t, a, v, v.AsTable().Len(), v.AsTable().All())
+	case lua.TypeUserdata:
+		if o, ok := v.AsHost().(*object); ok && (t.Kind == core.Object || t.Kind == core.WeakRef) {
 			return prop.StoreReference(c.vm.heap, t, a, o.header)
 		}
-		if class, ok := v.Value.(*class); ok && t.Kind == core.ClassRef {
+		if class, ok := v.AsHost().(*class); ok && t.Kind == core.ClassRef {
 			*mem.At[*core.Class](a) = class.core
 			return class.checkDeclared()
 		}
@@ -109,8 +130,8 @@ func (c converter) store(t *core.Type, a mem.Addr, v lua.LValue) error {
 	return mismatch(t, v)
 }
 
-func storeNumber(t *core.Type, a mem.Addr, v lua.LNumber) error {
-	switch n := float64(v); {
+func storeNumber(t *core.Type, a mem.Addr, v lua.Value) error {
+	switch n, _ := v.AsNumber(); {
 	case storePlainNumber(t, a, n):
 		return nil
 	case !t.IsNumber():
@@ -126,8 +147,8 @@ func storeNumber(t *core.Type, a mem.Addr, v lua.LNumber) error {
 	return fmt.Errorf("%v does not fit %s exactly", v, t)
 }
 
-func (c converter) storeString(t *core.Type, a mem.Addr, v lua.LString) error {
-	switch s := string(v); {
+func (c converter) storeString(t *core.Type, a mem.Addr, v lua.Value) error {
+	switch s := v.String(); {
 	case prop.TakesText(t):
 		return prop.StoreText(c.vm.heap, t, a, s)
 	case t.Kind == core.Slice && t.Elem.Go == reflect.TypeFor[byte]():
@@ -144,22 +165,22 @@ func (c converter) storeString(t *core.Type, a mem.Addr, v lua.LString) error {
 }
 
 // storeDynamic gives v the Go type that suits it, and puts that in an interface.
-func (c converter) storeDynamic(t *core.Type, a mem.Addr, v lua.LValue) error {
+func (c converter) storeDynamic(t *core.Type, a mem.Addr, v lua.Value) error {
 	var held *core.Type
-	switch v := v.(type) {
-	case lua.LNumber:
+	switch v.Type() {
+	case lua.TypeNumber:
 		held = core.TypeFor[float64]()
-	case lua.LString:
+	case lua.TypeString:
 		held = core.TypeFor[string]()
-	case lua.LBool:
+	case lua.TypeBool:
 		held = core.TypeFor[bool]()
-	case *lua.LTable:
+	case lua.TypeTable:
 		held = listType
-		if len(luavm.StringKeys(v)) > 0 {
+		if len(v.AsTable().StringKeys()) > 0 {
 			held = dictType
 		}
 	}
-	switch p := proxy[any](v).(type) {
+	switch p := v.AsHost().(type) {
 	case *object:
 		return prop.StoreReference(c.vm.heap, t, a, p.header)
 	case *class:
@@ -180,7 +201,7 @@ func (c converter) storeDynamic(t *core.Type, a mem.Addr, v lua.LValue) error {
 	return err
 }
 
-func (c converter) storeView(t *core.Type, a mem.Addr, source *view, v lua.LValue) error {
+func (c converter) storeView(t *core.Type, a mem.Addr, source *view, v lua.Value) error {
 	from := source.resolve()
 	switch {
 	case t.Kind == core.Pointer && t.Elem.Go == source.t.Go:
@@ -198,9 +219,9 @@ func (c converter) storeView(t *core.Type, a mem.Addr, source *view, v lua.LValu
 	case !(t.IsList() && source.t.IsList() || t.Kind == core.Map && source.t.Kind == core.Map):
 		return mismatch(t, v)
 	default:
-		next := proxy[luavm.Iterable](v).Iterate()
-		return c.storeEntries(t, a, v, source.length(), func(yield func(key, value lua.LValue) bool) {
-			for key, value := next(); !luavm.IsNil(key) && yield(key, value); key, value = next() {
+		next := proxy[lua.Iterable](v).Iterate()
+		return c.storeEntries(t, a, v, source.Len(), func(yield func(key, value lua.Value) bool) {
+			for key, value := next(); !key.IsNil() && yield(key, value); key, value = next() {
 			}
 		})
 	}
@@ -218,7 +239,7 @@ func (c converter) storeView(t *core.Type, a mem.Addr, source *view, v lua.LValu
 const bytesPerInstruction = 256
 
 // storeEntries fills a list, a map or a struct from v, which has n items in a row.
-func (c converter) storeEntries(t *core.Type, a mem.Addr, v lua.LValue, n int, entries func(func(key, value lua.LValue) bool)) error {
+func (c converter) storeEntries(t *core.Type, a mem.Addr, v lua.Value, n int, entries func(func(key, value lua.Value) bool)) error {
 	switch {
 	case t.Kind == core.Array && n != t.Len:
 		return fmt.Errorf("want %s, got %d", text.Count(t.Len, "element"), n)
@@ -242,7 +263,7 @@ func (c converter) storeEntries(t *core.Type, a mem.Addr, v lua.LValue, n int, e
 }
 
 // storeKey converts a map's key. It copies nothing, since a pointer in a key is its identity.
-func (c converter) storeKey(t *core.Type, a mem.Addr, v lua.LValue) error {
+func (c converter) storeKey(t *core.Type, a mem.Addr, v lua.Value) error {
 	c.copies = false
 	if err := c.store(t, a, v); err != nil {
 		return err
@@ -253,7 +274,7 @@ func (c converter) storeKey(t *core.Type, a mem.Addr, v lua.LValue) error {
 	return nil
 }
 
-func (c converter) storeEntry(t *core.Type, a mem.Addr, key, value lua.LValue) error {
+func (c converter) storeEntry(t *core.Type, a mem.Addr, key, value lua.Value) error {
 	switch t.Kind {
 	case core.Struct:
 		f := t.Prop(key.String())

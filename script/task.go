@@ -4,12 +4,10 @@ import (
 	"container/heap"
 	"errors"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/marrow/marrow/internal/core"
-	"github.com/marrow/marrow/internal/luavm"
-	lua "github.com/yuin/gopher-lua"
+	"github.com/marrow/marrow/script/internal/lua"
 )
 
 // Advance moves game time on, and wakes the tasks whose wait is over, earliest
@@ -38,21 +36,21 @@ func (vm *VM) Advance(elapsed time.Duration) error {
 func (vm *VM) after(d time.Duration) time.Duration { return vm.now + min(d, math.MaxInt64-vm.now) }
 
 // start is start(owner, fn, ...). The task runs at once, until it first waits.
-func (vm *VM) start(L *lua.LState) int {
+func (vm *VM) start(L *lua.Thread) int {
 	owner := vm.checkLive(L, 1)
 	vm.state.Charge(costOfAllocation)
-	thread := vm.state.NewThread(L.CheckFunction(2))
-	j := owner.addJob(thread.L)
+	thread := vm.state.NewThread(L.Check(2, lua.TypeFunction))
+	j := owner.addJob(thread.Value())
 	j.thread, thread.Owner = thread, j
 	if vm.loading != nil {
 		vm.loading.addTask(owner)
 	}
-	vm.check(j.resume(slices.Clone(luavm.Args(L, 3))...))
-	return luavm.Return(L, thread.L)
+	vm.check(j.resume(L.Args(3)...))
+	return L.Return(thread.Value())
 }
 
-func (vm *VM) stop(L *lua.LState) int {
-	j, ok := luavm.ThreadOf(L.CheckThread(1)).Owner.(*job)
+func (vm *VM) stop(L *lua.Thread) int {
+	j, ok := L.Check(1, lua.TypeThread).AsThread().Owner.(*job)
 	if !ok {
 		vm.state.Raise("stop takes what start returned")
 	}
@@ -61,26 +59,26 @@ func (vm *VM) stop(L *lua.LState) int {
 }
 
 // wait is wait(seconds) and wait(event).
-func (vm *VM) wait(L *lua.LState) int {
+func (vm *VM) wait(L *lua.Thread) int {
 	j, ok := vm.state.Current().Owner.(*job)
 	if !ok {
 		vm.state.Raise("only a task can wait; wrap the code in start(self, function() ... end)")
 	}
-	event := proxy[eventView](L.Get(1))
-	seconds, isNumber := L.Get(1).(lua.LNumber)
+	event := proxy[eventView](L.Arg(1))
+	seconds, isNumber := L.Arg(1).AsNumber()
 	if event.view != nil {
 		event.resolve() // any error comes before the yield
-	} else if L.GetTop() > 0 && !(isNumber && seconds >= 0) {
+	} else if L.ArgCount() > 0 && !(isNumber && seconds >= 0) {
 		vm.state.Raise("wait takes an event, or seconds from 0 up")
 	}
-	results := vm.state.Yield()
+	L.CheckYield()
 	if event.view != nil {
 		event.listen(j)
-		return results
+		return L.Yield(0)
 	}
 	const century = 100 * 365 * 24 * 3600
-	j.sleep(time.Duration(math.Round(min(float64(seconds), century) * 1e9)))
-	return results
+	j.sleep(time.Duration(math.Round(min(seconds, century) * 1e9)))
+	return L.Yield(0)
 }
 
 func (j *job) sleep(d time.Duration) {
@@ -90,16 +88,16 @@ func (j *job) sleep(d time.Duration) {
 	heap.Push(&vm.timers, j)
 }
 
-func (j *job) resume(args ...lua.LValue) (err error) {
+func (j *job) resume(args ...lua.Value) (err error) {
 	j.stopWaiting()
 	if j.owner.header.IsValid() {
 		_, err = j.thread.Resume(args...)
 	}
 	waiting := j.slot > 0 || j.binding != nil
-	if err == nil && !waiting && !j.thread.Dead && j.owner.header.Exists() {
-		err = luavm.NewError(errors.New(j.thread.Where(0) + "a task can't call coroutine.yield; use wait"))
+	if err == nil && !waiting && j.thread.Status() != lua.Dead && j.owner.header.Exists() {
+		err = lua.NewError(errors.New(j.thread.Where(0) + "a task can't call coroutine.yield; use wait"))
 	}
-	if !waiting || j.value == nil || !j.owner.header.Exists() {
+	if !waiting || j.value.IsNil() || !j.owner.header.Exists() {
 		j.end()
 	}
 	return err

@@ -2,90 +2,188 @@ package script
 
 import (
 	"github.com/marrow/marrow/internal/core"
-	lua "github.com/yuin/gopher-lua"
+	"github.com/marrow/marrow/script/internal/lua"
 )
 
-// tracer is the VM as the collector sees it.
-type tracer struct{ vm *VM }
+// tracer is the VM as the collector sees it: see [core.Scripts].
+type tracer struct {
+	vm      *VM
+	visitor core.Visitor // during a call
+	number  int          // of the trace, from VM.traces
+	boxes   []*view      // the Go values that it has met, which change unannounced
 
-func (t tracer) BeginTrace() {
-	t.vm.walker.Reset()
-	t.vm.traces++
+	walker     lua.Walker
+	walkNumber int
 }
 
-func (t tracer) TraceRoots(visitor core.Visitor) {
-	w := &t.vm.walker
-	w.AddState(t.vm.state)
-	t.vm.eachRoot(w.Add)
-	t.walk(visitor)
+// smallWork is how many values TraceObject reads at once, while they are in the cache.
+const smallWork = 32
+
+func (t *tracer) BeginTrace() {
+	t.EndTrace(false)
+	t.vm.traces++
+	t.number, t.walker = t.vm.traces, lua.Walker{}
+	t.vm.state.Tracer.Begin()
+}
+
+func (t *tracer) BeginWalk() {
+	t.vm.traces++
+	t.walkNumber, t.walker = t.vm.traces, lua.Walker{}
+}
+
+func (t *tracer) TraceRoots(visitor core.Visitor) {
+	if visitor.WantsLabels() {
+		t.walkRoots(visitor)
+	} else {
+		t.vm.state.Tracer.AddState()
+		t.addRoots()
+	}
 	if l := t.vm.loading; l != nil {
 		l.Trace(visitor)
 	}
 }
 
-// eachRoot lists the Lua values that the loaded scripts consist of.
-func (vm *VM) eachRoot(add func(root lua.LValue, name string)) {
-	for _, f := range vm.files {
-		add(f.result, "module "+f.module)
+func (t *tracer) addRoots() {
+	add := func(root lua.Value, _, _ string) { t.vm.state.Tracer.Add(root) }
+	t.vm.eachModule(add)
+	for _, c := range t.vm.declared {
+		c.eachTable(add)
 	}
+}
+
+// eachRoot lists, in a fixed order, the Lua values that the loaded scripts consist of.
+func (vm *VM) eachRoot(add func(root lua.Value, kind, name string)) {
+	vm.eachModule(add)
 	for _, c := range vm.scriptClasses() {
-		for _, d := range []*declaration{c.defined, c.declaration} {
-			if d != nil {
-				add(d.functions, "class "+c.core.Name)
-				add(d.properties, "class "+c.core.Name)
-			}
+		c.eachTable(add)
+	}
+}
+
+func (vm *VM) eachModule(add func(root lua.Value, kind, name string)) {
+	for _, f := range vm.files {
+		add(f.result, "module ", f.module)
+	}
+}
+
+func (c *class) eachTable(add func(root lua.Value, kind, name string)) {
+	for _, d := range [...]*declaration{c.defined, c.declaration} {
+		if d != nil {
+			add(d.functions.Value(), "class ", c.core.Name)
+			add(d.properties.Value(), "class ", c.core.Name)
 		}
 	}
 }
 
-func (t tracer) TraceObject(h *core.Header, visitor core.Visitor) {
-	o, w := h.Extra.Script.(*object), &t.vm.walker
-	if o.fields == nil && len(o.jobs) == 0 {
-		return
-	}
+// eachValue lists the Lua values that live as long as o.
+func (o *object) eachValue(add func(v lua.Value, name string)) {
 	if o.fields != nil {
-		w.Add(o.fields, "self")
+		add(o.fields.Value(), "self")
 	}
-	o.pruneJobs()
-	o.forgetLostJobs()
 	for _, j := range o.jobs {
 		if j.thread != nil {
-			w.Add(j.value, "task")
+			add(j.value, "task")
 		} else {
-			w.Add(j.value, "handler")
+			add(j.value, "handler")
 		}
 	}
+}
+
+// eachKept lists every Lua value that the VM keeps, for a count of its memory.
+func (vm *VM) eachKept(add func(lua.Value)) {
+	vm.eachRoot(func(root lua.Value, _, _ string) { add(root) })
+	for h := range vm.heap.Unfreed {
+		if h.Flags&core.Scripted != 0 {
+			o := vm.objectOf(h)
+			add(o.Value())
+			o.eachValue(func(v lua.Value, _ string) { add(v) })
+		}
+	}
+}
+
+func (t *tracer) TraceObject(h *core.Header, visitor core.Visitor) {
+	o := h.Extra.Script.(*object)
+	if len(o.jobs) > 0 {
+		o.pruneJobs()
+		o.forgetLostJobs()
+	} else if o.fields == nil {
+		return
+	}
+	if visitor.WantsLabels() {
+		o.eachValue(t.walker.Add)
+		t.walk(visitor)
+		return
+	}
+	o.eachValue(func(v lua.Value, _ string) { t.vm.state.Tracer.Add(v) })
+	t.Trace(visitor, smallWork)
+}
+
+func (t *tracer) Trace(visitor core.Visitor, work int) (done bool) {
+	t.visitor = visitor
+	return t.vm.state.Tracer.Run(work, t)
+}
+
+// Visit reports what a userdata holds.
+func (t *tracer) Visit(host lua.Host) {
+	if box := report(host, t.visitor, t.number, ""); box != nil {
+		t.boxes = append(t.boxes, box)
+	}
+}
+
+// report returns the view that holds a Go value, if host is the first in this trace to lead to it.
+func report(host lua.Host, visitor core.Visitor, trace int, label string) *view {
+	switch p := host.(type) {
+	case *object:
+		visitor.Object(p.header, label)
+	case viewer:
+		root := p.base()
+		for root.parent != nil {
+			root = root.parent
+		}
+		if root.step == ofObject {
+			visitor.Object(root.owner, label)
+		} else if root.traced != trace && !root.t.Flat {
+			root.traced = trace
+			visitor.Value(root.boxReach, root.t, root.box, label)
+			return root
+		}
+	}
+	return nil
+}
+
+func (t *tracer) Retrace(visitor core.Visitor) {
+	t.vm.state.Tracer.Revisit()
+	t.addRoots()
+	for _, v := range t.boxes {
+		visitor.Value(v.boxReach, v.t, v.box, "")
+	}
+	if l := t.vm.loading; l != nil {
+		l.Trace(visitor)
+	}
+}
+
+func (t *tracer) EndTrace(complete bool) {
+	if complete {
+		t.vm.state.Tracer.ClearWeakTables()
+	}
+	t.vm.state.Tracer.End()
+	clear(t.boxes)
+	t.boxes, t.visitor = t.boxes[:0], nil
+}
+
+func (t *tracer) walkRoots(visitor core.Visitor) {
+	t.walker.AddState(t.vm.state)
+	t.vm.eachRoot(func(root lua.Value, kind, name string) { t.walker.Add(root, kind+name) })
 	t.walk(visitor)
 }
 
-func (t tracer) walk(visitor core.Visitor) {
-	t.vm.walker.Run(func(ud *lua.LUserData) {
-		label := ""
-		if visitor.WantsLabels() {
-			label = t.vm.walker.Path()
-		}
-		switch p := ud.Value.(type) {
-		case *object:
-			visitor.Object(p.header, label)
-		case viewer:
-			root := p.base()
-			for root.parent != nil {
-				root = root.parent
-			}
-			if root.step == ofObject {
-				visitor.Object(root.owner, label)
-			} else if root.traced != t.vm.traces {
-				root.traced = t.vm.traces
-				visitor.Value(root.boxReach, root.t, root.box, label)
-			}
-		}
-	})
+func (t *tracer) walk(visitor core.Visitor) {
+	t.walker.Run(func(host lua.Host) { report(host, visitor, t.walkNumber, t.walker.Path()) })
 }
 
-func (t tracer) Release(h *core.Header) {
+func (t *tracer) Release(h *core.Header) {
 	o := h.Extra.Script.(*object)
 	for _, j := range o.jobs {
 		j.end()
 	}
-	o.fields, o.jobs = nil, nil
+	o.fields, o.jobs, o.views = nil, nil, nil
 }

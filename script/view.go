@@ -6,22 +6,22 @@ import (
 	"reflect"
 
 	"github.com/marrow/marrow/internal/core"
-	"github.com/marrow/marrow/internal/luavm"
 	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/prop"
 	"github.com/marrow/marrow/internal/text"
-	lua "github.com/yuin/gopher-lua"
+	"github.com/marrow/marrow/script/internal/lua"
 )
 
 // A view is a place in Go's memory. It holds the way there, not the address,
 // so it stays right when a slice grows, and fails cleanly when its object dies.
 type view struct {
-	lua.LUserData
+	lua.Userdata
 	vm       *VM
 	t        *core.Type
 	step     step
 	boxReach core.Reach // of a boxed view
 	parent   *view
+	sibling  *view        // the next in object.views
 	owner    *core.Header // the object that the way starts from, if any
 	field    *core.Field  // the last property on the way, if any
 	readOnly *core.Field  // a readonly property on the way, if any
@@ -59,11 +59,11 @@ func (v *view) enter(f *core.Field) {
 	}
 }
 
-func keyName(key lua.LValue) string {
-	if name, ok := key.(lua.LString); ok {
-		return text.Safe(string(name))
+func keyName(key lua.Value) string {
+	if name, ok := key.AsString(); ok {
+		return text.Safe(name)
 	}
-	if key.Type() == lua.LTNumber {
+	if key.Type() == lua.TypeNumber {
 		return "element " + key.String()
 	}
 	return "an entry"
@@ -145,10 +145,14 @@ func (v *view) commit() {
 }
 
 // value returns what is at the place, whose address is a, as Lua sees it.
-func (v *view) value(a mem.Addr) lua.LValue {
-	if value := v.vm.scalar(v.t, a); value != nil {
+func (v *view) value(a mem.Addr) lua.Value {
+	if value, ok := v.vm.scalar(v.t, a); ok {
 		return value
 	}
+	if v.Host != nil {
+		return v.Value()
+	}
+	v.vm.state.Debit(viewSize)
 	switch v.t.Kind {
 	case core.Pointer:
 		return v.child(pointedTo, v.t.Elem).value(a.Deref())
@@ -158,30 +162,29 @@ func (v *view) value(a mem.Addr) lua.LValue {
 		}
 		return v.vm.object(v.t.Held(a))
 	case core.Array, core.Slice:
-		v.Value = listView{v}
+		v.Host = listView{v}
 	case core.Map:
-		v.Value = mapView{v}
+		v.Host = mapView{v}
 	case core.EventList:
-		v.Value = eventView{v}
+		v.Host = eventView{v}
 	default:
-		v.Value = structView{v}
+		v.Host = structView{v}
 	}
-	v.Metatable = v.vm.viewMeta
-	return &v.LUserData
+	return v.Value()
 }
 
 // copy returns a deep copy of what is at the place.
-func (v *view) copy() lua.LValue {
+func (v *view) copy() lua.Value {
 	r, copied := ownReach(v.writeReach()), v.t.New()
-	v.vm.check(v.vm.storeCopy(r, v.t, copied, &v.LUserData))
+	v.vm.check(v.vm.storeCopy(r, v.t, copied, v.Value()))
 	return v.vm.detachAs(r, v.t, copied)
 }
 
 // Hold makes a multiple assignment to places swap their values.
-func (v *view) Hold(_, value lua.LValue) lua.LValue { return held(value) }
+func (v *view) Hold(_, value lua.Value) lua.Value { return held(value) }
 
 // held is a view's value as it is now. It is shallow, since a store copies it again.
-func held(value lua.LValue) lua.LValue {
+func held(value lua.Value) lua.Value {
 	source := proxy[viewer](value)
 	if source == nil {
 		return value
@@ -203,7 +206,7 @@ func (v *view) checkWritable() {
 var unbounded = new(core.Field)
 
 // convert returns value as a new Go value of the place's type.
-func (v *view) convert(value lua.LValue) mem.Addr {
+func (v *view) convert(value lua.Value) mem.Addr {
 	v.checkWritable()
 	a := v.t.New()
 	v.check(v.vm.storeCopy(v.writeReach(), v.t, a, value))
@@ -252,17 +255,41 @@ func (v *view) setEntry(a, key mem.Addr, value reflect.Value) {
 	entries.SetMapIndex(k, value)
 }
 
-func (v *view) length() int {
-	if !v.t.IsList() && v.t.Kind != core.Map {
+// Len is #view.
+func (v *view) Len() int {
+	if v.t.IsList() {
+		_, n := v.t.Elements(v.resolve())
+		return n
+	}
+	if v.t.Kind != core.Map {
 		v.fail("%s has no length", text.A(v.t))
 	}
 	return v.t.Value(v.resolve()).Len()
 }
 
+// Equal compares two views by value, or by address if Lua can't see the value.
+func (v *view) Equal(host lua.Host) bool {
+	other, isView := host.(viewer)
+	if !isView {
+		return false
+	}
+	first, second := v.resolve(), other.base().resolve()
+	if v.t.IsList() || v.t.Kind == core.Map {
+		v.vm.state.Charge(v.Len() * int(v.t.Elem.Size) / bytesPerInstruction)
+	}
+	isHandle := v.t.HoldsMutex() || v.t.Kind == core.Struct && len(v.t.Props) == 0 && !v.t.Marshaled()
+	return v.t.Go == other.base().t.Go && (first == second || !isHandle && prop.Equal(v.t, first, second))
+}
+
+const viewSize = 112
+
+// Size is what the view takes from the memory limit.
+func (v *view) Size() int { return viewSize }
+
 // A structView also serves for a value that Lua can only hand back to Go.
 type structView struct{ *view }
 
-func (v structView) property(key lua.LValue) *core.Field {
+func (v structView) property(key lua.Value) *core.Field {
 	f := v.t.Prop(key.String())
 	if f == nil {
 		v.vm.check(prop.NoProperty(v.t.String(), key.String(), v.t.Props))
@@ -276,18 +303,18 @@ func (v structView) at(f *core.Field) *view {
 	return inner
 }
 
-func (v structView) Index(key lua.LValue) lua.LValue {
+func (v structView) Index(key lua.Value, _ lua.Symbol) lua.Value {
 	f := v.property(key)
 	a := v.resolve().Add(f.Offset)
-	if value := v.vm.scalar(f.Type, a); value != nil {
+	if value, ok := v.vm.scalar(f.Type, a); ok {
 		return value
 	}
 	return v.at(f).value(a)
 }
 
-func (v structView) SetIndex(key, value lua.LValue) {
+func (v structView) SetIndex(key lua.Value, _ lua.Symbol, value lua.Value) {
 	f := v.property(key)
-	if v.readOnly == nil && v.vm.setNumber(f, v.resolve().Add(f.Offset), value) {
+	if v.readOnly == nil && v.vm.setPlain(f, v.resolve().Add(f.Offset), value) {
 		v.commit()
 		return
 	}
@@ -296,21 +323,22 @@ func (v structView) SetIndex(key, value lua.LValue) {
 	inner.replace(inner.resolve(), converted)
 }
 
-func (v structView) Iterate() func() (key, value lua.LValue) {
+func (v structView) Iterate() func() (key, value lua.Value) {
 	rest := v.t.Props
-	return func() (key, value lua.LValue) {
+	return func() (key, value lua.Value) {
 		if len(rest) == 0 {
-			return lua.LNil, lua.LNil
+			return lua.Nil, lua.Nil
 		}
-		key, rest = lua.LString(rest[0].Name), rest[1:]
-		return key, v.Index(key)
+		key, rest = lua.String(rest[0].Name), rest[1:]
+		return key, v.Index(key, 0)
 	}
 }
 
 var (
-	_ luavm.Iterable = structView{}
-	_ luavm.Iterable = mapView{}
-	_ luavm.Holder   = listView{}
-	_ luavm.Holder   = (*object)(nil)
-	_ luavm.List     = listView{}
+	_ lua.Iterable  = structView{}
+	_ lua.Iterable  = mapView{}
+	_ lua.Holder    = listView{}
+	_ lua.Holder    = (*object)(nil)
+	_ lua.List      = listView{}
+	_ lua.Container = mapView{}
 )

@@ -13,15 +13,14 @@ import (
 	"github.com/marrow/marrow/internal/call"
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
-	"github.com/marrow/marrow/internal/luavm"
 	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/text"
+	"github.com/marrow/marrow/script/internal/lua"
 	"github.com/marrow/marrow/uobject"
-	lua "github.com/yuin/gopher-lua"
 )
 
 // ErrBudget is wrapped by the error of a call that ran past its [Budget].
-var ErrBudget = luavm.ErrBudget
+var ErrBudget = lua.ErrBudget
 
 var errClosed = errors.New("script: the VM or its heap is closed")
 
@@ -29,12 +28,12 @@ var errClosed = errors.New("script: the VM or its heap is closed")
 type VM struct {
 	_       core.Private
 	heap    *core.Heap
-	state   *luavm.State
+	state   *lua.State
 	onError func(error)
 
-	objectMeta, viewMeta, eventMethods *lua.LTable
-	natives                            map[*call.Function]*lua.LFunction
-	globalTypes                        map[string]*core.Type // of what Set was given, for annotations
+	eventMethods *lua.Table
+	natives      map[*call.Function]lua.Value
+	globalTypes  map[string]*core.Type // of what Set was given, for annotations
 
 	goClasses map[*core.Class]*class
 	declared  map[string]*class        // by scripts
@@ -52,15 +51,15 @@ type VM struct {
 	timers timers
 	waits  uint64
 
-	walker luavm.Walker
-	traces int
+	tracer tracer
+	traces int // rises with each trace and each walk
 }
 
 // Option is a setting for [New].
 type Option struct{ apply func(*settings) }
 
 type settings struct {
-	luavm.Config
+	lua.Config
 	onError func(error)
 }
 
@@ -85,13 +84,13 @@ func OnError(report func(error)) Option { return Option{func(s *settings) { s.on
 
 // New gives the heap a VM. A heap has one at a time.
 func New(heap *uobject.Heap, opts ...Option) (*VM, error) {
-	s := settings{luavm.Config{Budget: 10_000_000, Output: os.Stdout}, func(err error) { log.Print(err) }}
+	s := settings{lua.Config{Budget: 10_000_000, Output: os.Stdout}, func(err error) { log.Print(err) }}
 	for _, opt := range opts {
 		if opt.apply != nil {
 			opt.apply(&s)
 		}
 	}
-	vm := &VM{heap: handle.Heap(heap), onError: s.onError, natives: map[*call.Function]*lua.LFunction{},
+	vm := &VM{heap: handle.Heap(heap), onError: s.onError, natives: map[*call.Function]lua.Value{},
 		globalTypes: map[string]*core.Type{}, goClasses: map[*core.Class]*class{}, declared: map[string]*class{}}
 	var err error
 	switch {
@@ -103,21 +102,21 @@ func New(heap *uobject.Heap, opts ...Option) (*VM, error) {
 		err = errors.New("the budget must be above 0")
 	case s.Output == nil || s.onError == nil:
 		err = errors.New("an option was given nil")
-	default:
-		vm.state, err = luavm.New(s.Config)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("script: %w", err)
 	}
+	s.Roots = vm.eachKept
+	vm.state, vm.tracer.vm = lua.New(s.Config), vm
 	vm.openLibrary()
-	vm.heap.Scripts = tracer{vm}
+	vm.heap.Scripts = &vm.tracer
 	return vm, nil
 }
 
 func (vm *VM) closed() bool { return vm.state == nil || vm.heap.IsClosed() }
 
 // protect runs body, which may raise errors, with a budget.
-func (vm *VM) protect(body func(*lua.LState)) error {
+func (vm *VM) protect(body func(*lua.Thread)) error {
 	if vm.closed() {
 		return errClosed
 	}
@@ -142,7 +141,7 @@ func (vm *VM) Run(name, source string) error {
 		return err
 	}
 	vm.chunks++
-	err = vm.protect(func(*lua.LState) { vm.state.Call(chunk) })
+	err = vm.protect(func(*lua.Thread) { vm.state.Call(chunk) })
 	vm.chunks--
 	if vm.chunks > 0 {
 		return err
@@ -161,8 +160,8 @@ func (vm *VM) Run(name, source string) error {
 // property can hold, and funcs. The value is copied as Go's assignment copies
 // it: pass a pointer to see what scripts write.
 func (vm *VM) Set(global string, value any) error {
-	err := vm.protect(func(*lua.LState) {
-		vm.state.Set(vm.state.Globals, lua.LString(global), vm.fromAny(value, global))
+	err := vm.protect(func(*lua.Thread) {
+		vm.state.Set(vm.state.Globals, lua.String(global), vm.fromAny(value, global))
 		delete(vm.globalTypes, global)
 		if value != nil {
 			vm.globalTypes[global] = core.TypeOfValue(value)
@@ -177,8 +176,8 @@ func (vm *VM) Set(global string, value any) error {
 // Get returns a global. A number is a float64, an object its most derived Go
 // type, a list a []any, and any other table a map[string]any.
 func (vm *VM) Get(global string) (value any, err error) {
-	err = vm.protect(func(*lua.LState) {
-		vm.check(vm.storeShared(anyType, mem.AddrOf(&value), luavm.Get(vm.state.Globals, lua.LString(global))))
+	err = vm.protect(func(*lua.Thread) {
+		vm.check(vm.storeShared(anyType, mem.AddrOf(&value), vm.state.Globals.Get(lua.String(global))))
 	})
 	if err != nil {
 		return nil, fmt.Errorf("script: get %s: %w", text.Safe(global), err)
@@ -192,10 +191,10 @@ func (vm *VM) Call(function string, args ...any) ([]any, error) {
 	if vm.closed() {
 		return nil, errClosed
 	}
-	fn, ok := luavm.Get(vm.state.Globals, lua.LString(function)).(*lua.LFunction)
-	if !ok {
+	fn := vm.state.Globals.Get(lua.String(function))
+	if !fn.IsFunction() {
 		return nil, fmt.Errorf("script: there is no global function %s%s",
-			text.Safe(function), text.Suggest(function, luavm.StringKeys(vm.state.Globals)))
+			text.Safe(function), text.Suggest(function, vm.state.Globals.StringKeys()))
 	}
 	return (&override{vm, function, fn}).CallUntyped(nil, args)
 }
@@ -212,7 +211,7 @@ func (vm *VM) Close() error {
 	}
 	for h := range vm.heap.Unfreed {
 		if h.Flags&core.Scripted != 0 {
-			tracer{vm}.Release(h)
+			vm.tracer.Release(h)
 			h.Flags, h.Extra.Script = h.Flags&^core.Scripted, nil
 		}
 	}

@@ -52,13 +52,29 @@ type Slot struct {
 func (s *Slot) IsLive() bool { return s.generation&1 != 0 }
 
 // Scripts is the heap's VM, as the collector and the sweep see it.
+//
+// A trace goes from BeginTrace to EndTrace, and scripts may run between any two
+// of its calls. A visitor that wants labels makes a walk instead: after
+// BeginWalk, TraceRoots and TraceObject visit everything at once, and a trace
+// that is under way is not disturbed.
 type Scripts interface {
-	// BeginTrace forgets what earlier traces visited.
+	// BeginTrace forgets what earlier traces visited, and starts noting what scripts write.
 	BeginTrace()
-	// TraceRoots visits what globals and running code hold.
+	// BeginWalk forgets what earlier walks visited.
+	BeginWalk()
+	// TraceRoots queues what globals and running code hold.
 	TraceRoots(Visitor)
-	// TraceObject visits what the VM holds on behalf of a Scripted object.
+	// TraceObject queues what the VM holds on behalf of a Scripted object, and may visit a little.
 	TraceObject(*Header, Visitor)
+	// Trace visits what is queued, for about work values, and reports whether that was all.
+	Trace(v Visitor, work int) (done bool)
+	// Retrace queues the roots, and whatever has changed since it was visited,
+	// also what any object has been given since. No script may run between it
+	// and the Trace that is done.
+	Retrace(Visitor)
+	// EndTrace follows the destruction of the unreached objects. If the trace is
+	// complete, so that it has met all that any living object holds, it clears weak tables.
+	EndTrace(complete bool)
 	// Release drops what the VM keeps for a Scripted object that is being freed.
 	Release(*Header)
 }

@@ -17,7 +17,7 @@ const module = "github.com/marrow/marrow/"
 // A package may import those of earlier lines, and those beneath its own folder.
 var layers = [][]string{
 	{"internal/mem", "internal/text", "internal/textfile", "internal/align"},
-	{"internal/core", "versioning", "internal/atomicfile", "internal/ini", "internal/luavm", "internal/watch", "internal/zipfs"},
+	{"internal/core", "versioning", "internal/atomicfile", "internal/ini", "internal/watch", "internal/zipfs"},
 	{"internal/prop", "internal/redirect", "internal/wire"},
 	{"internal/call", "internal/document", "internal/yamltree", "internal/override"},
 	{"uclass"},

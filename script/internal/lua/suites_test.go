@@ -18,10 +18,10 @@ func newRoomyState(t *testing.T) (*State, *strings.Builder) {
 	s, out := newState(t)
 	s.config.Budget = 1e8
 	s.Install(s.Globals, Library{
-"collectgarbage": func(t *Thread) int {
-s.Charge(10_000)
-return t.Return(Number(float64(s.takeCensus()) / 1024))
-},
+		"collectgarbage": func(t *Thread) int {
+			s.Charge(10_000)
+			return t.Return(Number(float64(s.takeCensus()) / 1024))
+		},
 		"readmodule": func(t *Thread) int {
 			path := filepath.Join(installedLibraries, strings.ReplaceAll(t.CheckString(1), ".", "/"))
 			for _, suffix := range []string{".lua", "/init.lua"} {
@@ -91,13 +91,13 @@ type lineRange struct {
 var pucFiles = map[string][]lineRange{
 	"locals": nil, "nextvar": nil, "pm": nil, "sort": nil, "strings": nil, "vararg": nil,
 	"attrib":     {{1, 234, "package"}},
-	"big":        {{12, 12, "wording"}, {16, 16, "the C API"}},
+	"big":        {{12, 12, "wording"}, {16, 16, "the C API"}, {362, 362, "it must run as a coroutine"}},
 	"calls":      {{241, 241, "debug"}},
 	"closure":    {{277, 278, "debug"}, {419, 422, "debug"}},
 	"constructs": {{189, 189, "debug"}},
 	"errors": {{20, 20, "wording"}, {39, 40, "we take empty statements"}, {44, 44, "we take this as a call"},
 		{107, 107, "collectgarbage"}, {111, 111, "io"}, {126, 126, "we name the line of the for"}, {142, 167, "debug"},
-{172, 172, "we pass on the handler's error"}, {211, 247, "our limits are higher"}},
+		{172, 172, "we pass on the handler's error"}, {211, 247, "our limits are higher"}},
 	"events":   {{330, 357, "debug"}},
 	"gc":       {{88, 129, "the collector's pace"}, {203, 255, "newproxy"}, {287, 310, "newproxy"}},
 	"literals": {{112, 112, "debug"}, {117, 118, "debug"}},
