@@ -2,7 +2,6 @@ package inspect
 
 import (
 	"errors"
-	"net/http"
 	"sync"
 	"time"
 
@@ -19,7 +18,7 @@ var (
 	errClosed    = errors.New("the inspector is closed")
 )
 
-// Inspector is an [http.Handler] that shows and edits one heap. Its requests
+// Inspector is an [net/http.Handler] that shows and edits one heap. Its requests
 // wait for [Inspector.Poll], so the heap stays with the game's goroutine.
 //
 // Poll, Ready and Close do nothing on a nil *Inspector, so a game needs no
@@ -30,8 +29,8 @@ type Inspector struct {
 	closed   chan struct{}
 	patience time.Duration // how long a request waits for Poll
 
-	mu      sync.Mutex // also keeps the collector out, if an object points here
-	servers []*http.Server
+	mu    sync.Mutex     // also keeps the collector out, if an object points here
+	stops []func() error // one for each Listen
 
 	// The rest belongs to the game's goroutine.
 	heap        *uobject.Heap
@@ -109,8 +108,8 @@ func (in *Inspector) Close() error {
 		in.history.Close()
 	}
 	var errs []error
-	for _, server := range in.servers {
-		errs = append(errs, server.Close())
+	for _, stop := range in.stops {
+		errs = append(errs, stop())
 	}
 	return errors.Join(errs...)
 }

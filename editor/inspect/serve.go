@@ -39,7 +39,10 @@ func (in *Inspector) Listen(address string) (pageURL string, err error) {
 		return "", fmt.Errorf("inspect: %w", err)
 	}
 	server := &http.Server{Handler: in, ReadHeaderTimeout: 10 * time.Second}
-	in.servers = append(in.servers, server)
+	in.stops = append(in.stops, func() error {
+		defer listener.Close() // the server knows it only once Serve has begun
+		return server.Close()
+	})
 	go server.Serve(listener)
 	return "http://" + listener.Addr().String() + "/", nil
 }

@@ -79,7 +79,7 @@ func playInTerminal() error {
 	if *inspecting {
 		inspector = inspect.New(w.heap, w.collector, nil)
 		defer inspector.Close()
-		if u.inspectorURL, err = inspector.Listen("localhost:0"); err != nil {
+		if u.inspectorURL, err = serve(inspector, inspectorAddress); err != nil {
 			return err
 		}
 	}
