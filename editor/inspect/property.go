@@ -52,6 +52,10 @@ func typeName(t *core.Type) string {
 		return "Class"
 	case t.Kind == core.Slice && isUnnamed:
 		return "[]" + typeName(t.Elem)
+	case t.Kind == core.Array && isUnnamed:
+		return "[" + strconv.Itoa(t.Len) + "]" + typeName(t.Elem)
+	case t.Kind == core.Pointer && isUnnamed:
+		return "*" + typeName(t.Elem)
 	case t.Kind == core.Map && isUnnamed:
 		return "map[" + typeName(t.Key) + "]" + typeName(t.Elem)
 	case t.Go.String() == "interface {}":

@@ -1,51 +1,67 @@
-// The tree of objects, the search, and the picker for references.
+// The tree of objects, and the search.
+
+const tree = {
+  open: {}, // each open object's offset; 0 stands for the heap
+  searchOffset: 0,
+  mustReveal: false, // the selected object's outers are to be opened, once they are known
+  mustScroll: false,
+};
 
 const refreshTree = live(async signal => {
-  const text = $('search').value.trim();
+  const text = address.search.trim();
   if (text) {
-    const found = await call('search', {text, offset: state.searchOffset}, signal);
-    if (found.offset > 0 && found.offset >= found.total) return searchFor($('search').value);
-    reconcile($('tree'), foundItems(found, node => select(node.id, true), offset => searchFor($('search').value, offset)));
-    return;
+    const found = await call('search', {text, offset: tree.searchOffset}, {signal});
+    if (found.offset > 0 && found.offset >= found.total) return turnSearchTo(0); // the list has shrunk
+    return reconcile($('tree'), foundItems(found, node => reveal(node.id), turnSearchTo));
   }
-  const top = await call('tree', {open: state.openObjects, selected: state.selected}, signal);
-  if (top.offset > 0 && top.offset >= top.total) return openObject(0, 0); // the list has shrunk
+  const top = await call('tree', {open: tree.open, selected: address.selected}, {signal});
+  if (top.offset > 0 && top.offset >= top.total) return openObject(0, 0);
   reconcile($('tree'), top.total ? treeItems(0, top, 0) : [notice('The heap is empty.')]);
-  if (state.scroll) $('tree').querySelector('.selected')?.scrollIntoView({block: 'nearest'});
-  state.scroll = false;
-}, () => state.view === 'objects');
+  if (tree.mustScroll) scrollToSelected($('tree'));
+  tree.mustScroll = false;
+}, () => address.view === 'objects');
 
-function searchFor(text, offset = 0) {
-  $('search').value = text;
-  state.searchOffset = offset;
-  state.scroll = true;
-  refreshTree();
+function scrollToSelected(list) {
+  list.querySelector('.selected')?.scrollIntoView({block: 'nearest'});
+}
+
+function searchFor(search) {
+  amend({search});
+  tree.mustScroll = true;
+  return turnSearchTo(0);
+}
+
+function turnSearchTo(offset) {
+  tree.searchOffset = offset;
+  return refreshTree();
 }
 
 // openObject opens an object at a page, or closes it if there is no offset.
 function openObject(id, offset) {
-  if (offset === undefined) delete state.openObjects[id];
-  else state.openObjects[id] = offset;
+  if (offset === undefined) delete tree.open[id];
+  else tree.open[id] = offset;
   refreshTree();
 }
 
-function revealIn(outers) {
-  for (const outer of outers) state.openObjects[outer.id] ??= 0;
-  state.scroll = true;
+function openOuters(outers) {
+  for (const outer of outers) tree.open[outer.id] ??= 0;
+  Object.assign(tree, {mustReveal: false, mustScroll: true});
   refreshTree();
 }
 
 function treeItems(outer, listing, depth) {
   const items = (listing.nodes ?? []).flatMap(node => {
-    const {total, more} = node.inner, open = node.id in state.openObjects, selected = node.id === state.selected;
+    const {total, more} = node.inner;
+    const open = node.id in tree.open;
+    const selected = node.id === address.selected;
     const toggle = () => openObject(node.id, open ? undefined : 0);
-    const item = {key: node.id, data: [node.name, total, open, selected, depth], build: () =>
+    const own = item(node.id, [node.name, node.class, total, open, selected, depth], () =>
       h(selected ? '.node.selected' : '.node', {depth}, twist(total > 0, open, toggle),
-        nodeLabel(node.name, node.class, {onclick: () => select(node.id), ondblclick: toggle}),
-        total > 0 && h('span.count', null, grouped(total) + (more ? '+' : '')))};
-    return open ? [item, ...treeItems(node.id, node.inner, depth + 1)] : [item];
+        nodeLabel(node.name, node.class, {onclick: () => go({selected: node.id}), ondblclick: toggle}),
+        total > 0 && h('span.count', null, grouped(total) + (more ? '+' : ''))));
+    return open ? [own, ...treeItems(node.id, node.inner, depth + 1)] : [own];
   });
-  return [...pager(outer, listing, depth, offset => openObject(outer, offset)), ...items];
+  return [pager(outer, listing, depth, offset => openObject(outer, offset)), ...items];
 }
 
 function nodeLabel(name, note, handlers) {
@@ -54,48 +70,11 @@ function nodeLabel(name, note, handlers) {
 
 function foundItems(found, choose, turnTo) {
   if (!found.total) return [notice('No object matches.')];
-  return [...pager('found', found, 0, turnTo), ...(found.nodes ?? []).map(node => {
-    const selected = node.id === state.selected;
-    return {key: 'found ' + node.id, data: [node, selected], build: () => h(selected ? '.node.selected' : '.node', {depth: 0.6},
-      nodeLabel(node.name, node.class + (node.in ? ' in ' + node.in : ''), {onclick: () => choose(node)}))};
-  })];
-}
-
-function onListKey(event) {
-  const labels = [...event.currentTarget.querySelectorAll('.label')], at = labels.indexOf(event.target);
-  if (at < 0 || !event.key.startsWith('Arrow') || event.altKey) return;
-  event.preventDefault();
-  if (event.key === 'ArrowLeft' || event.key === 'ArrowRight') {
-    event.target.parentNode.querySelector(`[aria-expanded=${event.key === 'ArrowLeft'}]`)?.click();
-    return;
-  }
-  const next = labels[at + (event.key === 'ArrowDown' ? 1 : -1)];
-  next?.focus();
-  if (!$('picker').open) next?.click();
-}
-
-// pick lets the user choose among the objects that a reference can hold.
-function pick(id, row) {
-  let controller;
-  const choose = node => {
-    $('picker').close();
-    change('edit', {id, path: row.path, action: 'link', target: node.id});
-  };
-  const load = async offset => {
-    controller?.abort();
-    const {signal} = controller = new AbortController();
-    try {
-      const found = await call('search', {text: $('picker-search').value, offset, for: {id, path: row.path}}, signal);
-      if (offset > 0 && offset >= found.total) return load(0);
-      reconcile($('picker-list'), foundItems(found, choose, load));
-    } catch (error) {
-      if (!signal.aborted) reconcile($('picker-list'), [notice(error.message)]);
-    }
-  };
-  $('picker-title').textContent = `${row.path}: ${row.type}`;
-  Object.assign($('picker-search'), {value: '', oninput: () => load(0)});
-  $('picker').onclose = () => controller.abort();
-  $('picker-list').replaceChildren();
-  $('picker').showModal();
-  load(0);
+  const nodes = (found.nodes ?? []).map(node => {
+    const selected = node.id === address.selected;
+    const note = node.class + (node.in ? ' in ' + node.in : '');
+    return item('found ' + node.id, [node, selected], () =>
+      h(selected ? '.node.selected' : '.node', {depth: 0.6}, nodeLabel(node.name, note, {onclick: () => choose(node)})));
+  });
+  return [pager('found', found, 0, turnTo), ...nodes];
 }

@@ -1,5 +1,5 @@
-// The chain from a root to the selected object. It costs the game a pause, so
-// it is traced only when asked for.
+// The chain from a root to the selected object. It takes a walk of the whole
+// heap, so it is traced only when asked for.
 
 const rootNames = {root: 'root', script: 'script', held: 'held by a load or a PostInit'};
 const edgeNames = {outer: 'its outer', reported: 'AddReferences'};
@@ -13,15 +13,16 @@ function edgeText({kind, path = ''}) {
 }
 
 async function trace() {
-  const id = state.selected;
+  const id = address.selected;
   let why;
   try {
     why = await call('why', {id});
   } catch (error) {
     return showError(error);
   }
-  if (id !== state.selected) return;
-  const {chain = [], referrers = [], skipped, total} = why;
+  if (id !== address.selected) return;
+  const {chain = [], referrers = [], skipped, inner = 0, total} = why;
+  const unlisted = total - inner - referrers.length;
   const stops = chain.flatMap((hop, i) => [
     i === 0 && h('.stop.root', null, rootNames[hop.kind] ?? hop.kind),
     skipped && i === chain.length / 2 && h('.arrow.skipped', null, `${grouped(skipped)} more`),
@@ -33,5 +34,6 @@ async function trace() {
     h('h2', null, `Held by ${counted(total, 'reference')}`),
     ...referrers.map(hop => h('.referrer', null, hop.object ? objectLink(hop.object) : rootNames[hop.kind] ?? hop.kind,
       h('span.clip', {title: edgeText(hop)}, edgeText(hop)))),
-    total > referrers.length ? h('p.dim', null, `and ${grouped(total - referrers.length)} more`) : '');
+    unlisted > 0 ? h('p.dim', null, `and ${grouped(unlisted)} more`) : '',
+    inner > 0 ? h('.referrer', null, counted(inner, 'inner object'), h('span.clip', null, 'their outer')) : '');
 }
