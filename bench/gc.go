@@ -19,7 +19,6 @@ func benchGC(t *table) {
 		}
 	}
 	benchHardShapes(t)
-	benchHelpers(t)
 	benchSteps(t)
 	benchWeak(t)
 	benchSmallHeap(t)
@@ -95,18 +94,6 @@ func benchHardShapes(t *table) {
 		for node := first.Next; node != first; node = node.Next {
 		}
 	})
-}
-
-// benchHelpers shows what the parallel mark is worth.
-func benchHelpers(t *table) {
-	for _, shape := range shapes {
-		runtime.GC()
-		heap := uobject.NewHeap()
-		shape.build(heap, scaled(1_000_000))
-		parallel, serial := gc.New(heap), gc.New(heap, gc.Serial())
-		t.race(row{"Collect, " + shape.name + " of 1000000, all cores", "ours with gc.Serial", 0}, 9, 1,
-			func() { parallel.Collect() }, func() { serial.Collect() })
-	}
 }
 
 // benchSteps sweeps whole worlds a millisecond at a time, and then idles.

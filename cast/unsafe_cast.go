@@ -33,12 +33,12 @@ func To[T any, P uobject.Ptr[T]](obj uobject.Any) *T {
 	if v.object != nil && v.object.seal == ^uintptr(unsafe.Pointer(v.object)) &&
 		v.object.class.Ancestors[key*v.object.class.Multiplier>>core.AncestorShift] == key &&
 		(*mem.Itab)(unsafe.Add(nil, v.itab)).Dynamic.Kind == mem.PointerKind {
-		if checked {
+		if core.Checked {
 			crossCheck(obj, uclass.Of[T](), true)
 		}
 		return (*T)(unsafe.Pointer(v.object))
 	}
-	if checked {
+	if core.Checked {
 		crossCheck(obj, uclass.Of[T](), false)
 	}
 	return nil
@@ -50,12 +50,12 @@ func IsA(obj uobject.Any, class *uclass.Class) bool {
 	if v.object != nil && v.object.seal == ^uintptr(unsafe.Pointer(v.object)) && base != nil &&
 		(*mem.Itab)(unsafe.Add(nil, v.itab)).Dynamic.Kind == mem.PointerKind &&
 		*(*uint64)(unsafe.Add(unsafe.Pointer(v.object.class), unsafe.Offsetof(base.Words)+8*uintptr(base.Slot)))&base.Mask == base.Want {
-		if checked {
+		if core.Checked {
 			crossCheck(obj, class, true)
 		}
 		return true
 	}
-	if checked {
+	if core.Checked {
 		crossCheck(obj, class, false)
 	}
 	return false

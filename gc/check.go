@@ -25,7 +25,7 @@ func Check(heap *uobject.Heap) error {
 	}
 	w.found = func(to *core.Header) {
 		// Scripts may keep the dead, and so may a closure: nothing can clear those.
-		if w.kind == KindField && isFreed(to) && len(w.errors) < maxProblems {
+		if w.kind == KindField && isFreed(to) && !w.heap.MayHoldFreed(to) && len(w.errors) < maxProblems {
 			w.errors = append(w.errors, fmt.Errorf("%s holds %s that was already freed; keep objects in a traced field, a root or a Weak",
 				w.here(to), text.A(text.Safe(to.Class.Name))))
 		}
@@ -39,4 +39,24 @@ func Check(heap *uobject.Heap) error {
 		return fmt.Errorf("gc: check: %w", errors.Join(w.errors...))
 	}
 	return nil
+}
+
+// checkVerdict walks from the roots, and returns an error if it meets a suspect.
+func checkVerdict(heap *core.Heap) (err error) {
+	w, seen := &walker{heap: heap}, make([]bool, heap.Slots())
+	var queue []*core.Header
+	w.found = func(to *core.Header) {
+		if !w.lives(to) || seen[to.Index] {
+			return
+		}
+		seen[to.Index], queue = true, append(queue, to)
+		if to.Flags&core.Suspect != 0 && err == nil {
+			err = fmt.Errorf("gc: the incremental mark missed %s, so only destroyed objects were freed", w.here(to))
+		}
+	}
+	w.roots()
+	for next := 0; next < len(queue) && err == nil; next++ {
+		w.object(queue[next])
+	}
+	return err
 }

@@ -19,15 +19,19 @@ type Collector struct {
 	marker marker
 
 	growth         float64
+	incremental    bool
 	floor, history int
 	manual, stress bool
 	onError        func(error)
 
-	requested  bool
-	rechecking bool   // the last sweep began only to ask waiting objects again
-	frames     int    // calls of Step since the last mark
-	serial     uint64 // the heap's counters at the last mark
-	unrooted   int
+	cycle             cycle
+	requested         bool
+	again, secondLook bool   // the next mark, or this one, is to show whether the suspects last
+	unconfirmed       int    // calls of Step since suspects were last confirmed
+	rechecking        bool   // the last sweep began only to ask waiting objects again
+	frames            int    // calls of Step since the last mark
+	serial            uint64 // the heap's counters at the last mark
+	unrooted          int
 
 	last    Stats
 	earlier []Stats // a ring
@@ -50,7 +54,7 @@ func New(heap *uobject.Heap, opts ...Option) *Collector {
 		panic(errors.New("gc: New: the heap is nil; make one with uobject.NewHeap"))
 	}
 	c := &Collector{heap: handle.Heap(heap), growth: 0.5, floor: 1024, history: 32, onError: func(err error) { log.Print(err) }}
-	c.marker.heap, c.marker.scanner.table = c.heap, &c.marker.table
+	c.marker.heap = c.heap
 	c.marker.report = func(obj uobject.Any) { c.marker.shade(core.HeaderOf(obj).Addr()) }
 	for _, opt := range opts {
 		if opt.apply != nil {
@@ -69,14 +73,15 @@ func (c *Collector) Collect() Stats {
 		return Stats{}
 	}
 	start := time.Now()
-	c.beginStats(start)
+	var found error
 	if c.stress {
-		c.last.Err = Check(handle.PublicHeap(c.heap))
+		found = Check(handle.PublicHeap(c.heap))
 	}
-	if c.heap.Sweeping() {
-		c.sweep(start, noLimit)
-	}
-	c.mark()
+	freed := c.heap.Freed()
+	c.heap.Sweep(never)
+	c.beginMark(start, false)
+	c.last.Freed, c.last.Sweep, c.last.Err = c.heap.Freed()-freed, time.Since(start), found
+	c.mark(never)
 	c.sweep(start, noLimit)
 	return c.last
 }
@@ -92,34 +97,58 @@ func (c *Collector) Collect() Stats {
 // It reports false while a collection is under way, or is owed for a request, a
 // destroyed object or a removed root, so a loop until done sees those through.
 //
-// The mark is one pause, whatever the budget. Hooks and freeing stop when the
+// Without [Incremental] the mark is one pause, whatever the budget. Hooks and freeing stop when the
 // budget is spent, though each call makes some progress. Objects that were not
 // ready to finish are asked again each frame, and don't keep done false.
 // Errors go to [OnError].
 func (c *Collector) Step(budget time.Duration) (done bool) {
 	heap := c.heap
 	c.frames++
+	c.unconfirmed++
 	switch {
 	case heap.InHook():
 		return true // so that a hook's loop of steps ends
-	case c.stress:
+	case c.stress && !c.incremental:
 		c.report(c.Collect().Err)
 		return true
-	case heap.Sweeping():
+	case heap.Sweeping() && !c.isMarking():
 		// What a running game has destroyed since the mark doesn't count, or it might never be done.
 		owed := c.requested || c.rechecking && c.owed()
 		return c.stepSweep(time.Now(), budget) && !owed
+	case c.isMarking():
+		return c.stepMark(time.Now(), budget)
 	case c.due():
 		start := time.Now()
-		c.beginStats(start)
-		c.mark()
-		return c.stepSweep(start, budget)
+		c.beginMark(start, c.incremental)
+		return c.stepMark(start, budget)
 	case heap.Waiting() > 0:
 		c.rechecking = true
 		heap.BeginSweep(false)
 		return c.stepSweep(time.Now(), budget) && !c.owed()
 	}
 	return !c.owed()
+}
+
+// stepMark goes on with the mark, and then with the sweep if there is time.
+func (c *Collector) stepMark(start time.Time, budget time.Duration) (done bool) {
+	if !c.incremental {
+		c.mark(never)
+		return c.stepSweep(start, budget)
+	}
+	confirms := c.cycle.phase == confirming
+	if c.cycle.phase < confirming && !c.heap.Sweeping() && c.heap.Waiting() > 0 {
+		c.heap.BeginSweep(false)
+	}
+	// The objects that were not ready are asked again first, since the mark ends by queueing them.
+	if c.heap.Sweeping() && (!c.stepSweep(start, budget) || !c.isMarking()) {
+		return false
+	}
+	marked := c.mark(func() bool { return time.Since(start) >= budget })
+	if marked && !confirms {
+		return c.stepSweep(start, budget) && !c.requested
+	}
+	c.report(c.closeStep(start, confirms))
+	return marked && !c.heap.Sweeping() && !c.requested
 }
 
 // Request makes [Collector.Step] begin a collection as soon as none is under way.
@@ -131,34 +160,14 @@ func (c *Collector) owed() bool {
 }
 
 func (c *Collector) due() bool {
-	if c.requested || c.manual {
+	if c.requested || c.manual && !c.stress {
 		return c.requested
 	}
 	churn := float64(c.heap.Newest()-c.serial) + float64(c.heap.Doomed())
-	return c.last.Cycle == 0 ||
+	return c.last.Cycle == 0 || c.again || c.stress ||
 		churn >= max(c.growth*float64(c.last.Live), float64(c.floor), 1) ||
 		c.owed() && c.frames > c.last.Live/objectsPerFrame ||
 		c.frames >= idleFrames+c.last.Live/objectsPerIdleFrame
-}
-
-// mark is the atomic part: afterwards all that is unreachable is invalid, and queued for the sweep.
-func (c *Collector) mark() {
-	m, start := &c.marker, time.Now()
-	c.requested, c.frames, c.serial, c.unrooted = false, 0, c.heap.Newest(), c.heap.Unrooted()
-	c.rechecking = false
-	var unreached int
-	c.heap.Marking(func() { unreached = m.mark() })
-	c.last.Mark, c.last.Live, c.last.Cleared = time.Since(start), m.marked, m.cleared
-	if m.unsure {
-		c.last.Live += unreached
-	} else if unreached > 0 {
-		m.destroyUnmarked(unreached)
-	}
-	if c.heap.Scripts != nil {
-		c.heap.Scripts.EndTrace(!m.unsure)
-	}
-	c.heap.BeginSweep(true)
-	c.last.Invalidate = time.Since(start) - c.last.Mark
 }
 
 // stepSweep is sweep for Step, which can't return an error.
@@ -180,12 +189,22 @@ func (c *Collector) sweep(start time.Time, budget time.Duration) (done bool, fre
 	heap, stats := c.heap, &c.last
 	before, freed := time.Since(start), heap.Freed()
 	done = heap.Sweep(func() bool { return budget != noLimit && time.Since(start) >= budget })
-	pause := time.Since(start)
-	stats.Sweep, stats.Pause = stats.Sweep+pause-before, max(stats.Pause, pause)
+	stats.Sweep += time.Since(start) - before
 	stats.Freed, stats.Waiting = stats.Freed+heap.Freed()-freed, heap.Waiting()
-	if errs := heap.TakeErrors(); len(errs) > 0 {
-		fresh = errors.Join(errs...)
-		stats.Err = errors.Join(append([]error{stats.Err}, errs...)...)
+	return done, c.closeStep(start, false)
+}
+
+// closeStep adds a call's time and errors to the statistics, and returns the errors.
+func (c *Collector) closeStep(start time.Time, confirmed bool) error {
+	stats, pause := &c.last, time.Since(start)
+	stats.Pause = max(stats.Pause, pause)
+	if !confirmed {
+		stats.LongestStep = max(stats.LongestStep, pause)
 	}
-	return done, fresh
+	errs := c.heap.TakeErrors()
+	if len(errs) == 0 {
+		return nil
+	}
+	stats.Err = errors.Join(append([]error{stats.Err}, errs...)...)
+	return errors.Join(errs...)
 }

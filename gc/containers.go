@@ -1,8 +1,6 @@
 package gc
 
 import (
-	"reflect"
-
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/mem"
 )
@@ -13,227 +11,211 @@ type containers struct {
 	pending []container // found and not yet scanned, so that nothing recurses
 	visited visits
 	stale   []staleReference
-	cursors map[*core.Type]*mapCursor
+	cursors map[*core.Type][]*mapCursor // spare ones
 }
 
 // A container is n values that begin at an address, or else a map.
 type container struct {
-	at    mem.Addr
-	n     int
-	elem  *plan
-	isMap *part
+	at   mem.Addr
+	n    int
+	elem *plan // nil for object pointers
+	site site
+
+	isMap  *part
+	cursor *mapCursor // once the map is begun
+
+	// field, unless nil, is where the slice or the map was found, and skipped is
+	// how many of the slice's elements lie before at. See follow.
+	field   mem.Addr
+	skipped int
 }
 
-// A staleReference is a pointer or an interface that holds a dead object.
+// A site is the kind of memory that a value is in.
+type site uint8
+
+const (
+	inPlace site = iota
+	inCopy       // a map's entry was copied there, and the next will overwrite it
+	inBox        // an interface holds it, so it may also be a map's key
+)
+
+// A staleReference is a pointer or an interface, in a box, that holds a dead
+// object. It waits for the end of the mark: a map can delete a key only while that is unchanged.
 type staleReference struct {
 	at, target mem.Addr
 	part       *part
 }
 
-func (c *containers) reset() {
+func (c *containers) reset(quickly bool) {
+	if quickly && len(c.visited) > 8*pieceOfWork {
+		c.visited = nil
+	}
 	clear(c.visited)
+	clear(c.pending)
+	clear(c.stale)
 	c.pending, c.stale = c.pending[:0], c.stale[:0]
 }
 
 // scanParts traces the value at base. It reads only the value's own bytes,
 // and leaves all that they point to pending.
-func (m *marker) scanParts(parts []part, base mem.Addr) {
+func (m *marker) scanParts(parts []part, base mem.Addr, s site) {
 	for i := range parts {
 		p := &parts[i]
-		switch a := base.Add(p.offset); p.kind {
+		a := base.Add(p.offset)
+		field := a
+		if s == inCopy {
+			field = mem.Addr{}
+		}
+		switch p.kind {
 		case core.Object:
-			m.scanReference(p, a, p.target(a))
+			m.scanReference(p, a, p.target(a), s)
 		case core.Interface:
-			m.scanInterface(p, a)
+			m.scanInterface(p, a, s)
 		case core.Array:
-			m.scanRun(p.elem, a, p.t.Len)
+			if p.t.Len > few && s != inCopy {
+				m.pending = append(m.pending, container{at: a, n: p.t.Len, elem: p.elem, site: s})
+			} else {
+				m.scanValues(p.elem, a, p.t.Len, s)
+			}
 		case core.Pointer:
-			if target := p.target(a); !target.IsNil() {
-				m.enter(p.elem, target, 1, p.elem.leaf)
-			}
+			m.enterValue(p.elem, p.target(a), inPlace)
 		case core.Slice:
-			if list := a.Slice(); list.Len > 0 {
-				m.enter(p.elem, list.Data, list.Len, p.elem.closed && list.Len <= few)
-			}
+			m.enterSlice(p.elem, a, field)
 		case core.Map:
 			if entries := a.Deref(); !entries.IsNil() && m.visited.add(entries, -1, p.elem) {
-				m.pending = append(m.pending, container{at: entries, isMap: p})
+				m.pending = append(m.pending, container{at: entries, isMap: p, field: field})
 			}
 		}
 	}
 }
 
-func (m *marker) scanRun(elem *plan, first mem.Addr, n int) {
+func (m *marker) scanValues(elem *plan, first mem.Addr, n int, s site) {
 	for i := range n {
-		m.scanParts(elem.parts, elem.t.Index(first, i))
+		m.scanParts(elem.parts, elem.t.Index(first, i), s)
 	}
 }
 
-func (m *marker) scanReference(p *part, at, target mem.Addr) {
-	if !m.shade(target) {
+func (m *marker) scanReference(p *part, at, target mem.Addr, s site) {
+	switch {
+	case m.shade(target):
+	case s == inBox:
 		m.stale = append(m.stale, staleReference{at, target, p})
+	default:
+		m.clear(staleReference{at, target, p})
 	}
 }
 
-func (m *marker) scanInterface(p *part, a mem.Addr) {
+func (m *marker) scanInterface(p *part, a mem.Addr, s site) {
 	held := p.t.Dynamic(a)
 	if held == nil {
 		return
 	}
 	if held.Kind == core.Object {
-		m.scanReference(p, a, dataWord(a).Deref())
+		m.scanReference(p, a, dataWord(a).Deref(), s)
 	} else if contents, at := p.contents(held, a); contents != nil && contents.direct {
-		m.scanParts(contents.parts, at)
+		m.scanParts(contents.parts, at, s)
 	} else if contents != nil {
-		m.enter(contents, at, 1, contents.leaf)
+		m.enterValue(contents, at, inBox)
 	}
 }
 
-// enter queues a container. A small one is not worth remembering, and every
+// enterValue queues one value. A small one is not worth remembering, and every
 // cycle passes through one that is not small.
-func (m *marker) enter(elem *plan, first mem.Addr, n int, small bool) {
-	for i, piece := 0, 0; i < n; i += piece {
-		at := elem.t.Index(first, i)
-		if piece = firstPiece(at, n-i, elem.t.Size); small || m.visited.add(at, piece, elem) {
-			m.pending = append(m.pending, container{at: at, n: piece, elem: elem})
+func (m *marker) enterValue(elem *plan, at mem.Addr, s site) {
+	if !at.IsNil() && (elem.leaf || m.visited.add(at, 1, elem)) {
+		m.pending = append(m.pending, container{at: at, n: 1, elem: elem, site: s})
+	}
+}
+
+// enterSlice queues the pieces of the slice at a that are new.
+func (m *marker) enterSlice(elem *plan, a, field mem.Addr) {
+	list, size := *a.Slice(), elementSize(elem)
+	small := elem != nil && elem.closed && list.Len <= few
+	for i, piece := 0, 0; i < list.Len; i += piece {
+		at := list.Data.Add(uintptr(i) * size)
+		piece = firstPiece(at, list.Len-i, size)
+		if small || m.visited.add(at, piece, elem) {
+			m.pending = append(m.pending, container{at: at, n: piece, elem: elem, field: field, skipped: i})
 		}
 	}
 }
 
-func (m *marker) scanContainers() {
-	for last := len(m.pending) - 1; last >= 0; last = len(m.pending) - 1 {
+func elementSize(elem *plan) uintptr {
+	if elem == nil {
+		return mem.PointerSize
+	}
+	return elem.t.Size
+}
+
+// scanContainers does a piece of work on the pending containers, and returns how much that was.
+func (m *marker) scanContainers(pointers *batch) (work int) {
+	for work < pieceOfWork && len(m.pending) > 0 {
+		last := len(m.pending) - 1
 		c := m.pending[last]
 		m.pending[last], m.pending = container{}, m.pending[:last]
 		if c.isMap != nil {
-			m.scanMap(c.isMap, c.at)
+			work += m.scanMap(c)
+			continue
+		}
+		// The rest goes beneath what this piece leads to, which keeps the stack short.
+		n := min(c.n, pieceOfWork)
+		if n < c.n {
+			rest := c
+			rest.at, rest.n, rest.skipped = c.at.Add(uintptr(n)*elementSize(c.elem)), c.n-n, c.skipped+n
+			m.pending = append(m.pending, rest)
+		}
+		if c.elem == nil {
+			m.scanPointers(c.at, n, pointers)
 		} else {
-			m.scanRun(c.elem, c.at, c.n)
+			m.scanValues(c.elem, c.at, n, c.site)
 		}
+		work += 1 + n
 	}
+	return work
 }
 
-// clearStale sets to nil the stale references from that index on. Most wait
-// for the end of the mark: what an interface holds may also be a map's key,
-// which can be deleted only while it is unchanged.
-func (m *marker) clearStale(from int) {
-	for _, s := range m.stale[from:] {
+// follow brings the pending containers up to date after the game has run. A slice
+// or a map that has left its field is read no further: another goroutine may have it now.
+func (m *marker) follow() {
+	for i := range m.pending {
+		c := &m.pending[i]
 		switch {
-		case s.part.atomic:
-			if !s.at.AtomicClear(s.target) {
-				continue
-			}
-		case s.at.Deref().IsNil(): // its container is shared
-			continue
-		case s.part.kind == core.Interface:
-			*mem.At[mem.Iface](s.at) = mem.Iface{}
-		default:
-			s.at.SetPointer(mem.Addr{})
-		}
-		m.cleared++
-	}
-	clear(m.stale[from:])
-	m.stale = m.stale[:from]
-}
-
-// scanCopy traces a value whose memory is about to be reused, and reports whether it changed it.
-func (m *marker) scanCopy(p *plan, a mem.Addr) (changed bool) {
-	from := len(m.stale)
-	m.scanParts(p.parts, a)
-	if changed = len(m.stale) > from; changed {
-		m.clearStale(from)
-	}
-	return changed
-}
-
-// A mapCursor is the memory in which maps of one type are read.
-type mapCursor struct {
-	entries, key, value       reflect.Value
-	entriesAt, keyAt, valueAt mem.Addr
-	iter                      reflect.MapIter
-}
-
-func (m *marker) cursor(t *core.Type) *mapCursor {
-	c := m.cursors[t]
-	if c == nil {
-		c = &mapCursor{entriesAt: t.New(), keyAt: t.Key.New(), valueAt: t.Elem.New()}
-		c.entries, c.key, c.value = t.Value(c.entriesAt), t.Key.Value(c.keyAt), t.Elem.Value(c.valueAt)
-		if m.cursors == nil {
-			m.cursors = map[*core.Type]*mapCursor{}
-		}
-		m.cursors[t] = c
-	}
-	return c
-}
-
-func (m *marker) scanMap(p *part, entries mem.Addr) {
-	c := m.cursor(p.t)
-	c.entriesAt.SetPointer(entries)
-	stuck := false // at a key with a NaN in it, which no store or delete can find
-	for c.iter.Reset(c.entries); c.iter.Next(); {
-		if len(p.key.parts) > 0 {
-			if c.key.SetIterKey(&c.iter); m.holdsDead(p.key, c.keyAt) {
-				c.entries.SetMapIndex(c.key, reflect.Value{})
-				stuck = stuck || !c.key.Equal(c.key)
-				m.cleared++
-				continue
-			}
-			m.scanCopy(p.key, c.keyAt)
-		}
-		if len(p.elem.parts) == 0 {
-			continue
-		}
-		if c.value.SetIterValue(&c.iter); m.scanCopy(p.elem, c.valueAt) {
-			if c.key.SetIterKey(&c.iter); c.key.Equal(c.key) {
-				c.entries.SetMapIndex(c.key, c.value)
-			} else {
-				stuck = true
+		case c.field.IsNil():
+		case c.isMap != nil && c.field.Deref() != c.at:
+			c.at, c.cursor = c.field.Deref(), nil
+		case c.isMap == nil:
+			list := c.field.Slice()
+			c.at, c.n = mem.Addr{}, max(min(c.n, list.Len-c.skipped), 0)
+			if c.n > 0 {
+				c.at = list.Data.Add(uintptr(c.skipped) * elementSize(c.elem))
 			}
 		}
 	}
-	if stuck {
-		m.refill(p, c)
-	}
-	c.iter.Reset(reflect.Value{})
-	c.entries.SetZero()
-	c.key.SetZero()
-	c.value.SetZero()
 }
 
-// refill empties a scanned map, and puts its entries back without their dead objects.
-func (m *marker) refill(p *part, c *mapCursor) {
-	counted := m.cleared
-	var kept [][2]mem.Addr
-	for k, v := range c.entries.Seq2() {
-		if key, value := p.t.Key.Box(k), p.t.Elem.Box(v); !m.holdsDead(p.key, key) {
-			m.scanCopy(p.elem, value)
-			kept = append(kept, [2]mem.Addr{key, value})
-		}
+// clearStale sets some of the stale references to nil, and reports whether more are left.
+func (m *marker) clearStale() (more bool) {
+	rest := max(len(m.stale)-pieceOfWork, 0)
+	for _, s := range m.stale[rest:] {
+		m.clear(s)
 	}
-	c.entries.Clear()
-	for _, entry := range kept {
-		c.entries.SetMapIndex(p.t.Key.Value(entry[0]), p.t.Elem.Value(entry[1]))
-	}
-	m.cleared = counted
+	clear(m.stale[rest:])
+	m.stale = m.stale[:rest]
+	return rest > 0
 }
 
-// holdsDead reports whether a dead object is part of a key's identity. It
-// recurses no deeper than Go did to hash the key.
-func (m *marker) holdsDead(key *plan, base mem.Addr) (found bool) {
-	for i := 0; i < len(key.parts) && !found; i++ {
-		p := &key.parts[i]
-		switch a := base.Add(p.offset); p.kind {
-		case core.Object:
-			found = m.hasDied(a.Deref())
-		case core.Array:
-			for j := 0; j < p.t.Len && !found; j++ {
-				found = m.holdsDead(p.elem, p.elem.t.Index(a, j))
-			}
-		case core.Interface:
-			if held := p.t.Dynamic(a); held != nil {
-				contents, at := p.contents(held, a)
-				found = contents != nil && m.holdsDead(contents, at)
-			}
+func (m *marker) clear(s staleReference) {
+	switch {
+	case s.part.atomic:
+		if !s.at.AtomicClear(s.target) {
+			return
 		}
+	case s.at.Deref().IsNil(): // its box is shared
+		return
+	case s.part.kind == core.Interface:
+		*mem.At[mem.Iface](s.at) = mem.Iface{}
+	default:
+		s.at.SetPointer(mem.Addr{})
 	}
-	return found
+	m.cleared++
 }

@@ -116,6 +116,7 @@ func (*fakeVM) BeginTrace()                  {}
 func (*fakeVM) BeginWalk()                   {}
 func (*fakeVM) Trace(core.Visitor, int) bool { return true }
 func (*fakeVM) Retrace(core.Visitor)         {}
+func (*fakeVM) HasWeakTables() bool          { return false }
 func (*fakeVM) EndTrace(bool)                {}
 func (vm *fakeVM) TraceRoots(v core.Visitor) {
 	v.Value(core.ReachSaved, core.TypeFor[[]*Box](), mem.AddrOf(&vm.global), "global bosses")

@@ -3,73 +3,156 @@ package gc
 import (
 	"errors"
 	"fmt"
-	"math"
-	"runtime"
+	"reflect"
+	"slices"
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/uobject"
 )
 
+// pieceOfWork is about how many references a marker reads before it can stop.
+const pieceOfWork = 512
+
 // A marker finds the objects that the roots reach, and clears references to
-// the dead on its way. It keeps its memory from one mark to the next.
+// the dead on its way. It works in small pieces, and keeps its memory from one mark to the next.
 type marker struct {
 	heap    *core.Heap
+	trace   core.Trace
+	scripts core.Scripts // the heap's, when the mark began
 	table   markTable
-	scanner scanner
-	crew    crew
 	containers
 
+	roots   reflect.MapIter
+	onRoots bool
+	held    [][]*core.Header // not yet shaded
+	added   int              // how many of the trace's added objects are shaded
+	unusual []uintptr        // scanned objects that hold more than pointers
+	inLua   bool             // the VM may have values queued
+	edges   []edge
+
+	class *core.Class // the last one met, and its plan
+	plan  *classPlan
+
+	overFrames bool
+	classes    [64][]*core.Class          // those met, by their plans' bits
+	rereading  map[*core.Class]*classPlan // set while confirm reads only some fields
+	blind      bool                       // it clears references, and marks nothing
+
 	marked, cleared int
-	serial          bool              // use no helpers
-	unsure          bool              // a hook has failed, so the unmarked may yet be in use
+	unsure          bool              // the unmarked may yet be in use, as when a hook has failed
 	report          func(uobject.Any) // for AddReferences
+	touched         uintptr           // keeps loads that only warm the cache
 }
 
-// mark runs the atomic part of a collection, and counts the objects left unmarked.
-func (m *marker) mark() (unreached int) {
-	heap := m.heap
-	live, newest := m.table.fill(heap), heap.Newest()
-	m.marked, m.cleared, m.unsure = 0, 0, false
-	m.containers.reset()
-
-	for root := range heap.Roots() {
-		m.shade(root.Addr())
+// begin readies a mark, whose table is then to be filled.
+func (m *marker) begin(overFrames bool) {
+	m.heap.BeginTrace(&m.trace, overFrames)
+	m.table.reset(m.heap)
+	m.forget()
+	m.overFrames, m.scripts = overFrames, m.heap.Scripts
+	m.marked, m.cleared, m.added, m.unsure = 0, 0, 0, false
+	if m.scripts != nil {
+		m.scripts.BeginTrace()
 	}
-	for held := range heap.Held {
-		m.shade(held.Addr())
-	}
-	if heap.Scripts != nil {
-		heap.Scripts.BeginTrace()
-		heap.Scripts.TraceRoots(m)
-	}
-	m.scan()
-	m.clearStale(0)
-
-	if heap.Newest() != newest {
-		m.fail(errors.New("an AddReferences hook made an object"))
-	}
-	return live - m.marked
 }
 
-// destroyUnmarked ends the lives of the count unmarked objects, in the order of their slots.
-func (m *marker) destroyUnmarked(count int) {
-	m.heap.ExpectDeaths(count)
-	for _, chunk := range m.heap.Chunks() {
-		for i := range chunk {
-			if slot := &chunk[i]; slot.IsLive() && m.table.isWhite(slot.Object.Addr().Number()) {
-				if slot.Object.IsOverwritten() {
-					panic(core.ErrOverwritten)
-				}
-				slot.Object.Destroy()
-			}
+// end ends a mark. If it is complete, all that it did not reach is unreachable.
+func (m *marker) end(complete bool) {
+	if m.scripts != nil && m.scripts == m.heap.Scripts {
+		m.scripts.EndTrace(complete)
+	}
+	m.forget()
+}
+
+// forget drops what would pin memory, and what a panic has left behind.
+func (m *marker) forget() {
+	m.containers.reset(m.overFrames)
+	m.roots.Reset(reflect.Value{})
+	m.scripts, m.class, m.plan, m.rereading = nil, nil, nil, nil
+	m.onRoots, m.inLua, m.blind = false, false, false
+	clear(m.held)
+	m.held, m.unusual, m.edges = m.held[:0], m.unusual[:0], m.edges[:0]
+	for i, classes := range m.classes {
+		clear(classes)
+		m.classes[i] = classes[:0]
+	}
+}
+
+// queueRoots lists what keeps objects alive by itself.
+func (m *marker) queueRoots() {
+	m.roots.Reset(reflect.ValueOf(m.heap.Roots()))
+	m.onRoots = true
+	m.held = m.heap.AppendHeld(m.held)
+	if m.scripts != nil {
+		m.scripts.TraceRoots(m)
+		m.inLua = true
+	}
+}
+
+// scan goes on until nothing is left to read, or until stop says so.
+func (m *marker) scan(stop func() bool) (done bool) {
+	var objects, pointers batch
+	for {
+		switch {
+		case len(m.pending) > 0:
+			m.scanContainers(&pointers)
+		case len(m.unusual) > 0:
+			m.scanUnusuals(&pointers)
+		case m.inLua:
+			m.inLua = !m.scripts.Trace(m, pieceOfWork/4)
+		case m.onRoots:
+			m.shadeRoots()
+		case len(m.held) > 0:
+			m.shadeHeld()
+		case m.table.hasGray() && m.rereading == nil:
+			m.table.takeGray(&objects)
+			m.marked += int(objects.n)
+			m.scanObjects(objects.all(), &pointers)
+		default:
+			return true
 		}
+		if stop() {
+			return false
+		}
+	}
+}
+
+func never() bool { return false }
+
+func (m *marker) shadeRoots() {
+	for i := 0; i < pieceOfWork && m.onRoots; i++ {
+		m.onRoots = m.roots.Next()
+		if m.onRoots {
+			m.shade(mem.AddrAt(m.roots.Key().Pointer()))
+		}
+	}
+}
+
+func (m *marker) shadeHeld() {
+	last := len(m.held) - 1
+	list := m.held[last]
+	piece := min(len(list), pieceOfWork)
+	for _, h := range list[:piece] {
+		m.shade(h.Addr())
+	}
+	m.held[last] = list[piece:]
+	if piece == len(list) {
+		m.held[last], m.held = nil, m.held[:last]
 	}
 }
 
 // shade marks the object at a, which may be nil or no object. It returns false if that is dead.
 func (m *marker) shade(a mem.Addr) (keep bool) {
-	return a.IsNil() || m.table.reach(a.Number()) || !m.hasDied(a)
+	return a.IsNil() || m.meet(a.Number()) || !m.hasDied(a)
+}
+
+// meet marks the object at an address, and returns false if the table has none there.
+func (m *marker) meet(address uintptr) (present bool) {
+	if m.blind {
+		return m.table.has(address)
+	}
+	return m.table.reach(address)
 }
 
 // hasDied touches a, which may be nil, no object, or an object of another heap
@@ -79,98 +162,64 @@ func (m *marker) hasDied(a mem.Addr) bool {
 	return h != nil && (h.Owner() == m.heap && !h.Exists() || isFreed(h))
 }
 
-// isFreed tells a freed object from a default object, which has no serial.
 func isFreed(h *core.Header) bool { return h.Owner() == nil && !h.IsDefault() }
 
-// scan goes on until nothing is gray.
-func (m *marker) scan() {
-	var objects batch
-	var loose looseEdges
-	m.scanner.reset()
-	table, helpers := &m.table, 0
-	if table.used >= minCrewPages && !m.serial {
-		helpers = min(runtime.GOMAXPROCS(0)-1, maxHelpers)
+func (m *marker) planFor(class *core.Class) *classPlan {
+	if class == m.class {
+		return m.plan
 	}
-	for m.scanQueues(); table.waiting() > 0; m.scanQueues() {
-		if helpers > 0 && table.waiting() >= minRoundPages {
-			for _, h := range m.crew.round(&m.scanner, helpers) {
-				m.takeEdges(&h.scanner)
-				m.scanner.long, h.long = append(m.scanner.long, h.long...), h.long[:0]
-				m.scanner.unusual, h.unusual = append(m.scanner.unusual, h.unusual...), h.unusual[:0]
-			}
-		} else {
-			table.head = m.scanner.scanPages(table.head, table.tail, &objects, &loose)
-		}
-		m.takeEdges(&m.scanner)
-		m.scanLeftovers(&loose)
+	m.class, m.plan = class, m.rereading[class]
+	if m.plan == nil {
+		m.plan = classPlanOf(class)
 	}
+	if met := &m.classes[m.plan.bit]; m.overFrames && !slices.Contains(*met, class) {
+		*met = append(*met, class)
+	}
+	return m.plan
 }
 
-// scanQueues reads what scripts and containers have waiting.
-func (m *marker) scanQueues() {
-	if m.heap.Scripts != nil {
-		m.heap.Scripts.Trace(m, math.MaxInt)
-	}
-	m.scanContainers()
-}
-
-// takeEdges marks what a scanner's edges lead to, and clears those to the dead.
-func (m *marker) takeEdges(s *scanner) {
-	if s.overwritten {
-		panic(core.ErrOverwritten)
-	}
-	for _, e := range s.edges {
-		if !m.table.reach(e.target) && m.hasDied(mem.AddrAt(e.at).Deref()) {
-			mem.AddrAt(e.at).SetPointer(mem.Addr{})
-			m.cleared++
-		}
-	}
-	m.marked += s.scanned
-	s.edges, s.scanned = s.edges[:0], 0
-}
-
-// scanLeftovers does what scanners can't. Hooks come last, since they might move what was found by address.
-func (m *marker) scanLeftovers(loose *looseEdges) {
-	s := &m.scanner
-	for _, at := range s.long {
-		list := *mem.AddrAt(at).Slice()
-		for i, piece := 0, 0; i < list.Len; i += piece {
-			first := list.Data.Add(uintptr(i) * pointerSize)
-			if piece = firstPiece(first, list.Len-i, pointerSize); m.visited.add(first, piece, nil) {
-				m.scanPointers(first, piece, loose)
-			}
-		}
-	}
-	unusual := s.unusual
-	s.long, s.unusual = s.long[:0], s.unusual[:0]
-	for _, address := range unusual {
-		m.scanUnusual(objectAt(address))
-	}
-}
-
-func (m *marker) scanPointers(first mem.Addr, n int, loose *looseEdges) {
-	for i := range n {
-		if loose.add(first.Number() + uintptr(i)*pointerSize); loose.n == maxBatch || i == n-1 {
-			m.scanner.flush(loose)
-			m.takeEdges(&m.scanner)
-		}
+// scanUnusuals finishes each object before it begins the next, so that only a large container waits for another step.
+func (m *marker) scanUnusuals(pointers *batch) {
+	for work := 0; work < pieceOfWork && len(m.unusual) > 0 && len(m.pending) == 0; {
+		last := len(m.unusual) - 1
+		h := objectAt(m.unusual[last])
+		m.unusual = m.unusual[:last]
+		m.scanUnusual(h)
+		work += 8 + m.scanContainers(pointers)
 	}
 }
 
 // scanUnusual traces what an object holds beyond pointers and slices of them.
 func (m *marker) scanUnusual(h *core.Header) {
-	p := classPlanOf(h.Class)
-	m.scanParts(p.others, h.Addr())
+	if h.IsOverwritten() {
+		panic(core.ErrOverwritten)
+	}
+	p := m.planFor(h.Class)
+	m.scanParts(p.others, h.Addr(), inPlace)
 	for i, cell := range p.cells {
-		m.scanParts(cell.parts, h.Extra.Cells[i])
+		m.scanParts(cell.parts, h.Extra.Cells[i], inPlace)
 	}
-	if h.Class.Hooks&core.AddReferences != 0 {
-		if err := addReferences(h, m.report); err != nil {
-			m.fail(err)
-		}
+	if m.blind {
+		return
 	}
-	if h.Flags&core.Scripted != 0 && m.heap.Scripts != nil {
-		m.heap.Scripts.TraceObject(h, m)
+	if h.Class.Hooks&core.AddReferences != 0 && h.Exists() {
+		m.askHook(h)
+	}
+	if h.Flags&core.Scripted != 0 && m.scripts != nil && m.rereading == nil {
+		m.scripts.TraceObject(h, m)
+		m.inLua = true
+	}
+}
+
+func (m *marker) askHook(h *core.Header) {
+	newest := m.heap.Newest()
+	err := addReferences(h, m.report)
+	if err == nil && m.heap.Newest() != newest {
+		err = errors.New("an AddReferences hook made an object")
+	}
+	if err != nil {
+		m.unsure = true
+		m.heap.Report(fmt.Errorf("%w, so only destroyed objects were freed", err))
 	}
 }
 
@@ -184,11 +233,6 @@ func addReferences(h *core.Header, report func(uobject.Any)) (err error) {
 	return nil
 }
 
-func (m *marker) fail(err error) {
-	m.unsure = true
-	m.heap.Report(fmt.Errorf("%w, so only destroyed objects were freed", err))
-}
-
 // WantsLabels, Object and Value make a marker the visitor of a script VM.
 func (m *marker) WantsLabels() bool { return false }
 
@@ -196,6 +240,6 @@ func (m *marker) Object(h *core.Header, _ string) { m.shade(h.Addr()) }
 
 func (m *marker) Value(r core.Reach, t *core.Type, a mem.Addr, _ string) {
 	if !t.Flat {
-		m.scanCopy(planOf(t, r), a)
+		m.scanParts(planOf(t, r).parts, a, inPlace)
 	}
 }

@@ -22,14 +22,24 @@ func Pace(growth float64, floor int) Option {
 // [Collector.Request], for a game that chooses when it can afford the mark.
 func Manual() Option { return Option{func(c *Collector) { c.manual = true }} }
 
-// Serial keeps the mark on the calling goroutine. By default a large heap's
-// mark borrows up to three more, which read objects but never call hooks. Use
-// it on a server whose cores each have a world to run.
-func Serial() Option { return Option{func(c *Collector) { c.marker.serial = true }} }
+// Incremental spreads the mark over frames too, so that [Collector.Step] keeps to its budget.
+//
+// A game that destroys what it kills then never pauses. Objects that were only
+// dropped die in one short pause, once there are enough of them, or after
+// [Collector.Request] or a removed root. No reachable object ever dies. The
+// price is that a reference to a destroyed object which the game copies during
+// a mark may last until the next one.
+func Incremental() Option { return Option{func(c *Collector) { c.incremental = true }} }
+
+// Serial does nothing, since a mark always stays on the calling goroutine.
+func Serial() Option { return Option{} }
 
 // Stress makes every [Collector.Step] a whole collection, and runs [Check]
 // before each. An object that is kept only where the collector can't see then
 // dies in the first frame, and not once in a while. It is for tests.
+//
+// With [Incremental], steps keep to their budget, one collection follows
+// another, and a whole mark checks each verdict before any object dies.
 func Stress() Option { return Option{func(c *Collector) { c.stress = true }} }
 
 // Remember sets how many collections [Collector.Recent] remembers: 32 by default, and at least 1.

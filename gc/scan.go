@@ -1,146 +1,147 @@
 package gc
 
 import (
-	"math/bits"
+	"runtime"
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/mem"
 )
 
+// This file reads objects' pointers and short slices of pointers, which is most
+// of a mark's time. It works on batches, so that cache misses overlap.
+
 const (
-	minBatch    = 128 // objects whose cache misses overlap
-	maxBatch    = 2 * objectsPerPage
-	minRun      = 8 // objects of one class that are worth a pass for each field
-	pointerSize = bits.UintSize / 8
+	minBatch = 128
+	maxBatch = 2 * objectsPerPage
+	minRun   = 8 // objects of one class that are worth a pass for each field
 )
 
-// A batch holds addresses. As numbers they cost no write barrier, and pin nothing.
-type batch [maxBatch]uintptr
+// A batch holds addresses. As numbers they cost no write barrier, and pin
+// nothing, so none outlasts the step that found it.
+type batch struct {
+	at [maxBatch]uintptr
+	n  uint
+}
+
+func (b *batch) add(address uintptr) {
+	b.at[b.n%maxBatch] = address
+	b.n++
+}
+
+func (b *batch) all() []uintptr { return b.at[:b.n] }
 
 func objectAt(address uintptr) *core.Header { return mem.At[core.Header](mem.AddrAt(address)) }
 
-// A scanner reads the pointers and the short slices of pointers of gray
-// objects, which is most of a mark's time. It changes no object, marks nothing
-// and calls no user's code, so several can run at once. What it finds, and what
-// it leaves, the marker takes from it.
-type scanner struct {
-	table       *markTable
-	class       *core.Class // the last one met, and its plan
-	plan        *classPlan
-	scanned     int
-	edges       []edge    // that may lead to an object not yet reached
-	long        []uintptr // the addresses of long slices, which may be shared
-	unusual     []uintptr // objects that hold more
-	overwritten bool      // it met such an object, and may be on a goroutine that can't panic
-	touched     uintptr   // keeps loads that only warm the cache
-	_           [64]byte  // so that scanners share no cache line
+// scanObjects traces a batch of objects by their plans, and queues those that hold more than pointers.
+func (m *marker) scanObjects(objects []uintptr, pointers *batch) {
+	flags := m.warm(objects)
+	// The objects of a page are of one size, so they often come in runs of one class.
+	for len(objects) > 0 {
+		class, n := objectAt(objects[0]).Class, 1
+		for n < len(objects) && objectAt(objects[n]).Class == class {
+			n++
+		}
+		run, p := objects[:n], m.planFor(class)
+		m.scanRun(run, p, pointers)
+		if p.unusual || flags&core.Scripted != 0 && m.rereading == nil {
+			m.unusual = append(m.unusual, run...)
+		}
+		if m.overFrames && m.rereading == nil {
+			m.notePages(run, p.bit)
+		}
+		objects = objects[n:]
+	}
+	m.flush(pointers)
+}
+
+// warm reads the headers in a short loop of independent loads, and returns all their flags.
+func (m *marker) warm(objects []uintptr) (flags core.Flags) {
+	var classes uintptr // the class may be in another cache line than the flags
+	var faults uintptr
+	for _, address := range objects {
+		faults |= objectAt(address).SealFault()
+		flags |= objectAt(address).Flags
+		classes |= mem.AddrOf(objectAt(address).Class).Number()
+	}
+	m.touched = classes
+	if faults != 0 {
+		panic(core.ErrOverwritten)
+	}
+	if flags&core.Suspect != 0 && !m.blind {
+		for _, address := range objects {
+			objectAt(address).Acquit()
+		}
+	}
+	return flags
+}
+
+// scanRun sifts a long run one field at a time. The pointers of a short run,
+// and the elements of slices, are gathered to be sifted together.
+func (m *marker) scanRun(run []uintptr, p *classPlan, pointers *batch) {
+	for _, offset := range p.pointers {
+		if len(run) >= minRun {
+			m.sift(run, offset)
+			continue
+		}
+		m.makeRoom(pointers)
+		for _, address := range run {
+			pointers.add(address + offset)
+		}
+	}
+	for _, offset := range p.slices {
+		for _, address := range run {
+			field := mem.AddrAt(address + offset)
+			list := *field.Slice()
+			if list.Len > few {
+				m.enterSlice(nil, field, field)
+				continue
+			}
+			m.makeRoom(pointers)
+			for i := range uintptr(list.Len) {
+				pointers.add(list.Data.Number() + i*mem.PointerSize)
+			}
+		}
+	}
+}
+
+// scanPointers traces n object pointers that lie side by side.
+func (m *marker) scanPointers(first mem.Addr, n int, pointers *batch) {
+	for i := range uintptr(n) {
+		m.makeRoom(pointers)
+		pointers.add(first.Number() + i*mem.PointerSize)
+	}
+	m.flush(pointers)
+	runtime.KeepAlive(first)
+}
+
+// makeRoom makes room for a few more addresses of pointers.
+func (m *marker) makeRoom(pointers *batch) {
+	if pointers.n > maxBatch-few {
+		m.flush(pointers)
+	}
+}
+
+func (m *marker) flush(pointers *batch) {
+	m.sift(pointers.all(), 0)
+	pointers.n = 0
+	for _, e := range m.edges {
+		if !m.meet(e.target) && m.hasDied(mem.AddrAt(e.at).Deref()) {
+			mem.AddrAt(e.at).SetPointer(mem.Addr{})
+			m.cleared++
+		}
+	}
+	m.edges = m.edges[:0]
 }
 
 // An edge is the address of a pointer, and the pointer.
 type edge struct{ at, target uintptr }
 
-// reset forgets a plan that may be stale, and addresses that a panic has left behind.
-func (s *scanner) reset() {
-	*s = scanner{table: s.table, edges: s.edges[:0], long: s.long[:0], unusual: s.unusual[:0]}
-}
-
-// scanPages scans one batch from the pages at these places in the queue, and returns where it stopped.
-func (s *scanner) scanPages(from, to uint, objects *batch, loose *looseEdges) (next uint) {
-	n := uint(0)
-	for next = from; next != to && n < minBatch; next++ {
-		n = s.table.takeGray(next, objects, n)
-	}
-	s.scanned += int(n)
-	gray := objects[:n]
-	// A short loop of independent loads, so that their misses overlap.
-	var flags core.Flags
-	var classes uintptr // the class may be in another cache line than the flags
-	var faults uintptr
-	for _, address := range gray {
-		faults |= objectAt(address).SealFault()
-		flags |= objectAt(address).Flags
-		classes |= mem.AddrOf(objectAt(address).Class).Number()
-	}
-	if s.touched = classes; faults != 0 {
-		s.overwritten = true
-		return next
-	}
-	// The objects of a page are of one size, so they often come in runs of one class.
-	for len(gray) > 0 {
-		class, n := objectAt(gray[0]).Class, 1
-		for n < len(gray) && objectAt(gray[n]).Class == class {
-			n++
-		}
-		if class != s.class {
-			s.class, s.plan = class, classPlanOf(class)
-		}
-		s.scanRun(gray[:n], s.plan, loose)
-		if s.plan.unusual || flags&core.Scripted != 0 {
-			s.unusual = append(s.unusual, gray[:n]...)
-		}
-		gray = gray[n:]
-	}
-	s.flush(loose)
-	return next
-}
-
-// scanRun sifts a long run one field at a time. The pointers of a short run,
-// and the elements of slices, are gathered to be sifted together.
-func (s *scanner) scanRun(run []uintptr, p *classPlan, loose *looseEdges) {
-	for _, offset := range p.pointers {
-		if len(run) >= minRun {
-			s.sift(run, offset)
-			continue
-		}
-		s.makeRoom(loose)
-		for _, address := range run {
-			loose.add(address + offset)
-		}
-	}
-	for _, offset := range p.slices {
-		for _, address := range run {
-			list := *mem.AddrAt(address + offset).Slice()
-			if list.Len > few {
-				s.long = append(s.long, address+offset)
-				continue
-			}
-			s.makeRoom(loose)
-			for i := range uintptr(list.Len) {
-				loose.add(list.Data.Number() + i*pointerSize)
-			}
-		}
-	}
-}
-
-// looseEdges holds the addresses of pointers.
-type looseEdges struct {
-	at batch
-	n  uint
-}
-
-func (l *looseEdges) add(at uintptr) {
-	l.at[l.n%maxBatch] = at
-	l.n++
-}
-
-// makeRoom makes room for a few more.
-func (s *scanner) makeRoom(loose *looseEdges) {
-	if loose.n > maxBatch-few {
-		s.flush(loose)
-	}
-}
-
-func (s *scanner) flush(loose *looseEdges) {
-	s.sift(loose.at[:loose.n], 0)
-	loose.n = 0
-}
-
 // sift looks at the pointer at an offset from each base, and keeps the edges
 // that may be news. Most end here, so it does not branch on what is reached.
-func (s *scanner) sift(bases []uintptr, offset uintptr) {
-	s.edges = slices.Grow(s.edges, len(bases))
-	pages, n, edges := s.table.pages, len(s.edges), s.edges[:cap(s.edges)]
+func (m *marker) sift(bases []uintptr, offset uintptr) {
+	m.edges = slices.Grow(m.edges, len(bases))
+	pages, n, edges := m.table.pages, len(m.edges), m.edges[:cap(m.edges)]
 	for _, base := range bases {
 		target := mem.AddrAt(base + offset).Deref().Number()
 		if target == 0 {
@@ -154,5 +155,5 @@ func (s *scanner) sift(bases []uintptr, offset uintptr) {
 		}
 		n += int(^*p.reached.word(target) >> (target >> granuleShift % 64) & 1)
 	}
-	s.edges = s.edges[:n]
+	m.edges = m.edges[:n]
 }

@@ -16,10 +16,15 @@ type Stats struct {
 	Cleared int // references to dead objects that were set to nil, and map entries that went
 	Waiting int // dead objects that ReadyForFinishDestroy still holds back
 
-	Mark       time.Duration // finding what lives, and clearing references
-	Invalidate time.Duration // making the unreachable invalid, in one pause with the mark
-	Sweep      time.Duration // hooks and freeing, over all steps so far
-	Pause      time.Duration // the longest single call
+	// Suspects is, under [Incremental], how many older objects the trace did not reach.
+	Suspects int
+
+	Mark        time.Duration // finding what lives, and clearing references
+	Confirm     time.Duration // the confirming pause of [Incremental], or 0 if there was none
+	Invalidate  time.Duration // making the unreachable invalid
+	Sweep       time.Duration // hooks and freeing, over all steps so far
+	Pause       time.Duration // the longest single call
+	LongestStep time.Duration // the longest but for the confirming pause
 
 	// Err joins the panics of hooks and, under [Stress], what [Check] found.
 	Err error
@@ -29,6 +34,9 @@ type Stats struct {
 func (s Stats) String() string {
 	line := fmt.Sprintf("collection %d: %d live, %d freed, %d waiting, %d references cleared; mark %v, invalidate %v, sweep %v",
 		s.Cycle, s.Live, s.Freed, s.Waiting, s.Cleared, s.Mark, s.Invalidate, s.Sweep)
+	if s.Suspects > 0 || s.Confirm > 0 {
+		line += fmt.Sprintf("; %d suspects, confirm %v", s.Suspects, s.Confirm)
+	}
 	if s.Err != nil {
 		line += "\n" + s.Err.Error()
 	}
@@ -46,6 +54,17 @@ func (c *Collector) Recent() []Stats {
 		return nil
 	}
 	return slices.Concat(c.earlier[c.oldest:], c.earlier[:c.oldest], []Stats{c.last})
+}
+
+func (s *Stats) charge(p phase, spent time.Duration) {
+	switch p {
+	case confirming:
+		s.Confirm += spent
+	case invalidating:
+		s.Invalidate += spent
+	default:
+		s.Mark += spent
+	}
 }
 
 // beginStats files the last collection's statistics, and opens the next.

@@ -9,6 +9,7 @@ import (
 // A markTable holds a few bits for each living object, found by its address
 // alone, so that following an edge never touches its target. It is a hash
 // table of pages, filled afresh for each mark because Go reuses addresses.
+// No object in it is freed while it is in use, so its addresses stay good.
 //
 // An object is white until it is reached, then gray until it is scanned. Pages,
 // not objects, wait to be scanned: a page gathers gray objects while it waits,
@@ -18,9 +19,12 @@ type markTable struct {
 	details   []pageDetails // apart, since most edges need only pages
 	used      int
 	displaced int // pages that are not at their first choice
+	objects   int
 
 	queue      []uint32 // a ring of the pages that have gray objects
 	head, tail uint
+
+	emptied, filled int // how far fill has come, in pages and then in chunks of the heap
 }
 
 type page struct {
@@ -31,6 +35,7 @@ type page struct {
 type pageDetails struct {
 	unscanned     bitmap
 	plus8, plus16 bitmap // where in its granule an object begins
+	classes       uint64 // the bits of the classes scanned here: see classPlan.bit
 	queued        bool
 }
 
@@ -62,9 +67,9 @@ func (t *markTable) find(address uintptr) uintptr {
 	return i
 }
 
-func (t *markTable) isWhite(address uintptr) bool {
+func (t *markTable) has(address uintptr) bool {
 	i := t.find(address)
-	return !t.pages[i].reached.has(address) && t.details[i].unscanned.has(address)
+	return t.pages[i].reached.has(address) || t.details[i].unscanned.has(address)
 }
 
 // reach makes a white object gray. It returns false if the table has no object at that address.
@@ -85,88 +90,111 @@ func (t *markTable) reach(address uintptr) (present bool) {
 	return true
 }
 
-// waiting counts the pages that have gray objects.
-func (t *markTable) waiting() uint { return t.tail - t.head }
+func (t *markTable) hasGray() bool { return t.tail != t.head }
 
-// takeGray adds to the n objects of a batch the gray ones of the page at a place in the queue.
-func (t *markTable) takeGray(place uint, objects *batch, n uint) uint {
-	i := t.queue[place&uint(len(t.queue)-1)]
-	p, details := &t.pages[i], &t.details[i]
-	details.queued = false
-	for w := range p.reached {
-		gray, plus8, plus16 := p.reached[w]&details.unscanned[w], details.plus8[w], details.plus16[w]
-		details.unscanned[w] &^= gray
-		for base := p.number<<pageShift + uintptr(w)<<wordShift; gray != 0; gray &= gray - 1 {
-			g := uint(bits.TrailingZeros64(gray)) % 64
-			objects[n%maxBatch] = base + uintptr(g)<<granuleShift + uintptr(plus8>>g&1*8+plus16>>g&1*16)
-			n++
+// takeGray fills a batch with gray objects, which then count as scanned.
+func (t *markTable) takeGray(objects *batch) {
+	for objects.n = 0; t.hasGray() && objects.n < minBatch; t.head++ {
+		i := int(t.queue[t.head&uint(len(t.queue)-1)])
+		p, details := &t.pages[i], &t.details[i]
+		details.queued = false
+		for w := range p.reached {
+			gray := p.reached[w] & details.unscanned[w]
+			details.unscanned[w] &^= gray
+			t.list(i, w, gray, objects)
 		}
 	}
-	return n
 }
 
-// fill enters every living object of the heap as white, and counts them.
-func (t *markTable) fill(heap *core.Heap) (count int) {
-	if t.pages == nil || len(t.pages) > 16*t.used+16 {
-		t.allocate(16)
-	}
-	clear(t.pages)
-	clear(t.details)
-	t.used, t.displaced, t.head, t.tail = 0, 0, 0, 0
-	for _, chunk := range heap.Chunks() {
-		for s := range chunk {
-			slot := &chunk[s]
-			if !slot.IsLive() {
-				continue
-			}
-			address := slot.Object.Addr().Number()
-			i := address >> pageShift & uintptr(len(t.pages)-1)
-			if t.pages[i].number != address>>pageShift {
-				i = t.add(address)
-			}
-			details, b := &t.details[i], bit(address)
-			*details.unscanned.word(address) |= b
-			*details.plus8.word(address) |= b & -uint64(address>>3&1)
-			*details.plus16.word(address) |= b & -uint64(address>>4&1)
-			count++
+// listPage adds to a batch the objects of a page that were reached, or else those that were not.
+func (t *markTable) listPage(i int, reached bool, objects *batch) {
+	for w, chosen := range t.pages[i].reached {
+		if !reached {
+			chosen = t.details[i].unscanned[w] &^ chosen
 		}
+		t.list(i, w, chosen, objects)
 	}
-	return count
+}
+
+// list adds to a batch the chosen objects of one word of a page's bitmaps.
+func (t *markTable) list(i, w int, chosen uint64, objects *batch) {
+	base, plus8, plus16 := t.pages[i].number<<pageShift+uintptr(w)<<wordShift, t.details[i].plus8[w], t.details[i].plus16[w]
+	for ; chosen != 0; chosen &= chosen - 1 {
+		g := uint(bits.TrailingZeros64(chosen)) % 64
+		objects.add(base + uintptr(g)<<granuleShift + uintptr(plus8>>g&1*8+plus16>>g&1*16))
+	}
+}
+
+// reset readies the table for fill.
+func (t *markTable) reset(heap *core.Heap) {
+	if t.pages == nil || len(t.pages) > 16*t.used+16 {
+		t.allocate(max(16, 1<<bits.Len(uint(heap.Len()/32)))) // a guess at objects of 256 bytes
+		return
+	}
+	*t = markTable{pages: t.pages, details: t.details, queue: t.queue}
 }
 
 func (t *markTable) allocate(size int) {
-	*t = markTable{pages: make([]page, size), details: make([]pageDetails, size), queue: make([]uint32, size)}
+	*t = markTable{pages: make([]page, size), details: make([]pageDetails, size), queue: make([]uint32, size), emptied: size}
 }
 
-// add returns the index of an address's page, which it enters if need be.
-func (t *markTable) add(address uintptr) uintptr {
+// fill does a small part of entering every living object as white, and reports whether more is left.
+func (t *markTable) fill(heap *core.Heap) (more bool) {
+	if t.emptied < len(t.pages) {
+		end := min(t.emptied+pieceOfWork/2, len(t.pages))
+		clear(t.pages[t.emptied:end])
+		clear(t.details[t.emptied:end])
+		t.emptied = end
+		return true
+	}
+	chunks := heap.Chunks()
+	if t.filled == len(chunks) {
+		return false
+	}
+	chunk := chunks[t.filled]
+	for i := range chunk {
+		if slot := &chunk[i]; slot.IsLive() {
+			t.enter(slot.Object.Addr().Number())
+		}
+		if t.isCrowded() { // moving the pages would be a long pause, so start over
+			t.allocate(2 * len(t.pages))
+			return true
+		}
+	}
+	t.filled++
+	return true
+}
+
+// isCrowded leaves room for the objects that are made during a mark. A large
+// table grows early, since every edge to a displaced page takes the slow way.
+func (t *markTable) isCrowded() bool {
+	return 4*t.used >= 3*len(t.pages) || t.displaced > 64+t.used/16 && len(t.pages) < 4*t.used
+}
+
+func (t *markTable) isFull() bool { return 16*t.used >= 15*len(t.pages) }
+
+// enter adds an object as white. The table must not be full.
+func (t *markTable) enter(address uintptr) {
+	i := address >> pageShift & uintptr(len(t.pages)-1)
+	if t.pages[i].number != address>>pageShift {
+		i = t.addPage(address, i)
+	}
+	details, b := &t.details[i], bit(address)
+	*details.unscanned.word(address) |= b
+	*details.plus8.word(address) |= b & -uint64(address>>3&1)
+	*details.plus16.word(address) |= b & -uint64(address>>4&1)
+	t.objects++
+}
+
+// addPage returns the index of an address's page, which it adds if need be.
+func (t *markTable) addPage(address, firstChoice uintptr) uintptr {
 	i := t.find(address)
 	if t.pages[i].number == 0 {
-		if t.crowded() {
-			t.grow()
-			return t.add(address)
-		}
 		t.pages[i].number = address >> pageShift
 		t.used++
-		if i != address>>pageShift&uintptr(len(t.pages)-1) {
+		if i != firstChoice {
 			t.displaced++
 		}
 	}
 	return i
-}
-
-// crowded lets a large table grow early, since every edge to a displaced page takes the slow way.
-func (t *markTable) crowded() bool {
-	return 8*t.used >= 7*len(t.pages) || t.displaced > 64+t.used/16 && len(t.pages) < 4*t.used
-}
-
-func (t *markTable) grow() {
-	old := *t
-	t.allocate(2 * len(old.pages))
-	for i, p := range old.pages {
-		if p.number != 0 {
-			to := t.add(p.number << pageShift)
-			t.details[to] = old.details[i]
-		}
-	}
 }

@@ -2,6 +2,8 @@ package gc
 
 import (
 	"iter"
+	"maps"
+	"math"
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
@@ -23,35 +25,37 @@ type walker struct {
 
 	from    *core.Header
 	kind    Kind
-	prefix  string
+	label   string  // a script's words for the place
 	trail   []frame // from the object to the current place
 	visited visits
 	sawMap  bool
 	errors  []error
 }
 
-// A frame is a place in a run of values, or among a map's keys and values.
+// A frame is a place in a run of values, or in a map.
 type frame struct {
 	plan    *plan
 	at      mem.Addr
+	name    string // of a script's property
 	n       int
 	indexed bool // the run is an array or a slice
-	index   int
-	next    int // part of the current value
-	unseen  int // values at the end, which another run may turn out to have visited
+	index   int  // in a map, 0 at the entry's key and 1 at its value
+	next    int  // part of the current value
+	unseen  int  // values at the end, which another run may turn out to have visited
 
-	isMap   *part
-	entries []prop.Entry // at index/2: first its key, then its value
+	isMap     *part
+	entry     prop.Entry
+	nextEntry func() (prop.Entry, bool)
 }
 
 // roots walks what keeps objects alive by itself, and begins a pass over the heap.
 func (w *walker) roots() {
-	w.from, w.kind, w.prefix = nil, KindRoot, ""
-	for _, h := range slices.SortedFunc(w.heap.Roots(), bySerial) {
+	w.from, w.kind, w.label = nil, KindRoot, ""
+	for _, h := range slices.SortedFunc(maps.Keys(w.heap.Roots()), bySerial) {
 		w.found(h)
 	}
 	w.kind = KindHeld
-	for h := range w.heap.Held {
+	for _, h := range slices.Concat(w.heap.AppendHeld(nil)...) {
 		w.found(h)
 	}
 	w.kind = KindScript
@@ -64,22 +68,30 @@ func (w *walker) roots() {
 // object walks the references of h.
 func (w *walker) object(h *core.Header) {
 	w.fields(h)
-	w.kind = KindScript
-	if h.Flags&core.Scripted != 0 && w.heap.Scripts != nil {
-		w.heap.Scripts.TraceObject(h, w)
-	}
+	w.scriptState()
 }
 
 // fields is object without what the script VM holds.
 func (w *walker) fields(h *core.Header) {
+	w.begin(h)
+	w.advance(math.MaxInt)
+	w.others()
+}
+
+// begin queues the properties of h for advance.
+func (w *walker) begin(h *core.Header) {
 	p := classPlanOf(h.Class)
-	w.from, w.kind, w.prefix = h, KindField, ""
-	w.value(p.whole, h.Addr())
-	for i, cell := range p.cells {
-		w.prefix = h.Class.Cells[i].Name
-		w.value(cell, h.Extra.Cells[i])
+	w.from, w.kind, w.label, w.trail = h, KindField, "", w.trail[:0]
+	for i, cell := range slices.Backward(p.cells) {
+		w.trail = append(w.trail, frame{plan: cell, at: h.Extra.Cells[i], name: h.Class.Cells[i].Name, n: 1})
 	}
-	w.kind, w.prefix = KindOuter, ""
+	w.trail = append(w.trail, frame{plan: p.whole, at: h.Addr(), n: 1})
+}
+
+// others walks the outer of the current object, and what its hook reports.
+func (w *walker) others() {
+	h := w.from
+	w.kind = KindOuter
 	if h.Outer != nil {
 		w.found(h.Outer)
 	}
@@ -91,40 +103,62 @@ func (w *walker) fields(h *core.Header) {
 	}
 }
 
+func (w *walker) scriptState() {
+	w.kind = KindScript
+	if w.from.Flags&core.Scripted != 0 && w.heap.Scripts != nil {
+		w.heap.Scripts.TraceObject(w.from, w)
+	}
+}
+
 // WantsLabels, Object and Value make a walker the visitor of a script VM.
 func (w *walker) WantsLabels() bool { return true }
 
 func (w *walker) Object(h *core.Header, label string) {
-	w.prefix = label
+	w.label = label
 	if h != nil {
 		w.found(h)
 	}
 }
 
 func (w *walker) Value(r core.Reach, t *core.Type, a mem.Addr, label string) {
-	w.prefix = label
-	w.value(planOf(t, r), a)
+	w.label, w.trail = label, append(w.trail, frame{plan: planOf(t, r), at: a, n: 1})
+	w.advance(math.MaxInt)
 }
 
-func (w *walker) value(p *plan, a mem.Addr) {
-	w.trail = append(w.trail[:0], frame{plan: p, at: a, n: 1})
-	for len(w.trail) > 0 {
+// advance takes at most so many steps along the trail, and returns how many it did not need.
+func (w *walker) advance(steps int) (left int) {
+	for ; steps > 0 && len(w.trail) > 0; steps-- {
 		f := &w.trail[len(w.trail)-1]
 		if f.index == f.n {
-			w.trail = w.trail[:len(w.trail)-1]
-		} else if current, base := f.current(); f.index == f.n-f.unseen {
+			if !f.takeEntry() {
+				w.trail = w.trail[:len(w.trail)-1]
+			}
+			continue
+		}
+		switch current, base := f.current(); {
+		case f.index == f.n-f.unseen:
 			piece := firstPiece(base, f.unseen, current.t.Size)
 			f.unseen -= piece
 			if !w.visited.add(base, piece, current) {
 				f.index += piece
 			}
-		} else if f.next == len(current.parts) {
+		case f.next == len(current.parts):
 			f.index, f.next = f.index+1, 0
-		} else {
+		default:
 			f.next++
 			w.part(&current.parts[f.next-1], base)
 		}
 	}
+	return steps
+}
+
+// takeEntry moves on to a map's next entry, if the frame is in a map that has one.
+func (f *frame) takeEntry() (found bool) {
+	if f.isMap != nil {
+		f.entry, found = f.nextEntry()
+		f.index, f.n = 0, 2
+	}
+	return found
 }
 
 func (f *frame) current() (*plan, mem.Addr) {
@@ -133,10 +167,10 @@ func (f *frame) current() (*plan, mem.Addr) {
 		return f.plan, f.at
 	case f.isMap == nil:
 		return f.plan, f.plan.t.Index(f.at, f.index)
-	case f.index%2 == 0:
-		return f.isMap.key, f.entries[f.index/2].Key
+	case f.index == 0:
+		return f.isMap.key, f.entry.Key
 	}
-	return f.isMap.elem, f.entries[f.index/2].Value
+	return f.isMap.elem, f.entry.Value
 }
 
 func (w *walker) part(p *part, base mem.Addr) {
@@ -160,8 +194,7 @@ func (w *walker) part(p *part, base mem.Addr) {
 		w.enter(frame{plan: p.elem, at: list.Data, n: list.Len, indexed: true}, p.elem.closed && list.Len <= few)
 	case core.Map:
 		if !a.Deref().IsNil() && w.visited.add(a.Deref(), -1, p.elem) {
-			entries := w.entries(p.t, a)
-			w.trail, w.sawMap = append(w.trail, frame{isMap: p, entries: entries, n: 2 * len(entries)}), true
+			w.trail, w.sawMap = append(w.trail, frame{isMap: p, nextEntry: w.entries(p.t, a)}), true
 		}
 	}
 }
@@ -181,25 +214,38 @@ func (w *walker) enter(f frame, small bool) {
 	}
 }
 
-func (w *walker) entries(t *core.Type, a mem.Addr) []prop.Entry {
-	if w.sorted {
-		return prop.SortedEntries(t, a)
+// entries returns a function that gives the entries of the map at a, one at each call.
+func (w *walker) entries(t *core.Type, a mem.Addr) func() (prop.Entry, bool) {
+	if !w.sorted {
+		return prop.NextEntry(t, a)
 	}
-	return prop.Entries(t, a)
+	rest := prop.SortedEntries(t, a)
+	return func() (e prop.Entry, found bool) {
+		if len(rest) > 0 {
+			e, rest, found = rest[0], rest[1:], true
+		}
+		return e, found
+	}
 }
 
 // here describes the reference that found has just been told of.
 func (w *walker) here(to *core.Header) Reference {
 	r := Reference{From: handle.PublicObject(w.from), To: handle.PublicObject(to), Kind: w.kind}
 	var path prop.Path
-	if w.prefix != "" {
-		path = append(path, prop.Step{Name: w.prefix})
+	if w.label != "" {
+		path = append(path, prop.Step{Name: w.label})
 	}
 	for i := range w.trail {
 		f := &w.trail[i]
+		if f.next == 0 { // a script's property that waits its turn
+			continue
+		}
+		if f.name != "" {
+			path = append(path, prop.Step{Name: f.name})
+		}
 		if f.isMap != nil {
-			path = append(path, prop.Step{KeyType: f.isMap.t.Key, Key: f.entries[f.index/2].Key})
-			if f.index%2 == 0 && r.Kind == KindField {
+			path = append(path, prop.Step{KeyType: f.isMap.t.Key, Key: f.entry.Key})
+			if f.index == 0 && r.Kind == KindField {
 				r.Kind = KindKey
 			}
 		} else if f.indexed {

@@ -100,7 +100,6 @@ func (vm *VM) load(files []*file) error {
 	defer func() {
 		vm.loading = nil
 		vm.chunks--
-		vm.heap.ForgetInstances()
 		hold.Release()
 	}()
 	if err := vm.state.Atomically(func() error { return vm.runFiles(files) }); err != nil {

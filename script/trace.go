@@ -161,6 +161,8 @@ func (t *tracer) Retrace(visitor core.Visitor) {
 	}
 }
 
+func (t *tracer) HasWeakTables() bool { return t.vm.state.Tracer.HasWeakTables() }
+
 func (t *tracer) EndTrace(complete bool) {
 	if complete {
 		t.vm.state.Tracer.ClearWeakTables()

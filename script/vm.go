@@ -146,7 +146,6 @@ func (vm *VM) Run(name, source string) error {
 	if vm.chunks > 0 {
 		return err
 	}
-	defer vm.heap.ForgetInstances()
 	if err == nil {
 		err = vm.settle()
 	}

@@ -2,7 +2,7 @@
 //
 // To make one: [NewHeap], then [New], [NewNamed], [NewOf], [Subobject] or [Duplicate].
 //
-// To find one: [Find], [All], [Inner].
+// To find one: [Find], [All], [AllOf], [AllWith], [Inner], [Component].
 //
 // To refer to one: a plain pointer keeps it alive; [Weak] does not; [Soft]
 // holds the path of an asset that may not be loaded.

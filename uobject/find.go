@@ -5,6 +5,7 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/mem"
+	"github.com/marrow/marrow/uclass"
 )
 
 // Find returns the valid T at a path below outer, or nil. With a heap as
@@ -25,20 +26,52 @@ func as[T any](h *core.Header) *T {
 	return mem.At[T](h.Addr())
 }
 
-// All yields each valid T of the heap, subclasses included, in a repeatable
-// order. The loop may make and destroy objects; new ones are not yielded.
+// All yields each valid T of the heap, subclasses included. The loop may make
+// and destroy objects; new ones are not yielded.
+//
+// It costs what it finds, but for the first call on a heap, which reads every
+// object. The order is the same for the same history, but is not the order of
+// age, and a save does not keep it.
 func All[T any, P Ptr[T]](heap *Heap) iter.Seq[*T] {
 	return func(yield func(*T) bool) {
-		if heap == nil {
-			return
-		}
 		class := core.TypeOfValue((*T)(nil)).Class()
-		for h := range heap.h.Objects() {
-			if h.Class.IsChildOf(class) && !yield(mem.At[T](h.Addr())) {
-				return
-			}
+		heap.each(func(c *core.Class) bool { return c.IsChildOf(class) }, func(h *core.Header) bool { return yield(mem.At[T](h.Addr())) })
+	}
+}
+
+// AllOf is [All] for a class that is known only at run time, such as a script's.
+func AllOf(heap *Heap, class *uclass.Class) iter.Seq[Any] {
+	return func(yield func(Any) bool) {
+		base := mem.At[core.Class](mem.AddrOf(class))
+		heap.each(func(c *core.Class) bool { return c.IsChildOf(base) }, func(h *core.Header) bool { return yield(public(h)) })
+	}
+}
+
+// AllWith is [All] for the objects whose most derived Go type has the interface I.
+func AllWith[I any](heap *Heap) iter.Seq[I] {
+	return func(yield func(I) bool) {
+		hasIt := func(c *core.Class) bool {
+			_, has := c.Type.Pointer(mem.Addr{}).(I)
+			return has
+		}
+		heap.each(hasIt, func(h *core.Header) bool { return yield(h.Self().(I)) })
+	}
+}
+
+func (heap *Heap) each(match func(*core.Class) bool, yield func(*core.Header) bool) {
+	if heap != nil {
+		heap.h.ObjectsOf(match, yield)
+	}
+}
+
+// Component returns the first valid T directly inside owner, in the order of [Inner], or nil.
+func Component[T any, P Ptr[T]](owner Any) *T {
+	for h := range core.HeaderOf(owner).Inner {
+		if found := as[T](h); found != nil {
+			return found
 		}
 	}
+	return nil
 }
 
 // Inner yields the valid objects directly inside outer: for an object, in the

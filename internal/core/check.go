@@ -30,15 +30,19 @@ func (heap *Heap) Check() error {
 		count.objects++
 		count.linked += linked
 		count.inner += one(h.Outer != nil)
-		count.dead += one(!h.Exists())
+		count.dead += one(!slot.IsLive())
 		count.rooted += one(h.Flags&Rooted != 0)
 		count.named += one(h.IsValid() && h.Extra != nil && h.Extra.Name != "")
+	}
+	names := 0
+	for _, h := range heap.names {
+		names += one(!h.isCondemned())
 	}
 	free := 0
 	for index := heap.free; index != 0 && free <= count.vacant && heap.Slot(index).Object == nil; index = heap.Slot(index).next {
 		free++
 	}
-	queued := slices.Concat(heap.doomed, heap.dying, heap.waiting)
+	queued := slices.Concat(heap.doomed, heap.settled, heap.dying, heap.waiting)
 	queued = slices.DeleteFunc(queued, func(h *Header) bool { return h == nil || h.IsValid() || h.Heap != heap })
 	for _, c := range []struct {
 		what            string
@@ -47,7 +51,7 @@ func (heap *Heap) Check() error {
 		{"objects", heap.count, count.objects},
 		{"dead objects", len(queued), count.dead},
 		{"roots", len(heap.roots), count.rooted},
-		{"names", len(heap.names), count.named},
+		{"names", names, count.named},
 		{"inner objects", count.linked, count.inner},
 		{"free slots", free, count.vacant},
 	} {
@@ -61,7 +65,7 @@ func (heap *Heap) Check() error {
 // checkObject counts the objects directly inside h, or says what is wrong with it.
 func (heap *Heap) checkObject(h *Header, slot *Slot) (inner int, problem string) {
 	switch {
-	case slot.IsLive() != h.Exists():
+	case slot.IsLive() != (h.Flags&(Alive|Suspended) != 0):
 		return 0, "disagrees with its slot on whether it lives"
 	case h.Outer != nil && (h.Outer.Heap != heap || h.IsValid() && !h.Outer.IsValid() || h.Exists() && !h.Outer.Exists()):
 		return 0, "has outlived its outer"

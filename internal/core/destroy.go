@@ -1,9 +1,6 @@
 package core
 
-import (
-	"iter"
-	"maps"
-)
+import "cmp"
 
 // Destroy makes h and all inside it invalid, and queues them for the next
 // sweep, inner before outer. It accepts nil and the dead, and panics at an overwritten object.
@@ -12,24 +9,28 @@ func (h *Header) Destroy() {
 		return
 	}
 	heap := h.Heap
-	if !heap.IsLinked(h) {
+	walk := heap.walkTree(h)
+	if Checked {
+		walk.cause = destroyedBy(h)
+	}
+	for walk.top != nil {
+		heap.invalidateNext(&walk, &heap.doomed, 0)
+	}
+}
+
+// A treeWalk goes through an object and all inside it, inner before outer. It
+// follows the table's own links, so depth costs no stack.
+type treeWalk struct {
+	top   *Header // nil once it is done
+	index uint32
+	cause string // with the tag marrowcheck, why they die
+}
+
+func (heap *Heap) walkTree(top *Header) treeWalk {
+	if !heap.IsLinked(top) {
 		panic(ErrOverwritten)
 	}
-	// A post-order walk along the table's own links, so that depth costs no stack.
-	for index := heap.deepestFirst(h.Index, h.Outer); ; {
-		slot := heap.Slot(index)
-		if slot.IsLive() {
-			heap.invalidate(slot)
-		}
-		if index == h.Index {
-			return
-		}
-		if outer := slot.Object.Outer.Index; slot.next == heap.Slot(outer).first {
-			index = outer
-		} else {
-			index = heap.deepestFirst(slot.next, slot.Object.Outer)
-		}
-	}
+	return treeWalk{top: top, index: heap.deepestFirst(top.Index, top.Outer)}
 }
 
 // deepestFirst follows first inner objects down, stopping at one that is dead already.
@@ -46,6 +47,28 @@ func (heap *Heap) deepestFirst(index uint32, outer *Header) uint32 {
 	}
 }
 
+// invalidateNext ends the life of the walk's next object, appends it to dead, and moves on.
+func (heap *Heap) invalidateNext(walk *treeWalk, dead *[]*Header, how Flags) {
+	slot := heap.Slot(walk.index)
+	h := slot.Object
+	if slot.IsLive() {
+		heap.invalidate(slot)
+		h.Flags |= how
+		*dead = append(*dead, h)
+		if Checked {
+			h.NeedExtra().death = cmp.Or(walk.cause, heap.markName)
+		}
+	}
+	switch {
+	case h == walk.top:
+		walk.top = nil
+	case slot.next == heap.Slot(h.Outer.Index).first:
+		walk.index = h.Outer.Index
+	default:
+		walk.index = heap.deepestFirst(slot.next, h.Outer)
+	}
+}
+
 func (heap *Heap) invalidate(slot *Slot) {
 	h := slot.Object
 	if h.Flags&Suspended != 0 {
@@ -56,15 +79,17 @@ func (heap *Heap) invalidate(slot *Slot) {
 	if h.Flags&Rooted != 0 {
 		delete(heap.roots, h)
 	}
-	h.Flags &^= Alive | Rooted | Suspended | suspendedTop
-	heap.doomed = append(heap.doomed, h)
-	heap.doomedHooks |= h.Class.Hooks
+	h.Flags &^= Alive | Rooted | Suspended | suspendedTop | Suspect
+	heap.deadHooks |= h.Class.Hooks
 }
 
 // AddRoot counts one more reason to keep the valid object h.
 func (heap *Heap) AddRoot(h *Header) {
 	if heap.roots == nil {
 		heap.roots = map[*Header]int{}
+	}
+	if h.Flags&Rooted == 0 {
+		heap.tellTrace(h)
 	}
 	heap.roots[h]++
 	h.Flags |= Rooted
@@ -81,5 +106,5 @@ func (heap *Heap) RemoveRoot(h *Header) {
 	}
 }
 
-// Roots yields the objects that are roots, in no order.
-func (heap *Heap) Roots() iter.Seq[*Header] { return maps.Keys(heap.roots) }
+// Roots returns the roots, with how often each was added. It is only to be read.
+func (heap *Heap) Roots() map[*Header]int { return heap.roots }

@@ -1,8 +1,6 @@
 package core
 
 import (
-	"errors"
-	"fmt"
 	"reflect"
 
 	"github.com/marrow/marrow/internal/mem"
@@ -35,6 +33,8 @@ const (
 	Scripted           // the collector asks Heap.Scripts about it
 	Suspended          // not Alive, though its slot is live: see suspend.go
 	suspendedTop       // it was suspended itself, and not only with its outer
+	Suspect            // the last mark did not reach it: see Trace
+	Unreached          // the collector ended its life
 	blocked            // an inner object is not ready to be freed
 )
 
@@ -44,6 +44,8 @@ type Extra struct {
 	Cells      []mem.Addr // see Class.Cells
 	Unresolved []string   // paths that a load had to make nil
 	Script     any        // the VM's own
+
+	death string // with the tag marrowcheck, who ended its life
 }
 
 // noCopy makes go vet flag a copy of an object.
@@ -56,7 +58,7 @@ func (*noCopy) Unlock() {}
 func (h *Header) Addr() mem.Addr { return mem.AddrOf(h) }
 
 // IsValid reports whether h is an object that lives. It accepts nil.
-func (h *Header) IsValid() bool { return h != nil && h.Flags&Alive != 0 }
+func (h *Header) IsValid() bool { return h != nil && h.Flags&Alive != 0 && !h.isCondemned() }
 
 // IsDefault reports whether h is a default object, or a copy of one.
 func (h *Header) IsDefault() bool { return h.Serial == 0 }
@@ -112,26 +114,6 @@ func (t *Type) Held(a mem.Addr) *Header {
 		return Sealed(mem.At[mem.Iface](a).Data)
 	}
 	return nil
-}
-
-// ErrNoObject is the error for a nil, a literal or a copy where an object is needed.
-var ErrNoObject = errors.New("no object: it is nil, a struct literal or a copy, or was overwritten by one; make objects with uobject.New")
-
-// CheckAlive returns an error unless h is a valid object.
-func (h *Header) CheckAlive() error {
-	switch {
-	case h == nil:
-		return ErrNoObject
-	case h.IsOverwritten():
-		return ErrOverwritten
-	case h.IsValid():
-		return nil
-	case h.IsDefault():
-		return fmt.Errorf("%s is not alive: it is a default object, which is only to be read", h.Path())
-	case h.Flags&Suspended != 0:
-		return fmt.Errorf("%s is not alive: it is suspended", h.Path())
-	}
-	return fmt.Errorf("%s is not alive: it was destroyed, or collected since no root reached it (see Heap.AddRoot)", h.Path())
 }
 
 // Sealed returns the object that begins at a, or nil if something else does.

@@ -27,13 +27,18 @@ type Heap struct {
 	newest uint64 // the last serial given out
 	closed bool
 
-	names     map[nameKey]*Header
-	roots     map[*Header]int
-	instances map[*Class][]*Header // see Instances
+	names map[nameKey]*Header
+	roots map[*Header]int
+	index *classIndex
 
 	holds    []*Hold
 	running  *Hold // the innermost that is entered
 	initHold Hold  // for a PostInit outside any other, so that it allocates nothing
+
+	trace            *Trace // the mark under way
+	condemned        bool   // its suspects are dead
+	tracedOverFrames bool
+	markName         string // with the tag marrowcheck
 
 	sweeper
 }
@@ -50,42 +55,6 @@ type Slot struct {
 
 // IsLive reports whether the slot holds an object that is valid or suspended.
 func (s *Slot) IsLive() bool { return s.generation&1 != 0 }
-
-// Scripts is the heap's VM, as the collector and the sweep see it.
-//
-// A trace goes from BeginTrace to EndTrace, and scripts may run between any two
-// of its calls. A visitor that wants labels makes a walk instead: after
-// BeginWalk, TraceRoots and TraceObject visit everything at once, and a trace
-// that is under way is not disturbed.
-type Scripts interface {
-	// BeginTrace forgets what earlier traces visited, and starts noting what scripts write.
-	BeginTrace()
-	// BeginWalk forgets what earlier walks visited.
-	BeginWalk()
-	// TraceRoots queues what globals and running code hold.
-	TraceRoots(Visitor)
-	// TraceObject queues what the VM holds on behalf of a Scripted object, and may visit a little.
-	TraceObject(*Header, Visitor)
-	// Trace visits what is queued, for about work values, and reports whether that was all.
-	Trace(v Visitor, work int) (done bool)
-	// Retrace queues the roots, and whatever has changed since it was visited,
-	// also what any object has been given since. No script may run between it
-	// and the Trace that is done.
-	Retrace(Visitor)
-	// EndTrace follows the destruction of the unreached objects. If the trace is
-	// complete, so that it has met all that any living object holds, it clears weak tables.
-	EndTrace(complete bool)
-	// Release drops what the VM keeps for a Scripted object that is being freed.
-	Release(*Header)
-}
-
-// Visitor is told of references that the collector can't see for itself.
-type Visitor interface {
-	// WantsLabels reports whether labels are read; they may be empty if not.
-	WantsLabels() bool
-	Object(h *Header, label string)
-	Value(r Reach, t *Type, a mem.Addr, label string)
-}
 
 // Assets is the heap's asset store, as a soft reference sees it.
 type Assets interface {
@@ -122,7 +91,7 @@ func (heap *Heap) IsClosed() bool { return heap.closed }
 // CanHold returns the reason that nothing can be put in outer, or at the top if outer is nil.
 func (heap *Heap) CanHold(outer *Header) error {
 	switch {
-	case outer != nil && outer.Flags&Alive == 0:
+	case outer != nil && !outer.IsValid():
 		return fmt.Errorf("the outer %w", outer.CheckAlive())
 	case heap == nil:
 		return errors.New("the outer is neither a heap nor an object, but nil, a struct literal or a copy; for the top of a heap, where Outer() is nil, pass the heap")
@@ -170,7 +139,10 @@ func (heap *Heap) Adopt(h *Header, d *Defaults, outer *Header, name string) {
 	heap.count++
 	heap.newest++
 	h.Heap, h.Index, h.Serial, h.Flags = heap, index, heap.newest, Alive
-	heap.listInstance(h)
+	if heap.index != nil {
+		heap.index.add(h)
+	}
+	heap.tellTrace(h)
 	if outer != nil {
 		heap.attach(h, outer)
 	}

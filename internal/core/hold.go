@@ -141,17 +141,12 @@ func (old oldPlace) restore() {
 	}
 }
 
-// Held yields the objects of every hold, some of them twice and some dead.
-func (heap *Heap) Held(yield func(*Header) bool) {
+// AppendHeld appends the lists of every hold, only to be read. An object may be in two, or dead.
+func (heap *Heap) AppendHeld(lists [][]*Header) [][]*Header {
 	for _, hold := range heap.holds {
-		for _, list := range [][]*Header{hold.kept, hold.made} {
-			for _, h := range list {
-				if !yield(h) {
-					return
-				}
-			}
-		}
+		lists = append(lists, hold.kept, hold.made)
 	}
+	return lists
 }
 
 // Pin keeps a class from being redefined until Unpin. Pins are counted. Go

@@ -34,25 +34,29 @@ func (heap *Heap) detach(h *Header) {
 	h.Outer, slot.next, slot.prev = nil, 0, 0
 }
 
-// AppendInner appends the valid objects directly inside h, oldest first.
-func (h *Header) AppendInner(list []*Header) []*Header {
-	if !h.IsValid() {
-		return list
-	}
-	return h.appendInner(list, Alive, Alive)
-}
-
-// appendInner appends the objects directly inside h whose flags under mask are want.
-func (h *Header) appendInner(list []*Header, mask, want Flags) []*Header {
+// everyInner yields the objects directly inside h, valid or not. The loop must not move any.
+func (h *Header) everyInner(yield func(*Header) bool) {
 	first := h.Heap.Slot(h.Index).first
 	for index := first; index != 0; {
 		slot := h.Heap.Slot(index)
-		if slot.Object.Flags&mask == want && !slot.Object.IsOverwritten() {
-			list = append(list, slot.Object)
+		if !slot.Object.IsOverwritten() && !yield(slot.Object) || slot.next == first {
+			return
 		}
-		if index = slot.next; index == first {
-			break
-		}
+		index = slot.next
+	}
+}
+
+// Inner yields the valid objects directly inside h, oldest first. The loop must not move any.
+func (h *Header) Inner(yield func(*Header) bool) {
+	if h.IsValid() {
+		h.everyInner(func(inner *Header) bool { return !inner.IsValid() || yield(inner) })
+	}
+}
+
+// AppendInner appends what Inner yields.
+func (h *Header) AppendInner(list []*Header) []*Header {
+	for inner := range h.Inner {
+		list = append(list, inner)
 	}
 	return list
 }

@@ -41,7 +41,12 @@ func (heap *Heap) CanName(outer *Header, name string, self *Header) error {
 }
 
 // Child returns the valid object of that name directly in outer, or at the top if outer is nil.
-func (heap *Heap) Child(outer *Header, name string) *Header { return heap.names[nameKey{outer, name}] }
+func (heap *Heap) Child(outer *Header, name string) *Header {
+	if h := heap.names[nameKey{outer, name}]; h != nil && !h.isCondemned() {
+		return h
+	}
+	return nil
+}
 
 // Find returns the valid object at a path below outer, or from the top if outer is nil.
 func (heap *Heap) Find(outer *Header, path string) *Header {
@@ -80,8 +85,12 @@ func (h *Header) list(name string) {
 }
 
 func (h *Header) unlist() {
-	if h.Extra != nil && h.Extra.Name != "" && h.Flags&Suspended == 0 {
-		delete(h.Heap.names, nameKey{h.Outer, h.Extra.Name})
+	if h.Extra == nil || h.Extra.Name == "" {
+		return
+	}
+	// Another may have taken the name of a suspended or a condemned object.
+	if key := (nameKey{h.Outer, h.Extra.Name}); h.Heap.names[key] == h {
+		delete(h.Heap.names, key)
 	}
 }
 
@@ -135,6 +144,7 @@ func (h *Header) Move(outer *Header, name string) {
 		h.Heap.detach(h)
 		if outer != nil {
 			h.Heap.attach(h, outer)
+			h.Heap.tellTrace(outer)
 		}
 	}
 	h.SetName(name)

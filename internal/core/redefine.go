@@ -127,26 +127,3 @@ func (heap *Heap) replaceCells(classes []*Class, migrate Migration) {
 		}
 	}
 }
-
-// Instances lists the objects, not yet freed, of exactly the dynamic class c.
-// The first call walks the heap. Adopt then keeps the lists up to date, so that
-// changing many classes one by one costs one walk, until [Heap.ForgetInstances].
-func (heap *Heap) Instances(c *Class) []*Header {
-	if heap.instances == nil {
-		heap.instances = map[*Class][]*Header{}
-		for h := range heap.Unfreed {
-			heap.listInstance(h)
-		}
-	}
-	heap.instances[c] = slices.DeleteFunc(heap.instances[c], func(h *Header) bool { return h.IsOverwritten() || h.Heap == nil })
-	return heap.instances[c]
-}
-
-func (heap *Heap) listInstance(h *Header) {
-	if heap.instances != nil && h.Class.Heap != nil {
-		heap.instances[h.Class] = append(heap.instances[h.Class], h)
-	}
-}
-
-// ForgetInstances drops the lists that [Heap.Instances] keeps.
-func (heap *Heap) ForgetInstances() { heap.instances = nil }

@@ -26,6 +26,9 @@ func (heap *Heap) release(h *Header) {
 		h.Extra.Script = nil
 	}
 	heap.detach(h)
+	if heap.index != nil {
+		heap.index.remove(h.Index)
+	}
 	slot := heap.Slot(h.Index)
 	slot.Object = nil
 	if slot.generation != 0 { // one that has wrapped retires, lest an old weak reference revive

@@ -7,7 +7,7 @@ import "fmt"
 const suspendedShift = 2
 
 // Exists reports whether h is valid or suspended. It accepts nil.
-func (h *Header) Exists() bool { return h != nil && h.Flags&(Alive|Suspended) != 0 }
+func (h *Header) Exists() bool { return h != nil && h.Flags&(Alive|Suspended) != 0 && !h.isCondemned() }
 
 // Peek is [Weak.Get] that finds a suspended object too.
 func (w Weak) Peek() *Header {
@@ -33,7 +33,7 @@ func (h *Header) Suspend() {
 
 // Resume undoes the Suspend of h. Inner objects that were suspended before it stay so.
 func (h *Header) Resume() error {
-	if h.Flags&suspendedTop == 0 {
+	if h.Flags&suspendedTop == 0 || !h.Exists() {
 		return fmt.Errorf("%s was not suspended, or has died since", h.Path())
 	}
 	if err := h.Heap.CanHold(h.Outer); err != nil {
@@ -50,7 +50,12 @@ func (h *Header) Resume() error {
 		if member.Extra != nil && member.Extra.Name != "" {
 			member.list(member.Extra.Name)
 		}
-		tree = member.appendInner(tree[:len(tree)-1], Suspended|suspendedTop, Suspended)
+		tree = tree[:len(tree)-1]
+		for inner := range member.everyInner {
+			if inner.Exists() && inner.Flags&(Suspended|suspendedTop) == Suspended {
+				tree = append(tree, inner)
+			}
+		}
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package core
 import (
 	"errors"
 	"fmt"
-	"slices"
 )
 
 // A sweeper takes dead objects through their hooks to being freed, and can stop
@@ -13,13 +12,15 @@ type sweeper struct {
 	errors          []error
 	freed, unrooted int
 
-	doomed                  []*Header // dead, and not yet taken by a sweep; inner before outer
+	doomed                  []*Header // destroyed, inner before outer
+	settled                 []*Header // dead since before the last mark began, or ended by it
 	dying                   []*Header // inner before outer
 	begun, finished, parted int       // how far each pass has come through dying
 	waiting                 []*Header // begun, but not ready to finish
-	doomedHooks             Hooks     // all that the objects in doomed have
+	deadHooks               Hooks     // all that the objects in doomed and settled have
 
 	closing bool
+	touched uintptr // keeps the loads of warm
 
 	lastType  *Type // objects of one class tend to die together
 	lastLeads []lead
@@ -57,10 +58,7 @@ func (heap *Heap) Freed() int { return heap.freed }
 func (heap *Heap) Unrooted() int { return heap.unrooted }
 
 // Doomed counts the dead objects that no sweep has taken yet.
-func (heap *Heap) Doomed() int { return len(heap.doomed) }
-
-// ExpectDeaths makes room for n more dead objects.
-func (heap *Heap) ExpectDeaths(n int) { heap.doomed = slices.Grow(heap.doomed, n) }
+func (heap *Heap) Doomed() int { return len(heap.doomed) + len(heap.settled) }
 
 // Sweeping reports whether a sweep has begun and is not done.
 func (heap *Heap) Sweeping() bool { return len(heap.dying) > 0 }
@@ -68,22 +66,25 @@ func (heap *Heap) Sweeping() bool { return len(heap.dying) > 0 }
 // Waiting counts the dead objects that were not ready to finish.
 func (heap *Heap) Waiting() int { return len(heap.waiting) }
 
-// BeginSweep queues the waiting objects, and with doomed all that have died
-// since the last time. The sweep before it must be done.
-func (heap *Heap) BeginSweep(doomed bool) {
-	if doomed && len(heap.waiting) == 0 {
-		heap.dying, heap.doomed = heap.doomed, heap.dying
-		if heap.doomedHooks&destroyHooks == 0 {
-			heap.begun, heap.finished = len(heap.dying), len(heap.dying)
-		}
-		heap.doomedHooks = 0
-		return
-	}
+// BeginSweep queues the waiting objects, and with settled those whose
+// references the last mark has cleared. The sweep before it must be done.
+func (heap *Heap) BeginSweep(settled bool) {
+	heap.invalidateCondemned()
 	heap.dying, heap.begun = append(heap.dying, heap.waiting...), len(heap.waiting)
 	heap.waiting = heap.emptied(heap.waiting)
-	if doomed {
-		heap.dying = append(heap.dying, heap.doomed...)
-		heap.doomed, heap.doomedHooks = heap.emptied(heap.doomed), 0
+	if !settled {
+		return
+	}
+	if len(heap.dying) > 0 {
+		heap.dying, heap.settled = append(heap.dying, heap.settled...), heap.emptied(heap.settled)
+	} else {
+		heap.dying, heap.settled = heap.settled, heap.dying
+		if heap.deadHooks&destroyHooks == 0 {
+			heap.begun, heap.finished = len(heap.dying), len(heap.dying)
+		}
+	}
+	if len(heap.doomed) == 0 {
+		heap.deadHooks = 0
 	}
 }
 
@@ -125,6 +126,9 @@ func (heap *Heap) sweep(stop func() bool, force bool) (done bool) {
 	}
 	// Freeing comes last, so that every hook finds the objects that die with it whole.
 	for heap.parted < len(heap.dying) {
+		if heap.parted%quietRun == 0 {
+			heap.warm(heap.dying[heap.parted:min(heap.parted+quietRun, len(heap.dying))])
+		}
 		if h := heap.dying[heap.parted]; h != nil {
 			if !heap.IsLinked(h) {
 				if !heap.closing {
@@ -142,6 +146,28 @@ func (heap *Heap) sweep(stop func() bool, force bool) (done bool) {
 	}
 	heap.dying, heap.begun, heap.finished, heap.parted = heap.reused(heap.dying), 0, 0, 0
 	return true
+}
+
+// warm reads what freeing these objects will need, in loops whose cache misses overlap.
+func (heap *Heap) warm(objects []*Header) {
+	var sum uintptr
+	for _, h := range objects {
+		if h != nil {
+			sum += h.seal + uintptr(h.Index)
+		}
+	}
+	for _, h := range objects {
+		if h != nil && h.Index < heap.used && h.Outer != nil {
+			sum += uintptr(heap.Slot(h.Index).next) + h.Outer.seal + uintptr(h.Outer.Index)
+		}
+	}
+	for _, h := range objects {
+		if h != nil && h.Index < heap.used {
+			slot := heap.Slot(h.Index)
+			sum += uintptr(heap.Slot(slot.next).prev + heap.Slot(slot.prev).next)
+		}
+	}
+	heap.touched = sum
 }
 
 func (heap *Heap) finish(entry **Header, force bool) {
@@ -207,6 +233,7 @@ func (heap *Heap) Close() error {
 	}
 	never := func() bool { return false }
 	heap.closing = true
+	heap.endTrace()
 	heap.Sweep(never) // those that are not ready get another chance below
 	for round := 0; heap.count > 0; round++ {
 		heap.closed = round >= 100 // hooks may make objects, but not for ever
@@ -214,11 +241,12 @@ func (heap *Heap) Close() error {
 		for h := range heap.Unfreed {
 			h.Destroy()
 		}
+		heap.settle()
 		heap.BeginSweep(true)
 		heap.sweep(never, true)
 	}
 	err := errors.Join(heap.errors...)
 	heap.closed, heap.chunks, heap.used, heap.free = true, nil, 0, 0
-	heap.doomed, heap.roots, heap.names, heap.sweeper = nil, nil, nil, sweeper{freed: heap.freed}
+	heap.index, heap.roots, heap.names, heap.sweeper = nil, nil, nil, sweeper{freed: heap.freed}
 	return err
 }

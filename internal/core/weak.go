@@ -19,7 +19,7 @@ func MakeWeak(h *Header) Weak {
 // Get returns the object if it is valid.
 func (w Weak) Get() *Header {
 	if w.heap != nil && w.index/ChunkSize < uint32(len(w.heap.chunks)) {
-		if slot := &w.heap.chunks[w.index/ChunkSize][w.index%ChunkSize]; slot.generation == w.generation {
+		if slot := &w.heap.chunks[w.index/ChunkSize][w.index%ChunkSize]; slot.generation == w.generation && !(w.heap.condemned && slot.Object.Flags&Suspect != 0) {
 			return slot.Object
 		}
 	}

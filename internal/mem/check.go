@@ -48,6 +48,15 @@ var assumptions = []struct {
 		pointer, offset := AtomicPointer(reflect.TypeFor[atomic.Pointer[int]]())
 		return pointer == reflect.TypeFor[*int]() && AddrOf(&holder).Add(offset).Deref() == AddrOf(holder.Load())
 	}},
+	{"maps whose keys and values are laid out alike are read alike", func() bool {
+		type name string
+		value := new(int)
+		byNumber, byName := map[int64]*int{1: value}, map[name]*int{"a": value}
+		isValue := func(a Addr) bool { return a == AddrOf(value) }
+		numbers, allNumbers := EachPointerValue(reflect.TypeFor[int64](), AddrOf(&byNumber).Deref(), 1, isValue)
+		names, allNames := EachPointerValue(reflect.TypeFor[name](), AddrOf(&byName).Deref(), 1, isValue)
+		return numbers == 1 && allNumbers && names == 1 && allNames
+	}},
 	{"the table of lines tells a promoted method from a declared one", func() bool {
 		declared, _ := reflect.TypeFor[*declares]().MethodByName("Probe")
 		promoted, _ := reflect.TypeFor[*embeds]().MethodByName("Probe")

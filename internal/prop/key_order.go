@@ -37,6 +37,21 @@ func Entries(t *core.Type, a mem.Addr) []Entry {
 	return entries
 }
 
+// NextEntry returns a function that gives the entries of the map at a, one at
+// each call and each in the same memory. The map may change between calls.
+func NextEntry(t *core.Type, a mem.Addr) func() (Entry, bool) {
+	e := Entry{t.Key.New(), t.Elem.New()}
+	iter, key, value := t.Value(t.Box(t.Value(a))).MapRange(), t.Key.Value(e.Key), t.Elem.Value(e.Value)
+	return func() (Entry, bool) {
+		if !iter.Next() {
+			return Entry{}, false
+		}
+		key.SetIterKey(iter)
+		value.SetIterValue(iter)
+		return e, true
+	}
+}
+
 // SortedEntries is [Entries] in the order of their keys.
 func SortedEntries(t *core.Type, a mem.Addr) []Entry {
 	entries := Entries(t, a)

@@ -299,6 +299,9 @@ func (tr *Tracer) readItems(items []Value, w weakness) int {
 	return len(items)
 }
 
+// HasWeakTables reports whether the trace has met one.
+func (tr *Tracer) HasWeakTables() bool { return len(tr.weak) > 0 }
+
 // ClearWeakTables removes from weak tables what the trace has not reached. The
 // trace must be complete.
 func (tr *Tracer) ClearWeakTables() {

@@ -1,5 +1,0 @@
-//go:build !marrowcheck
-
-package cast
-
-const checked = false
