@@ -66,6 +66,10 @@ func benchInspect(t *table) {
 		{"an edit of one", "edit", fmt.Sprintf(`{"id": %d, "path": "Health", "action": "set", "text": "1"}`, lastID)},
 		{"an edit of a number beside the slice and the map", "edit", fmt.Sprintf(`{"id": %d, "path": "Depth", "action": "set", "text": "1"}`, levelID)},
 		{"an edit of one element of the slice", "edit", fmt.Sprintf(`{"id": %d, "path": "Actors[0]", "action": "clear"}`, levelID)},
+		{"an edit of one entry of the map", "edit", fmt.Sprintf(`{"id": %d, "path": "ByID[7]", "action": "clear"}`, levelID)},
+		{"removing one entry of the map", "edit", fmt.Sprintf(`{"id": %d, "path": "ByID", "action": "remove", "text": "[7]"}`, levelID)},
+		{"adding to the slice", "edit", fmt.Sprintf(`{"id": %d, "path": "Actors", "action": "add"}`, levelID)},
+		{"removing the middle of the slice", "edit", fmt.Sprintf(`{"id": %d, "path": "Actors", "action": "remove", "text": "[%d]"}`, levelID, middle)},
 		{"why one is alive", "why", fmt.Sprintf(`{"id": %d}`, lastID)},
 	} {
 		runtime.GC()
