@@ -10,7 +10,8 @@
 // To watch it: [Stats], [Collector.Last], [Collector.Recent], [Remember], [OnError].
 //
 // To hunt a leak: [TakeCensus] for what there is, [WhyAlive] or [BeginWhyAlive] for
-// what keeps it, [Referrers], [References], [Roots] and [WriteDOT] for the graph.
+// what keeps it, [Referrers] or [BeginReferrers], [References], [Roots] and
+// [WriteDOT] for the graph.
 //
 // To test a game: [Stress], [Check].
 //

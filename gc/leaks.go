@@ -1,38 +1,10 @@
 package gc
 
 import (
-	"slices"
-
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
 	"github.com/marrow/marrow/uobject"
 )
-
-// Referrers lists every strong reference to obj in its heap, roots first, from
-// reachable objects and unreachable ones alike. obj may be destroyed: these are
-// then the references that the next collection clears. A container that objects
-// or scripts share may be listed only under its first holder.
-func Referrers(obj uobject.Any) (list []Reference) {
-	target := core.HeaderOf(obj)
-	if target == nil || target.Heap == nil {
-		return nil
-	}
-	w := &walker{heap: target.Heap}
-	w.found = func(to *core.Header) {
-		if to == target {
-			list = append(list, w.here(to))
-		}
-	}
-	w.roots()
-	for h := range living(w.heap) {
-		start := len(list)
-		w.sawMap = false
-		if w.object(h); w.sawMap {
-			slices.SortStableFunc(list[start:], func(a, b Reference) int { return compareText(a.Path, b.Path) })
-		}
-	}
-	return list
-}
 
 // References lists the strong references from obj to living objects of its heap, in the order of its fields.
 func References(obj uobject.Any) (list []Reference) {
