@@ -6,7 +6,6 @@ import (
 	"errors"
 
 	"github.com/marrow/marrow/editor/undo"
-	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
 )
 
@@ -95,7 +94,7 @@ func (in *Inspector) deleted(ctx context.Context, _ struct{}) (reply deletedRepl
 	err = in.acrossFrames(ctx, func() bool {
 		for end := min(index+stepSize, heap.Slots()); index < end; index++ {
 			h := heap.Slot(index).Object
-			if h == nil || h.Flags&core.Suspended == 0 {
+			if !h.Exists() || h.IsValid() {
 				continue
 			}
 			reply.Total++

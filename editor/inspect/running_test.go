@@ -221,3 +221,17 @@ func TestFunctionsHaveSignatures(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestWhyGoesOnWhileTheGameRuns(t *testing.T) {
+	w := newWorld(t)
+	friend := named[actor](w.heap, "Friend")
+	w.hero.Squad = append(make([]*actor, 2_000_000), friend)
+	frames := 0
+	w.eachFrame = func() { frames++ }
+	why := ask[whyReply](w, "why", objectRequest{w.id(friend)})
+	if len(why.Chain) != 2 || why.Chain[1].Path != "Squad[2000000]" || why.Total != 1 || frames < 6 {
+		t.Errorf("in %d frames: %+v", frames, why)
+	}
+	w.eachFrame = func() { uobject.Destroy(friend) }
+	w.refused("why", objectRequest{w.id(friend)}, errGone.Error())
+}

@@ -47,11 +47,14 @@ func (in *Inspector) samplesUntil(now time.Time, collections []gc.Stats) []sampl
 }
 
 type collection struct {
-	Cycle int           `json:"cycle"`
-	Live  int           `json:"live"`
-	Freed int           `json:"freed"`
-	Pause time.Duration `json:"pause"`
-	Error string        `json:"error,omitzero"`
+	Cycle    int           `json:"cycle"`
+	Live     int           `json:"live"`
+	Freed    int           `json:"freed"`
+	Pause    time.Duration `json:"pause"`
+	Step     time.Duration `json:"step"` // the longest pause but for the confirming one
+	Confirm  time.Duration `json:"confirm,omitzero"`
+	Suspects int           `json:"suspects,omitzero"`
+	Error    string        `json:"error,omitzero"`
 }
 
 type statusReply struct {
@@ -81,7 +84,8 @@ func (in *Inspector) status(ctx context.Context, _ struct{}) (reply statusReply,
 }
 
 func describeCollection(stats gc.Stats) collection {
-	c := collection{Cycle: stats.Cycle, Live: stats.Live, Freed: stats.Freed, Pause: stats.Pause}
+	c := collection{Cycle: stats.Cycle, Live: stats.Live, Freed: stats.Freed, Pause: stats.Pause,
+		Step: stats.LongestStep, Confirm: stats.Confirm, Suspects: stats.Suspects}
 	if stats.Err != nil {
 		c.Error = stats.Err.Error()
 	}

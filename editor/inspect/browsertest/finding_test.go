@@ -5,10 +5,13 @@ import (
 	"fmt"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/marrow/marrow/editor/inspect"
+	"github.com/marrow/marrow/gc"
 	"github.com/marrow/marrow/script"
 	"github.com/marrow/marrow/serialize"
 	"github.com/marrow/marrow/uobject"
@@ -83,6 +86,24 @@ func TestFindingThings(t *testing.T) {
 		p.click("#trace", "")
 		p.seeAll(".referrer .clip", "Target,Target,their outer")
 		p.see(".referrer", "80 inner objects")
+	})
+	browser.scene("the chart tells the confirming pause from steps", func(p *page) {
+		var collector *gc.Collector
+		var heap *uobject.Heap
+		p.do(func() {
+			heap = uobject.NewHeap()
+			collector = gc.New(heap, gc.Incremental(), gc.Pace(0.5, 500))
+			p.inspector.Swap(inspect.New(heap, collector, nil)).Close()
+		})
+		p.everyFrame(func() {
+			for range 50 {
+				uobject.New[Spark](heap)
+			}
+			collector.Step(time.Millisecond)
+		})
+		p.see("#pause-legend", "confirming pause")
+		p.waitFor("document.querySelector('#pause-chart rect.step + rect.confirm')?.textContent.includes('suspects')")
+		p.screenshot("pauses")
 	})
 	browser.scene("script classes read as their source does", func(p *page) {
 		const source = `class("mod.%[1]s", "game.Pawn", {}) class("mod.Imp", "mod.%[1]s", { Spoke = prop("Event[string]") })`

@@ -39,15 +39,32 @@ function drawObjects(samples) {
     }));
 }
 
+function describeCollection({cycle, step, confirm, suspects = 0, live, freed, error}) {
+  const pauses = confirm ? `step ${duration(step)}, confirming ${counted(suspects, 'suspect')} ${duration(confirm)}` : duration(step);
+  return `#${cycle}: ${pauses}, ${grouped(live)} live, ${grouped(freed)} freed${error ? '. ' + error : ''}`;
+}
+
 function drawPauses(collections, hasCollector) {
-  const last = collections.at(-1), width = (plot.right - plot.left) / Math.max(collections.length, 16);
-  const describe = c => `#${c.cycle}: ${duration(c.pause)}, ${grouped(c.live)} live, ${grouped(c.freed)} freed${c.error ? '. ' + c.error : ''}`;
-  $('last-collection').textContent = last ? describe(last) : hasCollector ? 'No collection yet.' : 'The inspector was given no collector.';
-  $('last-collection').className = last?.error ? 'bad' : 'dim';
-  reconcile($('pause-chart'), !last ? [] : [{key: 'chart', data: collections, build: () =>
-    chart(collections.map(c => c.pause), duration, collections.length >= 16 ? '#' + collections[0].cycle : '', '#' + last.cycle,
-      y => collections.map((c, i) => {
-        const height = Math.max(plot.bottom - y(c.pause), 1), x = plot.right - (collections.length - i - 0.25) * width;
-        return svg('rect', {x, y: plot.bottom - height, width: width * 0.75, height}, svg('title', {}, describe(c)));
-      }))}]);
+  const last = collections.at(-1);
+  const nothing = hasCollector ? 'No collection yet.' : 'The inspector was given no collector.';
+  Object.assign($('last-collection'), {textContent: last ? describeCollection(last) : nothing, className: last?.error ? 'bad' : 'dim'});
+  $('pause-legend').hidden = !collections.some(c => c.confirm);
+  reconcile($('pause-chart'), [last && item('chart', collections, () => pauseChart(collections))]);
+}
+
+// pauseChart gives each collection a bar for its longest step, and beside it one for any confirming pause.
+function pauseChart(collections) {
+  const fewest = 16;
+  const column = (plot.right - plot.left) / Math.max(collections.length, fewest);
+  const bars = y => collections.flatMap((c, i) => {
+    const kinds = c.confirm ? ['step', 'confirm'] : ['step'];
+    const left = plot.right - (collections.length - i - 0.25) * column;
+    const width = column * 0.75 / kinds.length;
+    return kinds.map((kind, k) => {
+      const height = Math.max(plot.bottom - y(c[kind]), 1);
+      return svg('rect', {class: kind, x: left + k * width, y: plot.bottom - height, width, height}, svg('title', {}, describeCollection(c)));
+    });
+  });
+  const firstLabel = collections.length >= fewest ? '#' + collections[0].cycle : '';
+  return chart(collections.flatMap(c => [c.step, c.confirm ?? 0]), duration, firstLabel, '#' + collections.at(-1).cycle, bars);
 }
