@@ -30,7 +30,7 @@ func (e *edit) add() error {
 	case v.len() > 0:
 		added = v.index(v.len() - 1)
 	}
-	return e.appendElement(added)
+	return e.appendElement(v.len(), added)
 }
 
 func nearestToZero(f *core.Field) string {
@@ -80,19 +80,14 @@ func (e *edit) has(path string) bool {
 }
 
 // appendElement checks only the new element: the others are the game's business.
-func (e *edit) appendElement(added value) error {
+func (e *edit) appendElement(length int, added value) error {
 	copied := prop.Place{Type: added.t, Addr: added.t.New(), Reach: added.reach, Holder: e.at.Holder, Field: e.at.Field, Added: true}
 	if !added.isDeadReference() {
 		if err := copied.Store(added.reflected().Interface()); err != nil {
 			return err
 		}
 	}
-	return e.replaceSlice(func(old reflect.Value) reflect.Value {
-		longer := reflect.MakeSlice(old.Type(), old.Len()+1, old.Len()+1)
-		reflect.Copy(longer, old)
-		longer.Index(old.Len()).Set(added.t.Value(copied.Addr))
-		return longer
-	})
+	return e.replaceElements(length, length, added.t.Value(copied.Addr))
 }
 
 func (e *edit) remove() error {
@@ -100,7 +95,7 @@ func (e *edit) remove() error {
 	inside := strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(e.Text, "["), "]"))
 	if v.isSlice() {
 		if i, err := strconv.Atoi(inside); err == nil && i >= 0 && i < v.len() {
-			return e.removeElement(i)
+			return e.replaceElements(i, i+1)
 		}
 	}
 	if v.is(uclass.KindMap) {
@@ -117,30 +112,35 @@ func (e *edit) remove() error {
 	return fmt.Errorf("it has no element %s to remove", cut(e.Text, maxSummary))
 }
 
-func (e *edit) removeElement(i int) error {
-	return e.replaceSlice(func(old reflect.Value) reflect.Value {
-		shorter := reflect.MakeSlice(old.Type(), old.Len()-1, old.Len()-1)
-		reflect.Copy(shorter, old.Slice(0, i))
-		reflect.Copy(shorter.Slice(i, shorter.Len()), old.Slice(i+1, old.Len()))
-		return shorter
-	})
-}
+// longSlice is the most elements that an addition or a removal reads one by one.
+const longSlice = 1000
 
-// replaceSlice stores what change makes of the slice. That is a new array, since the game may share the old.
-func (e *edit) replaceSlice(change func(old reflect.Value) reflect.Value) error {
-	e.tx.Modify(e.obj, e.Path)
+// replaceElements gives the slice a new array, since the game may share the old one.
+func (e *edit) replaceElements(from, to int, with ...reflect.Value) error {
+	isShort := valueAt(e.at).unwrap().len() <= longSlice
+	if isShort {
+		e.tx.Modify(e.obj, e.Path)
+	} else {
+		e.tx.Modify(e.obj, fmt.Sprintf("%s[%d:%d]", e.Path, from, to))
+	}
 	return visit(e.obj, e.Path, true, func(p prop.Place) error {
 		list := valueAt(p).unwrap()
-		next := value{t: list.t, at: list.t.Box(change(list.reflected()))}
-		next.clearDeadReferences()
-		list.set(next.reflected())
+		old := list.reflected()
+		next := reflect.MakeSlice(old.Type(), 0, old.Len()-(to-from)+len(with))
+		next = reflect.AppendSlice(next, old.Slice(0, from))
+		next = reflect.Append(next, with...)
+		next = reflect.AppendSlice(next, old.Slice(to, old.Len()))
+		if isShort {
+			value{t: list.t, at: list.t.Box(next)}.clearDeadReferences()
+		}
+		list.set(next)
 		return nil
 	})
 }
 
 func (v value) isDeadReference() bool { return v.isReference() && !uobject.IsValid(v.target()) }
 
-// clearDeadReferences sets a list's references to deleted and destroyed objects to nil.
+// clearDeadReferences sets a list's references to deleted and destroyed objects to nil, as a collection will.
 func (v value) clearDeadReferences() {
 	if v.t.Elem.Kind != core.Object && v.t.Elem.Kind != core.Interface {
 		return

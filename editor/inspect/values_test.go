@@ -182,3 +182,21 @@ func TestUndoLeavesTheGamesChangesBesideAnEdit(t *testing.T) {
 		t.Errorf("got %v and %v", w.hero.Bag, w.hero.Stats.Rolls)
 	}
 }
+
+func TestALongSliceGrowsAndShrinksWithUndo(t *testing.T) {
+	w, m := newMachine(t)
+	for i := range 2 * longSlice {
+		m.Queue = append(m.Queue, i)
+	}
+	before := m.Queue
+	w.do("edit", w.editOf(m, "Queue", "remove", "[7]"))
+	w.do("edit", w.editOf(m, "Queue", "add", ""))
+	if want := slices.Concat(before[:7], before[8:], []int{2*longSlice - 1}); !slices.Equal(m.Queue, want) || before[7] != 7 {
+		t.Errorf("it begins %v, and the game's copy %v", m.Queue[:9], before[:9])
+	}
+	w.do("undo", nil)
+	w.do("undo", nil)
+	if !slices.Equal(m.Queue, before) {
+		t.Errorf("undone, it begins %v and has %d", m.Queue[:9], len(m.Queue))
+	}
+}

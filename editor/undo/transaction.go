@@ -25,6 +25,9 @@ type Transaction struct {
 // A name may be a path inside obj, as [uobject.Set] takes it: Items[2].Count, or
 // Bag["rope"] whether the map has that key or not. Only that part is then
 // copied. Within one step, spell a path the same way each time.
+//
+// A path may end in bounds, as Items[2:3], if the step only replaces those
+// elements of the slice, with any number of others. Nothing outside them is copied.
 func (tx *Transaction) Modify(obj uobject.Any, properties ...string) {
 	if !tx.accepts(obj) {
 		return

@@ -17,7 +17,8 @@ type Record struct {
 	Name  string // of the property
 	route route  // from there to the part
 
-	whole   *snapshot // nil once only changes are kept
+	whole   *snapshot    // nil once only changes are kept
+	stretch *splicePatch // in place of whole, if the part is some elements of a slice
 	changes changes
 	swapped bool
 }
@@ -48,7 +49,13 @@ func NewRecord(h *core.Header, source string) (*Record, error) {
 		return nil, nil
 	}
 	r := &Record{Name: f.Name}
-	r.route, err = spotOf(h, f).routeTo(nil, path[1:])
+	path, err = r.holdStretch(spotOf(h, f), path)
+	if err == nil && path == nil {
+		return r, nil
+	}
+	if err == nil {
+		r.route, err = spotOf(h, f).routeTo(nil, path[1:])
+	}
 	if err == errUnrecorded {
 		return nil, nil
 	} else if err != nil {
@@ -96,6 +103,9 @@ func (r *Record) KeepChanged(h *core.Header) bool {
 	if !found {
 		return false
 	}
+	if r.stretch != nil && !r.endStretch(root) {
+		return false
+	}
 	if r.whole == nil {
 		return r.changes.keepChanged(root)
 	}
@@ -120,6 +130,9 @@ func (r *Record) KeepChanged(h *core.Header) bool {
 func (r *Record) Swap(h *core.Header) error {
 	r.swapped = !r.swapped
 	root, found := r.root(h)
+	if found && r.stretch != nil {
+		r.endStretch(root)
+	}
 	switch {
 	case r.whole == nil && r.changes.areAll(r.swapped), r.whole != nil && r.whole.swapped == r.swapped:
 		return nil
