@@ -125,7 +125,7 @@ func (s *Store) save(asset uobject.Any, path string, opts []serialize.Option) er
 		return err
 	}
 	cfg := codec.Configure[serialize.Archive](slices.Concat(kept, s.options, opts)...)
-	return codec.Save(core.HeaderOf(asset), cfg, func(snapshot *codec.Snapshot) error {
+	return codec.SaveAsset(core.HeaderOf(asset), cfg, func(snapshot *codec.Snapshot) error {
 		var out bytes.Buffer
 		if err := snapshot.Write(&out); err != nil {
 			return err

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/marrow/marrow/internal/codec"
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
 	"github.com/marrow/marrow/internal/redirect"
@@ -151,6 +152,7 @@ func (s *Store) use(mounts []*mount, given []serialize.Option) error {
 	s.merged, s.redirects = redirects, tableOf(redirects)
 	s.options = slices.Concat(given, []serialize.Option{serialize.InheritDefaults(), serialize.WithRedirects(redirects)})
 	s.limits, _ = s.settings()
+	codec.Forget(handle.Heap(s.heap))
 	s.moved = map[*mount]map[string]string{}
 	if s.redirects.MovesPaths() {
 		s.walk(mounts[1:]...) // fills in moved

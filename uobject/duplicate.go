@@ -13,7 +13,8 @@ import (
 // References among them lead to the copies, and all others are shared.
 // Transient and unexported fields start afresh, from the defaults and
 // PostInit; only a plain struct with a Serialize method keeps its unexported
-// ones. The copy keeps obj's name if that is free in outer.
+// ones. A copy of a prefab's instance is an instance, with the same overrides.
+// The copy keeps obj's name if that is free in outer.
 func Duplicate[T any, P Ptr[T]](obj *T, outer Outer) (*T, error) {
 	original := core.Sealed(mem.AddrOf(obj))
 	if err := original.CheckAlive(); err != nil {
@@ -60,6 +61,11 @@ func duplicate(originals []*core.Header, outer *core.Header) (root *core.Header,
 	for _, original := range originals {
 		if err := fillCopy(&copier, copies[original], original); err != nil {
 			return nil, err
+		}
+	}
+	for _, original := range originals {
+		if origin := original.Origin(); origin != nil {
+			origin.Duplicate(original, copies)
 		}
 	}
 	hold.Unpin()

@@ -15,19 +15,39 @@ type row struct {
 	name  string
 }
 
+// row returns a row without a class for an object that is gone.
 func (d *decoder) row(i int32) row {
-	o := &d.Table[i]
-	return row{d.classes[o.Class].class, o.Outer, o.Name}
+	if d.layout == nil {
+		o := &d.Table[i]
+		return row{d.classes[o.Class].class, o.Outer, o.Name}
+	}
+	switch n := d.layout.nodes[i]; {
+	case n.body == nil:
+		return row{outer: wire.NoOuter}
+	case i == 0:
+		return row{n.class, n.outer, d.rootName}
+	default:
+		return row{n.class, n.outer, n.name}
+	}
 }
+
+func (d *decoder) existed(i int) bool { return d.existing != nil && d.existing[i] != nil }
 
 // beginObjects makes an asset's root, which the objects without an outer then go in.
 func (d *decoder) beginObjects(int) {
-	heap := d.load.heap
-	if d.importedFrom != "" && heap.Child(nil, d.assetPath) != nil {
+	switch {
+	case d.maker != nil:
+		d.skipped = d.maker.skipped
+		return
+	case d.importedFrom != "" && d.load.heap.Child(nil, d.assetPath) != nil:
 		d.skipped = true
 		return
+	case d.layout != nil:
+		d.objects = make([]*core.Header, len(d.layout.nodes))
+		copy(d.objects, d.existing)
+	default:
+		d.objects = make([]*core.Header, len(d.Table))
 	}
-	d.objects = make([]*core.Header, len(d.Table))
 	d.load.hold.Expect(len(d.objects))
 	if d.assetPath != "" {
 		d.objects[0] = d.spawn(d.row(0).class, nil, d.assetPath)
@@ -36,17 +56,41 @@ func (d *decoder) beginObjects(int) {
 
 // allocate makes object i, after those of its outers that are not yet made.
 func (d *decoder) allocate(i int) {
-	waiting := make([]int32, 0, 8)
-	for at := int32(i); at != wire.NoOuter && d.objects[at] == nil; at = d.row(at).outer {
-		waiting = append(waiting, at)
+	r := d.row(int32(i))
+	if r.class == nil || d.existed(i) {
+		return
 	}
-	for _, at := range slices.Backward(waiting) {
-		d.objects[at] = d.place(d.row(at))
+	if r.outer != wire.NoOuter && d.objects[r.outer] == nil {
+		var waiting []int32
+		for at := r.outer; at != wire.NoOuter && d.objects[at] == nil; at = d.row(at).outer {
+			waiting = append(waiting, at)
+		}
+		for _, at := range slices.Backward(waiting) {
+			d.objects[at] = d.place(d.row(at))
+		}
+	}
+	if d.objects[i] == nil {
+		d.objects[i] = d.place(r)
 	}
 	// Maps keyed by objects are saved oldest first. For a second save to match
 	// the first, the objects must be as old as their order in the file says.
-	if h := d.objects[i]; i > 0 && h.Serial < d.objects[i-1].Serial {
+	h := d.objects[i]
+	if h.Serial < d.lastSerial {
 		d.load.heap.Renumber(h)
+	}
+	d.lastSerial = h.Serial
+}
+
+func (d *decoder) endObjects() {
+	if d.maker != nil {
+		d.takeObjects()
+	}
+	if d.layout != nil {
+		return
+	}
+	d.countClasses()
+	if d.assetPath != "" {
+		needOrigin(d.objects[0]).needRare().asset = &assetFile{data: d.data, rows: d.objects}
 	}
 }
 

@@ -8,6 +8,9 @@ import (
 
 // affordDefaults refuses, before any object is made, a file whose own defaults would pass the budget.
 func (d *decoder) affordDefaults() {
+	if d.layout != nil {
+		return
+	}
 	fits := func(need float64) bool { return need <= float64(d.Limits.Memory-d.Spent()) }
 	if fits(d.costOfDefaults()) {
 		return

@@ -41,6 +41,7 @@ func (d *decoder) spawn(class *core.Class, outer *core.Header, name string) *cor
 	switch made := hold.Made()[before:]; {
 	case len(made) == 0:
 		d.filled = append(d.filled, h)
+		h.Extra.Origin = nil // PostInit may have made it from a prefab
 	case len(made) > 1:
 		d.families, d.made = append(d.families, family{objects: made}), d.made+len(made)-1
 	}

@@ -13,6 +13,7 @@ import (
 type Config struct {
 	InnerOnly, SaveGame, DropUnresolved, Compress bool
 	InheritDefaults, Strict                       bool
+	RandomIDs                                     bool // for an asset that is saved as text
 	IfUnchanged                                   bool // for package asset
 
 	Metadata  map[string][]byte

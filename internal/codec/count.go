@@ -32,7 +32,7 @@ type pendingCount struct {
 
 func (d *decoder) counter(e Entry) *counter {
 	d.Charge(int64(512 + len(e.Field) + len(e.Detail)))
-	return d.load.tally.counter(e)
+	return d.tally.counter(e)
 }
 
 func (d *decoder) added(at site) *counter {

@@ -16,6 +16,8 @@ type hookReader struct {
 	within scope
 	target any // may be nil
 	start  wire.Cursor
+	node   *node // that start is in
+	quiet  bool
 
 	class *classPlan // for an object
 	plan  *plan      // for a struct
@@ -42,7 +44,7 @@ type hookPlanKey struct {
 
 func (d *decoder) newHook(start wire.Cursor) *hookReader {
 	d.Charge(hookCost)
-	return &hookReader{d: d, holder: d.holder, within: d.scope, start: start}
+	return &hookReader{d: d, holder: d.holder, within: d.scope, start: start, node: d.node, quiet: d.quiet}
 }
 
 func (d *decoder) objectHook(c *classPlan) *hookReader {
@@ -86,7 +88,7 @@ func (d *decoder) runStructHooks(from int) {
 
 func (r *hookReader) run() {
 	d := r.d
-	d.holder, d.scope = r.holder, r.within
+	d.holder, d.scope, d.node, d.quiet = r.holder, r.within, r.node, r.quiet
 	if !r.holder.IsValid() {
 		return
 	}
@@ -95,7 +97,7 @@ func (r *hookReader) run() {
 		return
 	}
 	if r.target != nil {
-		(&Archive{versions: &d.Versions, types: d.load.types, reader: r, loading: true}).run(d.config, r.target)
+		(&Archive{versions: d.stamp(), types: d.load.types, reader: r, loading: true}).run(d.config, r.target)
 	}
 	if r.class != nil && r.holder.Class.Placeholder != nil {
 		r.carry()
@@ -177,7 +179,7 @@ func (r *hookReader) stored(name string, t *core.Type, a mem.Addr) bool {
 	d.quiet = quiet
 	if d.losses == losses && !slices.Contains(r.claimed, index) {
 		r.claimed = append(r.claimed, index)
-		if r.class != nil && r.class.props[index].removed != nil {
+		if r.class != nil && r.class.props[index].removed != nil && !r.quiet {
 			r.class.props[index].removed.Count--
 		}
 	}

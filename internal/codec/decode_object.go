@@ -25,9 +25,19 @@ type decoder struct {
 	hooks        core.Hooks             // that any of the classes has
 	classesNamed map[string]*core.Class // by saved name
 	objects      []*core.Header
+	lastSerial   uint64
+	isOwn        map[*core.Header]bool // objects as a set, made at first need
 	imports      []imported
 	inheritors   []inheritor
 	components
+	tally    tally
+	inherits bool   // defaults that have changed
+	data     []byte // the file, if it is an asset's
+
+	laidOut            // if it reads the library, and no file
+	assembly *assembly // of a file with instances
+	maker    *decoder  // of that file's objects
+	scratch  *scratch  // if it only migrates rows
 
 	structHooks, objectHooks []*hookReader
 	hookPlans                map[hookPlanKey]*plan
@@ -50,9 +60,12 @@ type decoder struct {
 // fill reads the record of object i.
 func (d *decoder) fill(i int) {
 	d.holder = d.objects[i]
-	if d.holder.IsValid() {
+	switch {
+	case d.layout != nil:
+		d.fillNode(i)
+	case d.holder.IsValid() && d.Role(i) == wire.Plain:
 		d.fillObject(i, d.holder, d.classes[d.Table[i].Class])
-	} else {
+	default:
 		d.Skip()
 	}
 	if len(d.links) >= linkBatch {
@@ -62,7 +75,9 @@ func (d *decoder) fill(i int) {
 
 func (d *decoder) endRecords() {
 	d.storeLinks()
-	d.End()
+	if d.layout == nil {
+		d.End()
+	}
 }
 
 func (d *decoder) fillObject(index int, h *core.Header, c *classPlan) {
@@ -91,7 +106,7 @@ func (d *decoder) fillObject(index int, h *core.Header, c *classPlan) {
 		if p := &c.props[tag]; p.field == nil {
 			d.Skip()
 		} else if d.isLink(p) {
-			d.links = append(d.links, link{index, d.Ref(), p})
+			d.links = append(d.links, link{index, d.resolve(d.Ref()), p})
 		} else {
 			d.scope.index = tag
 			d.field(p.plan, p.field.Of(h))
@@ -115,7 +130,7 @@ func (d *decoder) replay(h *core.Header, c *classPlan, tag int) {
 	p := &c.props[tag]
 	d.scope.index = tag
 	d.readDefault(c.stored.Props[tag], p.plan, p.field.Of(h))
-	if d.config.InheritDefaults && p.differs {
+	if d.inherits && p.differs {
 		d.Charge(16)
 		d.inheritors = append(d.inheritors, inheritor{h, p.field, c})
 	}
@@ -148,7 +163,7 @@ func (d *decoder) inherit(i int) {
 
 // postLoads returns how many objects may have a PostLoad.
 func (d *decoder) postLoads() int {
-	if d.hooks&core.PostLoad == 0 {
+	if d.hooks&core.PostLoad == 0 || d.maker != nil {
 		return 0
 	}
 	return len(d.objects)
@@ -156,8 +171,9 @@ func (d *decoder) postLoads() int {
 
 // postLoad goes backwards, so that an object mostly comes after those that it refers to.
 func (d *decoder) postLoad(i int) {
-	h := d.objects[len(d.objects)-1-i]
-	if !h.IsValid() || h.Class.Hooks&core.PostLoad == 0 {
+	i = len(d.objects) - 1 - i
+	h := d.objects[i]
+	if !h.IsValid() || h.Class.Hooks&core.PostLoad == 0 || d.existed(i) {
 		return
 	}
 	d.holder = h

@@ -10,8 +10,16 @@ import (
 
 // follow returns the object that a reference leads to, or nil if it is unresolved.
 func (d *decoder) follow(p *plan, ref int) *core.Header {
-	if ref >= 0 {
+	switch {
+	case ref >= 0 && d.objects[ref] != nil:
 		return d.objects[ref]
+	case d.scratch != nil && ref >= 0:
+		return d.scratchObject(int32(ref))
+	case d.scratch != nil:
+		return d.scratchImport(p, ref)
+	case ref >= 0:
+		d.followDropped(ref)
+		return nil
 	}
 	to := &d.imports[-1-ref]
 	if to.object == nil {
@@ -21,10 +29,10 @@ func (d *decoder) follow(p *plan, ref int) *core.Header {
 	return to.object
 }
 
-// classOf reads the tables, which unlike the object are likely to be in the cache.
-func (d *decoder) classOf(ref int) *core.Class {
-	if ref < 0 {
-		return d.imports[-1-ref].object.Class
+// classOf reads the tables if it can, which unlike the object are likely to be in the cache.
+func (d *decoder) classOf(ref int, h *core.Header) *core.Class {
+	if ref < 0 || d.Format != 1 {
+		return h.Class
 	}
 	return d.classes[d.Table[ref].Class].class
 }
@@ -35,13 +43,13 @@ func (d *decoder) reference(p *plan, a mem.Addr) fit {
 	switch {
 	case d.Nil():
 	case p.t.Kind == core.SoftRef:
-		ref := d.Ref()
+		ref := d.resolve(d.Ref())
 		if ref < 0 {
 			mem.At[core.Soft](a).Path = d.imports[-1-ref].path
 		}
 		return fitsIf(ref < 0)
 	default:
-		h = d.admitted(p, d.Ref())
+		h = d.admitted(p, d.resolve(d.Ref()))
 	}
 	switch p.t.Kind {
 	case core.Object:
@@ -62,7 +70,7 @@ func (d *decoder) reference(p *plan, a mem.Addr) fit {
 // admitted returns the object that a reference leads to, or nil if p can't hold it.
 func (d *decoder) admitted(p *plan, ref int) *core.Header {
 	h := d.follow(p, ref)
-	if h == nil || p.admits(d.classOf(ref)) {
+	if h == nil || p.admits(d.classOf(ref, h)) {
 		return h
 	}
 	d.nilled++
@@ -88,7 +96,7 @@ func (d *decoder) isLink(p *propPlan) bool {
 func (d *decoder) storeLinks() {
 	d.scope = scope{}
 	for _, l := range d.links {
-		if l.ref >= 0 {
+		if l.ref >= 0 && d.Format == 1 {
 			d.touched += d.objects[l.ref].Addr().Number() + uintptr(d.Table[l.ref].Class)
 		}
 	}
@@ -145,7 +153,7 @@ func (d *decoder) classRef() *core.Class {
 func (d *decoder) event(p *plan, event *core.Event) {
 	var bindings []core.NamedBinding
 	for pairs := d.Pairs(); pairs > 0; pairs-- {
-		ref := d.Ref()
+		ref := d.resolve(d.Ref())
 		listener, name := d.follow(p, ref), d.Text()
 		d.Charge(bindingCost)
 		if listener == nil {
@@ -159,7 +167,8 @@ func (d *decoder) event(p *plan, event *core.Event) {
 			d.Charge(int64(32 * (len(saved) + len(listener.Class.Chain))))
 			name = d.config.Redirects.Function(ownerNames(saved, listener.Class), name)
 		}
-		if listener.Class.Functions[name] == nil && listener.Class.Placeholder == nil {
+		isStandIn := d.scratch != nil && ref < 0
+		if listener.Class.Functions[name] == nil && listener.Class.Placeholder == nil && !isStandIn {
 			d.lose(p, func() string { return fmt.Sprintf("%s has no function %s to listen with", listener.Class.Name, name) })
 			continue
 		}

@@ -33,9 +33,11 @@ func guard(hook string) {
 	case wire.Failure:
 		panic(cause)
 	default:
-		wire.Fail(fmt.Errorf("%s panicked%s: %v", hook, panicSite(), cause))
+		wire.Fail(hookPanic{fmt.Errorf("%s panicked%s: %v", hook, panicSite(), cause)})
 	}
 }
+
+type hookPanic struct{ error }
 
 func panicSite() string {
 	stack := make([]uintptr, 16)

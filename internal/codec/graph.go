@@ -32,8 +32,11 @@ type graph struct {
 type mark struct {
 	ref       int32 // 1 + the object's index, or its import's reference, or 0
 	side      side
+	member    bool // it is saved as a member of an instance, with a row or without
 	reachable bool // as looking ahead has found
 }
+
+func (m *mark) isSaved() bool { return m.ref != 0 || m.member }
 
 // A side says whether an object can go into the file.
 type side uint8
@@ -121,7 +124,7 @@ func (g *graph) isSaved(h *core.Header, how strength) bool {
 		wire.Fail(fmt.Errorf("it refers to %s of another heap", text.A(h.Class.Name)))
 	case h.Heap != g.heap:
 		return false
-	case how == strong, g.mark(h).ref != 0:
+	case how == strong, g.mark(h).isSaved():
 		return true
 	case g.sideOf(h) == outside:
 		return hasPath(h)
@@ -199,7 +202,7 @@ func (g *graph) rank(h *core.Header) int32 {
 // missedWeakTarget reports whether looking ahead missed an object that a weak
 // reference leads to, as it does those that only a hook writes. The pass must then be made again.
 func (g *graph) missedWeakTarget() bool {
-	return slices.ContainsFunc(g.refused, func(h *core.Header) bool { return g.mark(h).ref != 0 })
+	return slices.ContainsFunc(g.refused, func(h *core.Header) bool { return g.mark(h).isSaved() })
 }
 
 // lookAhead marks the objects that saved properties reach.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/marrow/marrow/internal/core"
@@ -23,18 +22,48 @@ func packageOf(path string) string {
 	return pkg
 }
 
-// openImports adds to the load the assets that d needs and the heap lacks.
-func (d *decoder) openImports() {
-	l := d.load
+var errNoStore = errors.New("the heap has no asset store")
+
+func (d *decoder) redirectImports() {
 	d.Charge(importCost * int64(len(d.Imports)))
 	d.imports = make([]imported, len(d.Imports))
 	for i, saved := range d.Imports {
 		d.imports[i].path = d.redirectPath(saved)
-		pkg := packageOf(d.imports[i].path)
-		if loaded := l.heap.Find(nil, d.imports[i].path); loaded != nil {
+	}
+}
+
+// importCount returns how many imports d needs. The library has those of all prefabs.
+func (d *decoder) importCount() int {
+	if d.layout != nil {
+		return len(d.layout.imports)
+	}
+	return len(d.imports)
+}
+
+func (d *decoder) neededImport(i int) *imported {
+	if d.layout != nil {
+		i = int(d.layout.imports[i])
+		d.imports[i].path = d.Imports[i]
+	}
+	return &d.imports[i]
+}
+
+// openImports adds to the load the assets that d needs and the heap lacks.
+func (d *decoder) openImports() {
+	l := d.load
+	if d.layout == nil {
+		d.redirectImports()
+	}
+	for i := range d.importCount() {
+		path := d.neededImport(i).path
+		if loaded := l.heap.Find(nil, path); loaded != nil {
 			l.hold.Keep(loaded)
 		}
+		pkg := packageOf(path)
 		if _, tried := l.packages[pkg]; !tried && strings.HasPrefix(pkg, "/") && l.heap.Child(nil, pkg) == nil {
+			if l.packages == nil {
+				l.packages = map[string]error{}
+			}
 			l.packages[pkg] = l.openPackage(pkg)
 		}
 	}
@@ -42,22 +71,23 @@ func (d *decoder) openImports() {
 
 func (l *load) openPackage(path string) error {
 	if l.store == nil {
-		return errors.New("the heap has no asset store")
+		return errNoStore
 	}
 	data, name, err := l.assets.ReadPackage(path)
 	if err != nil {
 		return err
 	}
-	d, err := l.open(data, l.store, path)
-	if err != nil {
+	if err := l.open(data, l.store, path, name); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	d.importedFrom = name
 	return nil
 }
 
 // redirectPath applies the store's redirects too, since it knows where its assets went.
 func (d *decoder) redirectPath(path string) string {
+	if d.layout != nil {
+		return path
+	}
 	path = d.config.Redirects.Path(path)
 	if d.load.store != nil && d.load.store.Redirects != d.config.Redirects {
 		return d.load.store.Redirects.Path(path)
@@ -66,7 +96,7 @@ func (d *decoder) redirectPath(path string) string {
 }
 
 func (d *decoder) resolveImport(i int) {
-	to := &d.imports[i]
+	to := d.neededImport(i)
 	// An object of the file may have come to a free path that was another's at the save.
 	if found := d.load.heap.Find(nil, to.path); found != nil && (strings.HasPrefix(to.path, "/") || !d.holds(found)) {
 		to.object = found
@@ -74,12 +104,22 @@ func (d *decoder) resolveImport(i int) {
 	}
 }
 
-// holds reports whether h is one of the file's objects, which are in order of age, or inside one.
-func (d *decoder) holds(h *core.Header) (found bool) {
-	for ; h != nil && !found; h = core.Sealed(mem.AddrOf(h.Outer)) {
-		_, found = slices.BinarySearchFunc(d.objects, h, func(a, b *core.Header) int { return cmp.Compare(a.Serial, b.Serial) })
+// holds reports whether h is one of the objects that d has made, or inside one.
+func (d *decoder) holds(h *core.Header) bool {
+	d = cmp.Or(d.maker, d)
+	if h.Serial <= d.load.newest {
+		return false
 	}
-	return found
+	if d.isOwn == nil {
+		d.isOwn = make(map[*core.Header]bool, len(d.objects))
+		for _, own := range d.objects {
+			d.isOwn[own] = true
+		}
+	}
+	for h != nil && !d.isOwn[h] {
+		h = core.Sealed(mem.AddrOf(h.Outer))
+	}
+	return h != nil
 }
 
 // unresolved reports a reference that leads nowhere, and keeps its holder from being saved.

@@ -36,6 +36,7 @@ type load struct {
 	outer  *core.Header
 	config *Config
 	hold   *core.Hold
+	newest uint64 // the heap's serial when it began
 	types  goTypes
 	tally  tally
 	assets Store   // nil if the heap has none
@@ -74,17 +75,16 @@ func Begin(data []byte, req Request) *Loading {
 	l := newLoading(req)
 	l.start = func() {
 		l.packages = map[string]error{req.Asset: nil}
-		first, err := l.open(data, l.config, req.Asset)
-		if err != nil {
+		if err := l.open(data, l.config, req.Asset, ""); err != nil {
 			wire.Fail(err)
 		}
-		checkRoot(first.row(0).class, req.Want)
+		checkRoot(l.files[0].row(0).class, req.Want)
 	}
 	return l
 }
 
 func newLoading(req Request) *Loading {
-	l := &Loading{load: load{heap: req.Heap, outer: req.Outer, config: req.Config, types: goTypes{}, tally: tally{}}}
+	l := &Loading{load: load{heap: req.Heap, outer: req.Outer, config: req.Config, types: goTypes{}}}
 	if store, hasStore := l.heap.Assets.(Store); hasStore {
 		l.assets, l.store = store, store.Config()
 		if l.config.Redirects == nil {
@@ -131,14 +131,14 @@ func (l *Loading) Cancel() {
 // advance leaves the hold entered, unless the load has failed.
 func (l *Loading) advance(items int) {
 	if l.hold == nil {
-		l.hold = l.heap.Hold()
+		l.hold, l.newest = l.heap.Hold(), l.heap.Newest()
 	} else {
 		l.hold.Enter()
 	}
 	err := errors.New("it panicked")
 	defer func() {
 		if err != nil {
-			l.fail(l.locate(err))
+			l.fail(l.current().locate(err))
 		}
 	}()
 	if l.hold.IsOutdated() {
@@ -183,33 +183,55 @@ func wrongRoot(root *core.Class, want *core.Type) error {
 	return fmt.Errorf("its root is %s, not %s%s", text.A(root.Name), text.A(want.Class().Name), hint)
 }
 
-// open checks a file and plans its classes. It makes no object.
-func (l *load) open(data []byte, cfg *Config, assetPath string) (d *decoder, err error) {
+// openFile checks a file and its versions, and reads its tables.
+func openFile(data []byte, cfg *Config) (*wire.File, error) {
 	file, err := wire.Open(data, cfg.Limits)
 	if err != nil {
 		return nil, err
 	}
-	program := cfg.Stamp()
-	if err := program.Check(file.Versions); err != nil {
+	if err := cfg.Stamp().Check(file.Versions); err != nil {
 		return nil, err
 	}
-	if err := file.ReadTables(); err != nil {
-		return nil, err
-	}
-	defer wire.Catch(&err)
-	d = &decoder{File: file, config: cfg, load: l, assetPath: assetPath,
-		unknownVersions: unknownVersions(program, file.Versions), newerVersions: newerVersions(program, file.Versions), older: isOlder(program, file.Versions)}
-	if assetPath != "" {
-		yieldNames(file.Table)
-	}
-	d.planClasses()
-	l.files = append(l.files, d)
-	return d, nil
+	return file, file.ReadTables()
 }
 
-func (l *Loading) locate(err error) error {
-	d := l.current()
-	if d == nil {
+// open adds a file to the load, and plans its classes. It makes no object.
+func (l *load) open(data []byte, cfg *Config, assetPath, importedFrom string) (err error) {
+	file, err := openFile(data, cfg)
+	if err != nil {
+		return err
+	}
+	defer wire.Catch(&err)
+	d := l.newDecoder(file, cfg)
+	d.assetPath, d.importedFrom = assetPath, importedFrom
+	if assetPath != "" {
+		d.data = data
+		yieldNames(file.Table)
+	}
+	d.planClasses(func(row int) bool { return file.Role(row) == wire.Plain })
+	if file.Format >= 2 {
+		l.addInstances(d)
+	}
+	l.files = append(l.files, d)
+	return nil
+}
+
+func (l *load) newDecoder(file *wire.File, cfg *Config) *decoder {
+	program := cfg.Stamp()
+	return &decoder{File: file, config: cfg, load: l, tally: l.needTally(), inherits: cfg.InheritDefaults,
+		unknownVersions: unknownVersions(program, file.Versions), newerVersions: newerVersions(program, file.Versions), older: isOlder(program, file.Versions)}
+}
+
+func (l *load) needTally() tally {
+	if l.tally == nil {
+		l.tally = tally{}
+	}
+	return l.tally
+}
+
+// locate adds to an error the place that d, which may be nil, had come to.
+func (d *decoder) locate(err error) error {
+	if d == nil || err == nil {
 		return err
 	}
 	if d.holder != nil {

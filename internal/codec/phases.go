@@ -29,14 +29,15 @@ func init() {
 		once((*decoder).affordDefaults),
 		{items: one, run: (*decoder).beginObjects, hook: "PostInit"},
 		{items: objects, run: (*decoder).allocate, hook: "PostInit"},
-		once((*decoder).countClasses),
+		once((*decoder).endObjects),
 		{items: func(d *decoder) int { return len(d.families) }, run: (*decoder).findSpareParts},
-		{items: func(d *decoder) int { return len(d.imports) }, run: (*decoder).resolveImport},
+		{items: (*decoder).importCount, run: (*decoder).resolveImport},
 		{items: objects, run: (*decoder).fill},
 		once((*decoder).endRecords),
 		{items: func(d *decoder) int { return len(d.structHooks) }, run: func(d *decoder, i int) { d.structHooks[i].run() }},
 		{items: func(d *decoder) int { return len(d.objectHooks) }, run: func(d *decoder, i int) { d.objectHooks[i].run() }},
 		{items: func(d *decoder) int { return len(d.pending) }, run: (*decoder).countPending},
+		{items: func(d *decoder) int { return len(d.unfinished) }, run: (*decoder).givePending},
 		{items: func(d *decoder) int { return len(d.inheritors) }, run: (*decoder).inherit},
 		{items: func(d *decoder) int { return len(d.families) }, run: (*decoder).dropSpareParts, then: (*Loading).judge},
 		{items: (*decoder).postLoads, run: (*decoder).postLoad, hook: "PostLoad", backwards: true, then: (*Loading).succeed},
@@ -96,6 +97,11 @@ func (p *phase) runItems(d *decoder, from, to int) {
 
 // judge makes the report, and is the last point at which a load can be refused for it.
 func (l *Loading) judge() {
+	for _, d := range l.files {
+		if d.layout != nil && len(d.tally) > 0 {
+			l.needTally().addAll(d.tally.report().Entries)
+		}
+	}
 	l.report = l.tally.report()
 	if losses := l.report.Losses(); l.config.Strict && len(losses) > 0 {
 		wire.Fail(fmt.Errorf("%w:\n%s", ErrWouldLoseData, lines(losses)))
@@ -108,4 +114,10 @@ func (l *Loading) succeed() {
 	if !l.root.IsValid() {
 		wire.Fail(errors.New("a hook destroyed the root"))
 	}
+	for _, d := range l.files {
+		if d.layout != nil {
+			d.putBack()
+		}
+	}
+	l.files = nil
 }

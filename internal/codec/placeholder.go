@@ -115,7 +115,7 @@ func (r *hookReader) carry() {
 		value := d.Value(field.Type)
 		d.Charge(256 + d.Spent() - spent) // relink copies it
 		value, _ = relinker{link: func(ref int, how strength) (int, bool) {
-			h := d.follow(r.planFor(field.Name, field.Type, nil), ref)
+			h := d.follow(r.planFor(field.Name, field.Type, nil), d.resolve(ref))
 			d.Charge(32)
 			if how == weak {
 				held.Weak = append(held.Weak, uobject.MakeWeak(mem.At[uobject.Object](mem.AddrOf(h))))
@@ -147,6 +147,7 @@ func (r *hookReader) carry() {
 type relinker struct {
 	link     func(ref int, how strength) (int, bool)
 	enterMap func(keysAndValues []wire.Value) // may be nil
+	shrink   bool                             // a slice loses a reference that is refused, in place of a nil
 }
 
 // relink returns v with each reference renumbered by link, or nil where link
@@ -171,7 +172,13 @@ func (r relinker) relink(v wire.Value) (out wire.Value, whole bool) {
 			i++
 			continue
 		}
+		if !linked && r.shrink && kind == wire.Slice && item.Nil {
+			continue
+		}
 		items, whole = append(items, item), whole && linked
+	}
+	if kind == wire.Interface && items[0].Nil {
+		return wire.Value{Type: v.Type, Nil: true}, false
 	}
 	v.Items, v.Named = items, slices.Clone(v.Named)
 	for i := range v.Named {

@@ -23,7 +23,8 @@ type classPlan struct {
 	// saved default must be loaded even into an untouched object.
 	matched, changed []int
 	oldDefaults      *core.Header
-	counters         []*counter // that count every object
+	counters         []*counter        // that count every object
+	pins             map[string]string // today's path for each saved one
 }
 
 type propPlan struct {
@@ -35,13 +36,16 @@ type propPlan struct {
 	cost      int64 // of reading the saved default, at most
 }
 
-func (d *decoder) planClasses() {
+// planClasses is told which rows it is to count as objects.
+func (d *decoder) planClasses(counts func(row int) bool) {
 	d.classes, d.classesNamed = make([]*classPlan, len(d.Classes)), map[string]*core.Class{}
 	for i := range d.classes {
 		d.classes[i] = &classPlan{stored: &d.Classes[i]}
 	}
-	for _, row := range d.Table {
-		d.classes[row.Class].objects++
+	for i, row := range d.Table {
+		if counts(i) {
+			d.classes[row.Class].objects++
+		}
 	}
 	// Until these are put back, a reference is corrupt: defaults hold no objects.
 	objects, imports := d.Objects, d.Imports
@@ -176,7 +180,7 @@ func (d *decoder) countClasses() {
 		}
 	}
 	for _, custom := range d.unknownVersions {
-		if custom.Used {
+		if custom.Used && (d.scratch == nil || d.Format < 2) { // which would count the file twice
 			d.counter(Entry{Change: UnknownVersion, Detail: fmt.Sprintf("%s (%s) is %d", custom.Name, custom.ID, custom.Version)}).Count++
 		}
 	}

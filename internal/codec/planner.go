@@ -13,7 +13,7 @@ type Planner struct {
 
 // NewPlanner returns a planner for loads with cfg.
 func NewPlanner(cfg *Config) *Planner {
-	d := &decoder{File: &wire.File{}, config: cfg, load: &load{types: goTypes{}, tally: tally{}}}
+	d := &decoder{File: &wire.File{}, config: cfg, tally: tally{}, load: &load{types: goTypes{}}}
 	d.Limits = cfg.Limits
 	return &Planner{&d.Reader, d}
 }

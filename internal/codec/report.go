@@ -139,6 +139,15 @@ func (t tally) counter(e Entry) *counter {
 	return t[key]
 }
 
+// addAll counts the entries of another report.
+func (t tally) addAll(entries []Entry) {
+	for _, e := range entries {
+		count := e.Count
+		e.Count = 0
+		t.counter(e).Count += count
+	}
+}
+
 func (t tally) report() *Report {
 	var entries []Entry
 	for _, c := range t {

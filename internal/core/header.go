@@ -44,6 +44,7 @@ type Extra struct {
 	Cells      []mem.Addr // see Class.Cells
 	Unresolved []string   // paths that a load had to make nil
 	Script     any        // the VM's own
+	Origin     Origin
 
 	death string // with the tag marrowcheck, who ended its life
 }

@@ -19,13 +19,15 @@ type Heap struct {
 	Placeholders WeakClasses[string] // by what the file said of them
 	Scripts      Scripts
 	Assets       Assets
+	Prefabs      any // package codec's own
 
-	chunks []*[ChunkSize]Slot
-	used   uint32 // slots handed out so far; slot 0 stands for none
-	free   uint32 // the first free slot
-	count  int    // objects not yet freed
-	newest uint64 // the last serial given out
-	closed bool
+	chunks  []*[ChunkSize]Slot
+	used    uint32 // slots handed out so far; slot 0 stands for none
+	free    uint32 // the first free slot
+	count   int    // objects not yet freed
+	newest  uint64 // the last serial given out
+	closed  bool
+	scratch bool // see NewScratchHeap
 
 	names map[nameKey]*Header
 	roots map[*Header]int
@@ -158,6 +160,9 @@ func (heap *Heap) Adopt(h *Header, d *Defaults, outer *Header, name string) {
 }
 
 func (heap *Heap) postInit(h *Header) {
+	if heap.scratch {
+		return
+	}
 	if heap.running == nil {
 		hold := heap.begin(&heap.initHold)
 		defer hold.Release()

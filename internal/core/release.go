@@ -23,7 +23,7 @@ func (heap *Heap) release(h *Header) {
 				zeroLeads(leadsOf(TypeOf(t.Go)), cell) // a narrowed copy would pin its heap in the cache
 			}
 		}
-		h.Extra.Script = nil
+		h.Extra.Script, h.Extra.Origin = nil, nil
 	}
 	heap.detach(h)
 	if heap.index != nil {

@@ -14,6 +14,16 @@ type Record struct {
 	Named []wire.Entry
 }
 
+// Equal reports whether two records of one class have the same values.
+func (r Record) Equal(other Record) bool {
+	for tag := range r.Props {
+		if !Equal(&r.Props[tag].Value, &other.Props[tag].Value) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(alignNamed(r.Named, other.Named), func(e entry) bool { return !isSame(e.values[0], e.values[1]) })
+}
+
 // Rules says which values are overrides though they don't differ.
 type Rules struct {
 	// Pins is property paths, sorted.

@@ -112,8 +112,8 @@ func briefKey(heap *core.Heap, t *core.Type, a mem.Addr) string {
 	return bare
 }
 
-// key returns the key that a step names in the map of type t at a.
-func (s Step) key(heap *core.Heap, t *core.Type, a mem.Addr) (mem.Addr, error) {
+// KeyOf returns the key that a step names in the map of type t at a.
+func (s Step) KeyOf(heap *core.Heap, t *core.Type, a mem.Addr) (mem.Addr, error) {
 	if s.KeyType != nil && s.KeyType.Go == t.Key.Go {
 		return s.Key, nil
 	}

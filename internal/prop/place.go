@@ -153,7 +153,7 @@ func (w pathWalk) element(p Place, path Path) error {
 
 func (w pathWalk) entry(p Place, path Path) error {
 	t, entries := p.Type, p.Type.Value(p.Addr)
-	key, err := path[0].key(p.Holder.Heap, t, p.Addr)
+	key, err := path[0].KeyOf(p.Holder.Heap, t, p.Addr)
 	if err != nil {
 		return fmt.Errorf("key %q of %s: %w", path[0].unquoted(), p.Field.Name, err)
 	}

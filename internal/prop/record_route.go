@@ -159,7 +159,7 @@ func (s spot) hopFor(step Step) (hop, error) {
 	case t.Kind != core.Map || step.Name != "":
 		return hop{}, fmt.Errorf("there is no %q in %s", Path{step}.tail(), t)
 	}
-	key, err := step.key(s.heap, t, s.at)
+	key, err := step.KeyOf(s.heap, t, s.at)
 	if err != nil {
 		return hop{}, err
 	}

@@ -3,6 +3,7 @@ package wire
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/tinylib/msgp/msgp"
@@ -17,6 +18,8 @@ type Builder struct {
 	// With either of these, the file is of format 2.
 	Instances []Instance
 	Whole     []int32
+	// Link, if set, renumbers the references that AppendValue writes.
+	Link func(ref int32) int32
 
 	types   []*Type
 	indexOf map[*Type]int
@@ -196,4 +199,14 @@ func (b *Builder) fieldRecords(fields []Field) []any {
 		records[i] = []any{checkName(f.Name), b.indexOf[f.Type]}
 	}
 	return records
+}
+
+// FindImport returns the reference to a path, or 0 if it has none.
+func (b *Builder) FindImport(path string) int { return b.imports[path] }
+
+// Follow makes f read what has been encoded with the tables of b, from any
+// [CursorAt], with a fresh budget. Any reference to an object is allowed.
+func (f *File) Follow(b *Builder, limits Limits) {
+	f.Types, f.Slots, f.Classes, f.Imports, f.Objects = b.types, b.slots, b.Classes, b.Imports, math.MaxInt32
+	f.section, f.Limits, f.spent = "record", limits, 0
 }

@@ -192,7 +192,7 @@ func Open(data []byte, limits Limits) (*File, error) {
 	if f.Header, err = f.parseHead(data[:size]); err != nil {
 		return nil, err
 	}
-	f.section, f.Cursor, f.data = "body", Cursor{}, nil
+	f.section, f.Cursor = "body", Cursor{}
 	if max(int64(len(data)), f.BodySize) > f.Limits.Size {
 		return nil, TooLarge(f.Limits.Size)
 	}

@@ -26,7 +26,6 @@ type Reader struct {
 	Cursor
 	Limits Limits
 
-	data    []byte
 	section string
 	spent   int64
 	texts   strings.Builder
@@ -36,13 +35,17 @@ type Reader struct {
 // Cursor is a reader's place. To come back to an item, keep it and assign it later.
 type Cursor struct {
 	Pos, Depth int
+	data       []byte
 	// promised sums the lengths of all arrays so far. Each item needs a byte of
 	// its own, so nested arrays can't each claim the whole file.
 	promised int
 }
 
+// CursorAt returns the place at which some bytes begin.
+func CursorAt(data []byte) Cursor { return Cursor{data: data} }
+
 func newReader(section string, data []byte, limits Limits) Reader {
-	return Reader{data: data, section: section, Limits: limits.OrDefaults()}
+	return Reader{Cursor: CursorAt(data), section: section, Limits: limits.OrDefaults()}
 }
 
 // Corrupt fails with ErrCorrupt and the reader's place.

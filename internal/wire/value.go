@@ -194,6 +194,19 @@ func (t *Type) Holds(n uint64) bool {
 	return n<<spare>>spare == n
 }
 
+// Relink replaces each reference in v with what link makes of it.
+func (v *Value) Relink(link func(ref int32) int32) {
+	if (v.Type.Kind == Object || v.Type.Kind == Weak) && !v.Nil {
+		v.Number = uint64(link(int32(v.Number)))
+	}
+	for i := range v.Items {
+		v.Items[i].Relink(link)
+	}
+	for i := range v.Named {
+		v.Named[i].Relink(link)
+	}
+}
+
 // AppendRecord appends what [File.Record] reads.
 func (b *Builder) AppendRecord(out []byte, entries []Entry) []byte {
 	out, at := BeginRecord(out)
@@ -225,6 +238,8 @@ func (b *Builder) AppendValue(out []byte, v Value) []byte {
 		return AppendFloat32(out, math.Float32frombits(uint32(v.Number)))
 	case t.Kind == Float:
 		return AppendFloat64(out, math.Float64frombits(v.Number))
+	case (t.Kind == Object || t.Kind == Weak) && b.Link != nil:
+		return AppendInt(out, int64(b.Link(int32(v.Number))))
 	case t.Kind == Int, t.Kind == Object, t.Kind == Weak, t.Kind == Enum && v.Items == nil:
 		return AppendInt(out, int64(v.Number))
 	case t.Kind == String, t.Kind == Text, t.Kind == Class:

@@ -1,0 +1,200 @@
+package codec
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/marrow/marrow/internal/override"
+	"github.com/marrow/marrow/internal/text"
+	"github.com/marrow/marrow/internal/wire"
+)
+
+// An assembly is a layout that is being put together from plain objects,
+// templates and instances' changes. The three-way merge is here and in settle.go,
+// for loads and reloads alike.
+type assembly struct {
+	*layout
+	purpose purpose
+	tally   tally
+	traits  []traits // by node
+	roots   []int32
+	size    int // of nodes, without the dropped ones that follow
+	placed  []placement
+	pins    map[int32][]string
+	dropped map[int32]*dropped
+
+	// For a file.
+	file  *wire.File
+	slots []int32 // each row's node
+}
+
+// A purpose is what a file is laid out for.
+type purpose uint8
+
+const (
+	asObjects  purpose = iota
+	asAsset            // its overrides are pinned
+	asTemplate         // its plain objects get records too
+	asReloaded         // both
+)
+
+func (p purpose) pinsOverrides() bool { return p == asAsset || p == asReloaded }
+func (p purpose) recordsAll() bool    { return p == asTemplate || p == asReloaded }
+
+// traits is what an assembly knows of a node.
+type traits uint8
+
+const (
+	inInstance traits = 1 << iota
+	own               // the file added it
+	changed           // an instance has overrides in it
+	placedHere        // its name or its outer is the file's choice
+	moved             // its outer has gone
+	removed           // an instance lacks it
+
+	// chosen marks the nodes that are where no prefab put them.
+	chosen = own | placedHere | moved
+)
+
+// A placement is an instance's run of nodes.
+type placement struct {
+	start    int32
+	template *template
+	laid     *layout
+	label    string   // names it in the report
+	gone     []string // ids that the prefab does not have today
+}
+
+// dropped is an object that a file names, and that its prefab does not have.
+type dropped struct {
+	class    string
+	instance string // its label
+	prefab   prefab
+	id       string
+	reported bool
+}
+
+// A change is [wire.Change] with its values migrated, and nodes in place of rows.
+type change struct {
+	base, saved override.Record
+	pins        []string
+	renamed     bool
+	name        string
+	outer       int32 // or wire.NoOuter
+	// pending, if it has a body, has what replaces the prefab's pending values.
+	pending node
+}
+
+// The pins that are no property's.
+const (
+	pinName  = "(name)"
+	pinOuter = "(outer)"
+)
+
+func (lib *library) newAssembly(cfg *Config, purpose purpose) *assembly {
+	return &assembly{layout: &layout{lib: lib, config: cfg}, purpose: purpose, tally: tally{}, pins: map[int32][]string{}, dropped: map[int32]*dropped{}}
+}
+
+func (a *assembly) add(n node, t traits) int32 {
+	a.nodes, a.traits = append(a.nodes, n), append(a.traits, t)
+	return int32(len(a.nodes) - 1)
+}
+
+// place adds the nodes of a layout, and returns the first.
+func (a *assembly) place(laid *layout) int32 {
+	start := int32(len(a.nodes))
+	a.nodes, a.traits = slices.Grow(a.nodes, len(laid.nodes)), slices.Grow(a.traits, len(laid.nodes))
+	for _, n := range laid.nodes {
+		a.add(node{n.body, n.origin + start, n.outer + start}, inInstance)
+	}
+	a.nodes[start].outer = wire.NoOuter
+	a.tally.addAll(laid.report)
+	return start
+}
+
+// drop adds a node for an object that a prefab lacks, so that references to it can be told apart.
+func (a *assembly) drop(what dropped) int32 {
+	index := a.add(node{outer: wire.NoOuter}, inInstance)
+	a.dropped[index] = &what
+	return index
+}
+
+func (a *assembly) rename(index int32, name string) {
+	if n := &a.nodes[index]; n.name != name {
+		n.body = new(*n.body)
+		n.name = name
+	}
+}
+
+// change merges an instance's overrides into a node.
+func (a *assembly) change(index int32, c change) {
+	today := a.nodes[index]
+	rules := a.lib.rules(c.pins)
+	if a.purpose.pinsOverrides() {
+		c.pins = withDifferences(rules, c)
+	}
+	if c.pending.body != nil {
+		today.body = new(*today.body)
+		today.pending = nil
+	}
+	merged := a.lib.withValues(today, rules.Merge(a.lib.valuesOf(today), c.base, c.saved))
+	if c.pending.body != nil {
+		merged.takePending(c.pending)
+	}
+	if absent := today.form.absent; len(absent) > 0 {
+		merged.form = a.lib.form(today.form.classCodec, slices.DeleteFunc(slices.Clone(absent), c.overrides))
+	}
+	if c.renamed {
+		merged.name = c.name
+	}
+	if c.outer != wire.NoOuter {
+		merged.outer = c.outer
+	}
+	if c.renamed || c.outer != wire.NoOuter {
+		a.traits[index] |= placedHere
+	}
+	a.nodes[index] = merged
+	a.traits[index] |= changed
+	if len(c.pins) > 0 && a.purpose != asTemplate {
+		a.pins[index] = c.pins
+	}
+}
+
+// overrides reports whether the change has anything to say of a property.
+func (c *change) overrides(tag int) bool {
+	prop := &c.saved.Props[tag]
+	return !override.Equal(&c.base.Props[tag].Value, &prop.Value) ||
+		slices.ContainsFunc(c.pins, func(pin string) bool { return override.IsWithin(pin, prop.Name) })
+}
+
+// withDifferences returns the pins that keep all of a change's overrides.
+func withDifferences(rules *override.Rules, c change) []string {
+	pins := slices.Clone(c.pins)
+	for _, leaf := range rules.Differences(c.base, c.saved) {
+		if !leaf.Edited {
+			pins = append(pins, leaf.Path)
+		}
+	}
+	if c.renamed {
+		pins = append(pins, pinName)
+	}
+	if c.outer != wire.NoOuter {
+		pins = append(pins, pinOuter)
+	}
+	slices.Sort(pins)
+	return slices.Compact(pins)
+}
+
+// reportDropped tells, once, of a dropped object that the file had a use for.
+func (a *assembly) reportDropped(index int32, use string) {
+	what := a.dropped[index]
+	if what == nil || what.reported || what.prefab.err != nil { // the missing prefab is in the report
+		return
+	}
+	what.reported = true
+	isSlash := func(r rune) bool { return r == '/' }
+	path := Join(what.instance, strings.Join(strings.FieldsFunc(what.id, isSlash), "."))
+	detail := fmt.Sprintf("%s is no longer in %s as %s, and the file %s it", path, what.prefab.path, text.A(what.class), use)
+	a.tally.counter(Entry{Change: Lost, Class: what.class, Path: path, Detail: detail}).Count++
+}

@@ -1,0 +1,237 @@
+package codec
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/override"
+	"github.com/marrow/marrow/internal/text"
+	"github.com/marrow/marrow/internal/wire"
+)
+
+// assemble lays out a file, whose prefabs have been read. It has yet to be settled.
+func (lib *library) assemble(file *wire.File, cfg *Config, prefabs []prefab, purpose purpose) *assembly {
+	a := lib.newAssembly(cfg, purpose)
+	a.file, a.roots = file, []int32{0}
+	f := &fileAssembly{assembly: a, prefabs: prefabs, migrated: lib.migrate(file, cfg, purpose.recordsAll())}
+	a.tally.addAll(f.d.tally.report().Entries)
+	a.slots = make([]int32, len(f.bodies))
+	f.addRows()
+	a.size = len(a.nodes)
+	for _, in := range file.Instances {
+		f.findMembers(in)
+	}
+	f.linkRows()
+	for _, in := range file.Instances {
+		f.applyChanges(in)
+	}
+	return a
+}
+
+type fileAssembly struct {
+	*assembly
+	migrated
+	prefabs    []prefab
+	placements map[int32]int // by the row of an instance's root; it lacks those whose prefab is missing
+}
+
+// addRows gives nodes to the rows that are objects.
+func (f *fileAssembly) addRows() {
+	file := f.file
+	var ids []string
+	if f.purpose.recordsAll() {
+		ids = file.ReadIDs()
+	}
+	prefabOf := make(map[int32]prefab, len(file.Instances))
+	for _, in := range file.Instances {
+		prefabOf[in.Root] = f.prefabs[in.Prefab]
+	}
+	f.placements = make(map[int32]int, len(file.Instances))
+	for row, b := range f.bodies {
+		p := part{start: int32(len(f.nodes))}
+		switch {
+		case row >= len(file.Table):
+			p.id = "#made" + strconv.Itoa(row-len(file.Table))
+			f.add(node{body: b}, own)
+		case file.Role(row) == wire.InstanceRoot:
+			p.nested = prefabOf[int32(row)].template
+			p.laid = f.addInstance(int32(row), prefabOf[int32(row)])
+		case file.Role(row) != wire.Plain:
+			continue
+		case b == nil:
+			f.add(node{body: &body{class: f.classOf(int32(row)), name: file.Table[row].Name}}, own)
+		default:
+			f.add(node{body: b}, own)
+		}
+		if row < len(ids) {
+			p.id = ids[row]
+		}
+		f.slots[row] = p.start
+		if ids != nil {
+			f.parts = append(f.parts, p)
+		}
+	}
+}
+
+func (f *fileAssembly) classOf(row int32) *core.Class {
+	return f.d.classes[f.file.Table[row].Class].class
+}
+
+// addInstance returns the prefab's layout, or nil if it is missing.
+func (f *fileAssembly) addInstance(row int32, p prefab) *layout {
+	label := f.label(row, p)
+	if p.template == nil {
+		if row == 0 {
+			wire.Fail(fmt.Errorf("its root is an instance of %s: %w", text.Safe(p.path), p.err))
+		}
+		class := f.classOf(row).Name
+		f.drop(dropped{class: class, instance: label, prefab: p})
+		f.tally.counter(Entry{Change: Unresolved, Class: class, Path: p.path, Detail: fmt.Sprintf("the prefab %s: %v", p.path, p.err)}).Count++
+		return nil
+	}
+	laid := p.layout(f.lib)
+	f.file.Charge(int64(len(laid.nodes)) * nodeCost / 4)
+	start := f.place(laid)
+	f.placements[row] = len(f.placed)
+	f.placed = append(f.placed, placement{start: start, template: p.template, laid: laid, label: label})
+	f.rename(start, f.file.Table[row].Name)
+	f.traits[start] |= own
+	return laid
+}
+
+// label names an instance by the last names of its path in the file.
+func (f *fileAssembly) label(row int32, p prefab) string {
+	if row == 0 {
+		return cmp.Or(f.file.Table[0].Name, p.path)
+	}
+	label := ""
+	for at, room := row, 4; at > 0 && room > 0; at, room = f.file.Table[at].Outer, room-1 {
+		if name := f.file.Table[at].Name; name != "" {
+			label = Join(name, label)
+		} else if at == row {
+			label = p.path + "#" + strconv.Itoa(int(row))
+		}
+	}
+	return label
+}
+
+// findMembers gives nodes to an instance's stubs, and removes what it lacks.
+func (f *fileAssembly) findMembers(in wire.Instance) {
+	var placed placement
+	at, isPlaced := f.placements[in.Root]
+	if isPlaced {
+		placed = f.placed[at]
+	}
+	for _, stub := range in.Members {
+		index, found := int32(0), false
+		if isPlaced {
+			index, found = placed.laid.find(stub.ID)
+		}
+		if class := f.classOf(stub.Row); found && index > 0 && placed.laid.nodes[index].class.Name == class.Name {
+			f.slots[stub.Row] = placed.start + index
+		} else {
+			f.slots[stub.Row] = f.drop(dropped{class: class.Name, instance: placed.label, prefab: f.prefabs[in.Prefab], id: stub.ID})
+		}
+	}
+	if isPlaced {
+		f.remove(&f.placed[at], in.Gone)
+	}
+}
+
+// remove takes out of an instance the objects with these ids.
+func (a *assembly) remove(p *placement, ids []string) {
+	for _, id := range ids {
+		if index, found := p.laid.find(id); found && index > 0 {
+			a.traits[p.start+index] |= removed
+		} else {
+			p.gone = append(p.gone, id)
+		}
+	}
+}
+
+// linkRows turns the rows in outers and references into nodes.
+func (f *fileAssembly) linkRows() {
+	for row, b := range f.bodies {
+		if b != nil {
+			for i, ref := range b.refs {
+				b.refs[i] = f.slotOf(ref)
+			}
+		}
+		slot, outer := f.slots[row], int32(wire.NoOuter)
+		switch {
+		case row >= len(f.file.Table):
+			outer = f.outers[row-len(f.file.Table)]
+		case isObject(f.file.Role(row)), f.file.Role(row) == wire.MemberStub && f.dropped[slot] != nil:
+			outer = f.file.Table[row].Outer
+		default:
+			continue
+		}
+		if outer == wire.NoOuter && row > 0 && f.purpose != asObjects {
+			outer = 0
+		}
+		f.nodes[slot].outer = f.slotOf(outer)
+	}
+}
+
+// slotOf returns the node of a row. It keeps an import, and wire.NoOuter.
+func (f *fileAssembly) slotOf(ref int32) int32 {
+	switch {
+	case ref < 0:
+		return ref
+	case int(ref) < len(f.file.Table):
+		ref = f.d.scratch.places[ref] // a hook may have made an object refer to itself
+	}
+	return f.slots[ref]
+}
+
+func (f *fileAssembly) applyChanges(in wire.Instance) {
+	for _, c := range in.Changes {
+		index, saved := f.slots[c.Object], node{body: f.bodies[c.Saved]}
+		if n := f.nodes[index]; n.body != nil && n.class.Name != saved.class.Name { // it is the root
+			label := f.placed[f.placements[in.Root]].label
+			index = f.drop(dropped{class: saved.class.Name, instance: label, prefab: f.prefabs[in.Prefab]})
+		}
+		if f.dropped[index] != nil {
+			f.reportDropped(index, "changes")
+			continue
+		}
+		f.change(index, f.changeOf(c, index, c.Object == in.Root))
+	}
+}
+
+func (f *fileAssembly) changeOf(c wire.Change, index int32, isRoot bool) change {
+	base, saved := node{body: f.bodies[c.Base]}, node{body: f.bodies[c.Saved]}
+	out := change{base: f.lib.valuesOf(base), saved: f.lib.valuesOf(saved), outer: wire.NoOuter}
+	if !isRoot {
+		out.renamed, out.name, out.outer = c.Renamed, c.Name, f.slotOf(c.Outer)
+	}
+	for _, pin := range c.Pins {
+		if renamed := f.d.renamePin(f.d.classes[f.file.Table[c.Saved].Class], pin); renamed != "" {
+			out.pins = append(out.pins, renamed)
+		}
+	}
+	slices.Sort(out.pins)
+	if slices.Contains(out.pins, pinPostLoad) || !base.pending.isSame(saved.pending) {
+		out.pending = saved
+	}
+	if today := f.nodes[index].form.classCodec; today != saved.form.classCodec {
+		out.base, out.saved = f.lib.asClass(today, out.base), f.lib.asClass(today, out.saved)
+	}
+	return out
+}
+
+// asClass returns one placeholder's values as those of another for the same
+// class. Two files may describe a missing class in two ways.
+func (lib *library) asClass(c *classCodec, values override.Record) override.Record {
+	converted := override.Record{Props: slices.Clone(lib.defaultsOf(c).Props), Named: values.Named}
+	for tag, p := range converted.Props {
+		at := slices.IndexFunc(values.Props, func(e wire.Entry) bool { return e.Name == p.Name && e.Type.Equal(p.Type) })
+		if at >= 0 {
+			converted.Props[tag].Value = values.Props[at].Value
+		}
+	}
+	return converted
+}

@@ -1,0 +1,91 @@
+package codec
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/marrow/marrow/internal/wire"
+)
+
+// A layout is all the objects of a file, with its instances spelt out. The root is node 0.
+type layout struct {
+	lib    *library
+	config *Config
+	nodes  []node
+	parts  []part           // in the order of their nodes
+	byID   map[string]int32 // into parts; made at first need
+
+	// What a load of it needs.
+	forms   []*form
+	imports []int32
+	cost    int64
+	report  []Entry
+}
+
+// A part is a row of the file: one node, or an instance's run of them.
+type part struct {
+	start  int32
+	id     string
+	nested *template // nil for a plain object
+	laid   *layout   // of nested
+}
+
+func isObject(role wire.Role) bool { return role == wire.Plain || role == wire.InstanceRoot }
+
+func (l *layout) partOf(index int32) *part {
+	after := sort.Search(len(l.parts), func(i int) bool { return l.parts[i].start > index })
+	return &l.parts[after-1]
+}
+
+// idOf returns the lasting id of a node.
+func (l *layout) idOf(index int32) string {
+	p := l.partOf(index)
+	if index == p.start {
+		return p.id
+	}
+	return p.id + "/" + p.laid.idOf(index-p.start)
+}
+
+// find returns the node with an id, unless there is none or it is gone.
+func (l *layout) find(id string) (index int32, found bool) {
+	if l.byID == nil {
+		l.byID = make(map[string]int32, len(l.parts))
+		for i, p := range slices.Backward(l.parts) {
+			l.byID[p.id] = int32(i)
+		}
+	}
+	if at, known := l.byID[id]; known {
+		index = l.parts[at].start
+		return index, l.nodes[index].body != nil
+	}
+	for cut := range len(id) - 1 {
+		if id[cut] != '/' {
+			continue
+		}
+		at, known := l.byID[id[:cut]]
+		if !known || l.parts[at].laid == nil {
+			continue
+		}
+		if inner, found := l.parts[at].laid.find(id[cut+1:]); found {
+			index = l.parts[at].start + inner
+			return index, l.nodes[index].body != nil
+		}
+	}
+	return 0, false
+}
+
+// pathOf returns the path from the root to a node, with a dot before each name. An object without a name goes by its id.
+func (l *layout) pathOf(index int32) string {
+	var names []string
+	for ; index > 0; index = l.nodes[index].outer {
+		name := l.nodes[index].name
+		if name == "" {
+			id := l.idOf(index)
+			name = id[strings.LastIndexByte(id, '/')+1:]
+		}
+		names = append(names, "."+name)
+	}
+	slices.Reverse(names)
+	return strings.Join(names, "")
+}

@@ -1,0 +1,19 @@
+package core
+
+// Origin is what package codec knows of where an object came from: a prefab, or an asset's file.
+type Origin interface {
+	// Duplicate gives origins to the copy of h, and to those of the objects that
+	// came with it. It is called for outer objects before inner ones.
+	Duplicate(h *Header, copies map[*Header]*Header)
+}
+
+// Origin returns the object's origin, or nil.
+func (h *Header) Origin() Origin {
+	if h.Extra == nil {
+		return nil
+	}
+	return h.Extra.Origin
+}
+
+// NewScratchHeap returns a heap for objects that only hold values for a while. They get no PostInit.
+func NewScratchHeap() *Heap { return &Heap{scratch: true} }

@@ -1,0 +1,70 @@
+package prefab
+
+import (
+	"fmt"
+
+	"github.com/marrow/marrow/internal/codec"
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/handle"
+	"github.com/marrow/marrow/internal/mem"
+	"github.com/marrow/marrow/internal/text"
+	"github.com/marrow/marrow/serialize"
+	"github.com/marrow/marrow/uobject"
+)
+
+// New makes an instance, in outer, of the asset at path in the heap's store.
+// Its root must be a T. The name must be free in outer; "" gives an automatic one.
+//
+// It is a load: all the objects get PostInit, their values, Serialize and
+// PostLoad, in that order. It makes no object of the asset itself, and nothing
+// keeps the instance alive until the caller does. The file is read once, and
+// again only after the store has saved, mounted or reloaded.
+func New[T any, P uobject.Ptr[T]](outer uobject.Outer, path, name string) (*T, *serialize.Report, error) {
+	heap, inside := handle.Place(outer)
+	err := heap.CanHold(inside)
+	if err == nil && name != "" {
+		err = heap.CanName(inside, name, nil)
+	}
+	if err != nil {
+		return nil, nil, about("new", path, err)
+	}
+	root, report, err := codec.New(path, name, codec.Request{Heap: heap, Outer: inside, Want: core.TypeOfValue((*T)(nil)).Elem})
+	return mem.At[T](mem.AddrOf(root)), codec.Publish[serialize.Report](report), about("new", path, err)
+}
+
+// Of returns the prefab's object that obj stands for, such as "/Props/Chest" or
+// "/Props/Chest.Lock". It answers for the outermost instance that obj is still
+// inside. It returns "" for an object that is in none, or that the instance added.
+func Of(obj uobject.Any) string { return codec.Of(core.HeaderOf(obj)) }
+
+// Overrides returns the overrides of that one object, as sorted property paths
+// such as "Bag[rope]" and "Stats.Armor". They are against what [Of] names: in a
+// running level, the level's own tweaks are none. It returns nil for an object
+// that stands for nothing, or that can't be saved.
+func Overrides(obj uobject.Any) []string {
+	paths, _ := codec.Overrides(core.HeaderOf(obj))
+	return paths
+}
+
+// Pin makes a property, or a part of one, an override though it equals the
+// prefab's. For a struct or a map that is all that it has now; a pinned list
+// no longer takes the prefab's edits. What an asset is saved with is pinned too.
+func Pin(obj uobject.Any, property string) error {
+	return about("pin", property, codec.Pin(core.HeaderOf(obj), property))
+}
+
+// Detach makes ordinary objects of an instance, given its root. In an asset
+// they keep their ids, so saved games that have changed them still find them.
+func Detach(instance uobject.Any) error {
+	return about("detach", "", codec.Detach(core.HeaderOf(instance)))
+}
+
+func about(verb, what string, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case what == "":
+		return fmt.Errorf("prefab: %s: %w", verb, err)
+	}
+	return fmt.Errorf("prefab: %s %s: %w", verb, text.Safe(what), err)
+}
