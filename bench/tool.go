@@ -3,11 +3,11 @@ package main
 import (
 	"bytes"
 	"fmt"
-	"io"
-	"runtime"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 
-	"github.com/marrow/marrow/internal/document"
 	"github.com/marrow/marrow/serialize"
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
@@ -49,18 +49,32 @@ func toolFiles(n int) (before, after []byte) {
 	return before, save()
 }
 
-// Each job starts from the files' bytes, as the command does. Linear work costs the same per object at both sizes.
+// buildTool builds the command into a folder, and returns its file.
+func buildTool(dir string) string {
+	module := must(exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "github.com/marrow/marrow").Output())
+	build := exec.Command("go", "build", "-C", string(bytes.TrimSpace(module)), "-o", dir, "./cmd/marrow")
+	build.Stderr = os.Stderr
+	check(build.Run())
+	return filepath.Join(dir, "marrow")
+}
+
+// Each job is one run of the command. Linear work costs the same per object at both sizes.
 func benchTool(t *table) {
+	dir := must(os.MkdirTemp("", "marrow-tool"))
+	defer os.RemoveAll(dir)
+	tool := buildTool(dir)
 	sizes := [2]int{scaled(1_000_000), scaled(100_000)}
 	var dumps, diffs [2]contender
 	for i, n := range sizes {
 		before, after := toolFiles(n)
-		dumps[i] = contender{runtime.GC, func() { check(must(document.Read(before, nil)).Dump(io.Discard, nil)) }}
-		diffs[i] = contender{runtime.GC, func() {
-			changes := 0
-			check(document.Diff(must(document.Read(before, nil)), must(document.Read(after, nil)), nil, func(document.Change) error { changes++; return nil }))
-			if changes != n/100+1 {
-				check(fmt.Errorf("diff found %d changes, want %d", changes, n/100+1))
+		old, new := filepath.Join(dir, fmt.Sprint("old", i)), filepath.Join(dir, fmt.Sprint("new", i))
+		check(os.WriteFile(old, before, 0o666))
+		check(os.WriteFile(new, after, 0o666))
+		dumps[i] = contender{func() {}, func() { check(exec.Command(tool, "dump", old).Run()) }}
+		diffs[i] = contender{func() {}, func() {
+			lines, err := exec.Command(tool, "diff", old, new).Output() // it exits with 1 for a difference
+			if changes := bytes.Count(lines, []byte("\n")); changes != n/100+1 {
+				check(fmt.Errorf("diff found %d changes, want %d (%v)", changes, n/100+1, err))
 			}
 		}}
 	}

@@ -26,7 +26,8 @@ It exits with 1 if any is stale or can't be read.`,
 				if err != nil {
 					return err
 				}
-				if id = build.BuildID; id == "" {
+				id = build.BuildID
+				if id == "" {
 					return usagef("there is no build ID to check against; give --build-id, or a BuildId in %s", cmp.Or(buildFile, defaultBuildFile))
 				}
 			}

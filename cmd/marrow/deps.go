@@ -107,7 +107,8 @@ func (g *graph) follow(registry *asset.Registry, backwards, direct bool) {
 			g.References = append(g.References, r)
 			for _, path := range []string{r.From, r.To} {
 				if !seen[path] {
-					seen[path], g.Assets = true, append(g.Assets, path)
+					seen[path] = true
+					g.Assets = append(g.Assets, path)
 				}
 			}
 		}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/marrow/marrow/internal/document"
+	"github.com/marrow/marrow/cmd/marrow/internal/document"
 )
 
 // maxShown is how many characters of a value a line has room for.
@@ -49,15 +49,17 @@ It exits with 1 if there is a difference.`,
 
 // printDiff prints each change as it is found, since there may be millions.
 func (t *tool) printDiff(old, new *document.Document) error {
-	differs, lead := false, "[\n"
+	differs := false
+	separator := "[\n"
 	err := document.Diff(old, new, t.progress.report, func(c document.Change) error {
-		if differs = true; !t.json {
+		differs = true
+		if !t.json {
 			t.printChange(c)
 			return nil
 		}
 		line, err := json.Marshal(c)
-		fmt.Fprintf(t.stdout, "%s  %s", lead, safeJSON(line))
-		lead = ",\n"
+		fmt.Fprintf(t.stdout, "%s  %s", separator, safeJSON(line))
+		separator = ",\n"
 		return err
 	})
 	switch {

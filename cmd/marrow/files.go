@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/marrow/marrow/cmd/marrow/internal/document"
 	"github.com/marrow/marrow/internal/atomicfile"
-	"github.com/marrow/marrow/internal/document"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
 )

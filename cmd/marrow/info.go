@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/marrow/marrow/internal/document"
+	"github.com/marrow/marrow/cmd/marrow/internal/document"
 	"github.com/marrow/marrow/versioning"
 )
 
@@ -95,7 +95,11 @@ func (t *tool) printInfo(info fileInfo) error {
 	safef(w, "\nSaved by\t%s\nCompatible with\t%s\n", info.SavedBy, info.CompatibleWith)
 	safef(w, "Object version\t%d\nLicensee version\t%d\n", info.ObjectVersion, info.LicenseeVersion)
 	for _, c := range info.CustomVersions {
-		safef(w, "Custom version\t%s %d, %s (%s)\n", c.Name, c.Version, map[bool]string{true: "used", false: "not used"}[c.Used], c.ID)
+		use := "not used"
+		if c.Used {
+			use = "used"
+		}
+		safef(w, "Custom version\t%s %d, %s (%s)\n", c.Name, c.Version, use, c.ID)
 	}
 	for _, path := range info.Imports {
 		safef(w, "Import\t%s\n", path)

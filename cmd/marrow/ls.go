@@ -49,14 +49,20 @@ Those that are too new, damaged or badly named are reported apart, and then it e
   marrow ls game.zip --json`,
 		Args: takes(0, 2),
 		RunE: func(_ *cobra.Command, args []string) error {
-			args = append(args, []string{".", "/"}[len(args):]...)
-			registry, err := t.scan(&flags, args[0])
+			content, folder := ".", "/"
+			if len(args) > 0 {
+				content = args[0]
+			}
+			if len(args) > 1 {
+				folder = assetPath(args[1])
+			}
+			registry, err := t.scan(&flags, content)
 			if err != nil {
 				return err
 			}
-			result, err := list(registry, assetPath(args[1]), class)
+			result, err := list(registry, folder, class)
 			if err != nil {
-				return about(args[0], err)
+				return about(content, err)
 			}
 			if t.json {
 				err = t.printJSON(result)

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/marrow/marrow/internal/document"
+	"github.com/marrow/marrow/cmd/marrow/internal/document"
 )
 
 // maxDumpSize leaves room for the text of the largest package.
@@ -22,13 +22,15 @@ A mistake is reported with its line and cause, and then nothing is written.`,
   marrow dump a.marrow | sed 's/"Gold": 5/"Gold": 500/' | marrow pack - -o a.marrow`,
 		Args: takes(1, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			if out == "" {
+			switch {
+			case out == "":
 				return usagef("name the file to write with -o")
-			} else if t.json && out == standard {
+			case t.json && out == standard:
 				return usagef("--json and -o - both want standard output")
-			} else if out == standard && t.toTerminal {
+			case out == standard && t.toTerminal:
 				return usagef("a package is not text for a terminal; redirect standard output, or give -o a file")
-			} else if err := checkDistinct(args[0], out); err != nil {
+			}
+			if err := checkDistinct(args[0], out); err != nil {
 				return err
 			}
 			source, err := t.readNamed(args[0], upTo(maxDumpSize))

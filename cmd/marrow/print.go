@@ -16,7 +16,8 @@ import (
 func (t *tool) warn(err error) {
 	t.stdout.Flush() // keeps the two streams in order; run reports a failure
 	for line := range strings.Lines(err.Error()) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			fmt.Fprintln(t.stderr, "marrow:", text.Safe(line))
 		}
 	}

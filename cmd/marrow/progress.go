@@ -79,7 +79,8 @@ type sharer struct {
 }
 
 func (s sharer) Write(data []byte) (int, error) {
-	if s.meter.clear(); len(data) > 0 {
+	s.meter.clear()
+	if len(data) > 0 {
 		s.meter.midLine = data[len(data)-1] != '\n'
 	}
 	return s.w.Write(data)

@@ -58,7 +58,8 @@ func (f *storeFlags) addTo(command *cobra.Command) {
 
 // open returns the assets of a folder or a zip. Call done when finished with them.
 func (f *storeFlags) open(path string) (store *asset.Store, done func(), err error) {
-	if f.program.Build, err = projectBuild(f.buildFile); err != nil {
+	f.program.Build, err = projectBuild(f.buildFile)
+	if err != nil {
 		return nil, nil, err
 	}
 	opts := []asset.Option{asset.WithOptions(serialize.WithProgram(f.program))}
@@ -77,7 +78,8 @@ func (f *storeFlags) open(path string) (store *asset.Store, done func(), err err
 	if err != nil {
 		return nil, nil, err
 	}
-	if store, err = asset.OpenFS(uobject.NewHeap(), tree, append(opts, asset.WithName(path))...); err != nil {
+	store, err = asset.OpenFS(uobject.NewHeap(), tree, append(opts, asset.WithName(path))...)
+	if err != nil {
 		done()
 	}
 	return store, done, err

@@ -118,7 +118,10 @@ func (u *update) parse(args []string) error {
 	return nil
 }
 
-func isBool(s string) bool { _, err := ini.ParseBool(s); return err == nil }
+func isBool(s string) bool {
+	_, err := ini.ParseBool(s)
+	return err == nil
+}
 
 func setFlag(variable any, value string) (err error) {
 	if len(value) >= 2 && value[0] == '"' && value[len(value)-1] == '"' {
@@ -128,14 +131,16 @@ func setFlag(variable any, value string) (err error) {
 	case *string:
 		*variable = value
 	case *bool:
-		if *variable, err = ini.ParseBool(value); err != nil {
+		*variable, err = ini.ParseBool(value)
+		if err != nil {
 			return errors.New("want true or false")
 		}
 	case *uint32:
 		n, err := strconv.ParseUint(strings.TrimSpace(value), 10, 31)
-		if *variable = uint32(n); err != nil {
+		if err != nil {
 			return fmt.Errorf("want a whole number from 0 to %d", math.MaxInt32)
 		}
+		*variable = uint32(n)
 	}
 	return nil
 }

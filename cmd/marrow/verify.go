@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/marrow/marrow/internal/document"
+	"github.com/marrow/marrow/cmd/marrow/internal/document"
 )
 
 func (t *tool) verify() *cobra.Command {
@@ -43,19 +43,20 @@ func (t *tool) checkEach(paths []string, extension, noun string, check func(inpu
 	err := t.eachInput("checking", paths, extension, func(in input) {
 		v := verdict{File: in.name, OK: true}
 		if err := check(in); err != nil {
-			v.OK, v.Error, failed = false, err.Error(), failed+1
+			v.OK, v.Error = false, err.Error()
+			failed++
 			if !t.json {
 				t.printf("%s\n", v.Error)
 			}
 		}
 		verdicts = append(verdicts, v)
 	})
-	if err == nil && t.json {
-		err = t.printJSON(verdicts)
-	} else if err == nil {
-		t.printf("%s checked, %d bad\n", count(len(verdicts), noun), failed)
-	}
 	if err != nil {
+		return err
+	}
+	if !t.json {
+		t.printf("%s checked, %d bad\n", count(len(verdicts), noun), failed)
+	} else if err := t.printJSON(verdicts); err != nil {
 		return err
 	}
 	return foundIf(failed > 0)

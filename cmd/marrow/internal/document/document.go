@@ -92,7 +92,7 @@ func (d *Document) index(i int32) {
 	}
 }
 
-// record decodes an object. The limit on memory applies to each one alone, since none is kept.
+// record decodes an object. The limit on memory applies to each one uniqueKey, since none is kept.
 func (d *Document) record(i int32) []wire.Entry {
 	spent := d.file.Spent()
 	d.file.Cursor = d.objects[i].record
@@ -115,7 +115,8 @@ type ClassSize struct {
 
 // Sizes lists the classes, largest first.
 func (d *Document) Sizes() []ClassSize {
-	sizes, end := map[string]ClassSize{}, d.end
+	sizes := map[string]ClassSize{}
+	end := d.end
 	for i, o := range slices.Backward(d.objects) {
 		name := d.class(int32(i)).Name()
 		sizes[name] = ClassSize{name, sizes[name].Objects + 1, sizes[name].Bytes + end - o.record.Pos}
@@ -143,7 +144,7 @@ func element(v *wire.Value, i int, scratch *wire.Value) *wire.Value {
 	return scratch
 }
 
-func isRun(t *wire.Type) bool { return t.Kind == wire.Array || t.Kind == wire.Slice }
+func isList(t *wire.Type) bool { return t.Kind == wire.Array || t.Kind == wire.Slice }
 
 func isBytes(t *wire.Type) bool {
 	return t.Kind == wire.Slice && t.Elem.Kind == wire.Uint && t.Elem.Bits == 8

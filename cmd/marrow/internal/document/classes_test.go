@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/marrow/marrow/internal/document"
+	"github.com/marrow/marrow/cmd/marrow/internal/document"
 	"github.com/marrow/marrow/serialize"
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"

@@ -25,7 +25,7 @@ func spell(steps []step) string {
 		case s.in == nil:
 			out = append(append(out, '.'), s.field...)
 		case s.key != nil:
-			out = fmt.Appendf(out, "[%s]", s.in.render(s.in.label, func(p *dumper) { p.value(s.key) }))
+			out = fmt.Appendf(out, "[%s]", s.in.show(s.key, s.in.label))
 		default:
 			out = append(strconv.AppendInt(append(out, '['), int64(s.index), 10), ']')
 		}
@@ -38,6 +38,14 @@ func (d *Document) render(refer func(int32) string, print func(*dumper)) []byte 
 	p := &dumper{printer{flat: 1}, d, refer}
 	print(p)
 	return p.out
+}
+
+// show returns a value on one line, or nil for no value.
+func (d *Document) show(v *wire.Value, refer func(int32) string) []byte {
+	if v == nil {
+		return nil
+	}
+	return d.render(refer, func(p *dumper) { p.value(v) })
 }
 
 // route says where an object is: its path if it has a name, and otherwise how it is first reached.
@@ -94,7 +102,7 @@ func (f *stepFinder) walk(s step, v *wire.Value) {
 		for at := range v.Items {
 			f.walk(step{key: &v.Items[at&^1], in: f.Document}, &v.Items[at])
 		}
-	case isRun(v.Type):
+	case isList(v.Type):
 		for at := range v.Items {
 			f.walk(step{index: at, in: f.Document}, &v.Items[at])
 		}

@@ -39,7 +39,8 @@ type packer struct {
 // Pack returns the file that source describes, which is JSON as [Document.Dump]
 // writes it. An error gives the line and the cause.
 func Pack(source []byte, progress Progress) (file []byte, err error) {
-	if source, err = textfile.Decode(source); err != nil {
+	source, err = textfile.Decode(source)
+	if err != nil {
 		return nil, err
 	}
 	if len(bytes.TrimSpace(source)) == 0 {
@@ -73,11 +74,13 @@ func (p *packer) outline() {
 		}
 		p.top.items = append(p.top.items, node{key: key, at: at})
 		p.members(func(label string, at int) {
-			p.objects, p.starts = append(p.objects, node{key: label, at: at}), append(p.starts, p.pos)
+			p.objects = append(p.objects, node{key: label, at: at})
+			p.starts = append(p.starts, p.pos)
 			p.skip()
 		})
 	})
-	if p.peek(); p.pos < len(p.source) {
+	p.peek()
+	if p.pos < len(p.source) {
 		p.unexpected("the end of the text")
 	}
 	if !slices.ContainsFunc(p.top.items, func(n node) bool { return strings.EqualFold(n.key, "marrow") }) {
@@ -107,7 +110,8 @@ func (p *packer) numberObjects() {
 	p.starts[0], p.starts[root] = p.starts[root], p.starts[0]
 	p.labels = make(map[string]int32, len(p.objects))
 	for i := range p.objects {
-		if p.labels[p.objects[i].key] = int32(i); len(p.labels) <= i {
+		p.labels[p.objects[i].key] = int32(i)
+		if len(p.labels) <= i {
 			p.fail(&p.objects[i], "two objects have this label; give each its own")
 		}
 	}
@@ -130,7 +134,9 @@ func (p *packer) header() (h wire.Header) {
 		h.Versions.Customs = append(h.Versions.Customs, versioning.CustomStamp{ID: id,
 			Name: p.text(p.need(&n, "name")), Version: p.int(p.need(&n, "version")), Used: p.bool(p.need(&n, "used"))})
 	}
-	h.Compressed, h.SaveGame, h.Metadata = p.bool(field("compressed")), p.bool(field("saveGame")), map[string][]byte{}
+	h.Compressed = p.bool(field("compressed"))
+	h.SaveGame = p.bool(field("saveGame"))
+	h.Metadata = map[string][]byte{}
 	for _, n := range p.entries(field("metadata")) {
 		h.Metadata[p.name(&n)] = []byte(p.text(&n))
 	}
@@ -152,7 +158,8 @@ func (p *packer) engine(n *node) versioning.Engine {
 func (p *packer) name(n *node) string {
 	name := nameOf(n.key)
 	rest, matches := strings.CutPrefix(n.key, quoteName(name))
-	if number, numbered := strings.CutPrefix(rest, "#"); !matches || rest != "" && (!numbered || strings.Trim(number, "0123456789") != "") {
+	isNumber := strings.TrimRight(rest, "0123456789") == "#"
+	if !matches || rest != "" && !isNumber {
 		p.fail(n, `a name with #, $ or " in it goes in quotes of its own, as in "\"a#b\""`)
 	}
 	return name
@@ -224,7 +231,8 @@ func (p *packer) checkOuters(table []wire.ObjectEntry) {
 	named := map[wire.ObjectEntry]bool{}
 	visitor := make([]int, len(table)) // 1 + the first object whose chain of outers came here
 	for i, row := range table {
-		if row.Class = 0; named[row] {
+		row.Class = 0
+		if named[row] {
 			p.fail(&p.objects[i], "another object in the same outer is named %q", row.Name)
 		} else if row.Name != "" {
 			named[row] = true

@@ -35,16 +35,20 @@ func (p *printer) open(bracket byte, how layout) {
 	if how == oneLine || p.flat > 0 {
 		p.flat++
 	}
-	p.out, p.depth, p.empty = append(p.out, bracket), p.depth+1, true
+	p.out = append(p.out, bracket)
+	p.depth++
+	p.empty = true
 }
 
 func (p *printer) close(bracket byte) {
-	if p.depth--; p.flat > 0 {
+	p.depth--
+	if p.flat > 0 {
 		p.flat--
 	} else if !p.empty {
 		p.newLine()
 	}
-	p.out, p.empty = append(p.out, bracket), false
+	p.out = append(p.out, bracket)
+	p.empty = false
 }
 
 // next starts an element.

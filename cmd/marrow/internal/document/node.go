@@ -16,7 +16,8 @@ import (
 // fail raises an error about n.
 func (s *scanner) fail(n *node, format string, args ...any) {
 	if n.key != "" {
-		format, args = "%.80s: "+format, append([]any{text.Safe(n.key)}, args...)
+		format = "%.80s: " + format
+		args = append([]any{text.Safe(n.key)}, args...)
 	}
 	s.failAt(n.at, format, args...)
 }
@@ -144,7 +145,7 @@ func (s *scanner) number(n *node, t *wire.Type) (bits uint64) {
 func (s *scanner) float(n *node, width int) uint64 {
 	if payload, given := strings.CutPrefix(n.text, "NaN:"); given {
 		bits, err := strconv.ParseUint(payload, 16, width)
-		if err != nil || width == 64 && !math.IsNaN(math.Float64frombits(bits)) || width == 32 && !math.IsNaN(float64(math.Float32frombits(uint32(bits)))) {
+		if err != nil || !math.IsNaN(floatOf(bits, width)) {
 			s.fail(n, "%s does not give the bits of a float%d NaN", n.describe(), width)
 		}
 		return bits

@@ -95,7 +95,8 @@ var builtinTypes = func() map[string]*wire.Type {
 	for kind := range wire.Kind(len(wire.KindNames)) {
 		for _, bits := range []int{0, 8, 16, 32, 64} {
 			t := &wire.Type{Kind: kind, Bits: bits}
-			if t.IsNumber() && t.IsWhole() || bits == 0 && slices.Contains([]wire.Kind{wire.Bool, wire.String, wire.Interface, wire.Class, wire.Event}, kind) {
+			needsOnlyKind := slices.Contains([]wire.Kind{wire.Bool, wire.String, wire.Interface, wire.Class, wire.Event}, kind)
+			if t.IsNumber() && t.IsWhole() || needsOnlyKind && bits == 0 {
 				types[t.String()] = t
 			}
 		}
@@ -122,8 +123,8 @@ func (d *Document) typeKey(t *wire.Type) string {
 	return d.typeKeys[t]
 }
 
-// sole returns the only object with this content, or none.
-func (d *Document) sole(content digest) int32 {
+// onlyWith returns the only object with this content, or none.
+func (d *Document) onlyWith(content digest) int32 {
 	if d.byContent == nil {
 		d.byContent = make(map[digest]int32, len(d.objects))
 		for i, o := range d.objects {
@@ -139,8 +140,8 @@ func (d *Document) sole(content digest) int32 {
 	return none
 }
 
-// label returns what the JSON calls an object. No label owes anything to an
-// index, so adding an object leaves the others' alone.
+// label returns what the JSON calls an object. No label depends on an
+// index, so adding an object leaves the others' uniqueKey.
 func (d *Document) label(i int32) string {
 	if d.labels == nil {
 		d.labels = make([]string, len(d.objects))
@@ -157,7 +158,8 @@ func (d *Document) labelByContent(taken keySet) {
 	marks := make([]digest, len(d.objects))
 	for i := int32(1); int(i) < len(marks); i++ {
 		o := &d.objects[i]
-		if marks[i] = o.content; o.referrer != none && d.sole(o.content) == none {
+		marks[i] = o.content
+		if o.referrer != none && d.onlyWith(o.content) == none {
 			marks[i] = o.content.number(uint64(marks[o.referrer]))
 		}
 		if d.file.Table[i].Name == "" {
@@ -167,7 +169,7 @@ func (d *Document) labelByContent(taken keySet) {
 	}
 }
 
-func (d digest) suffix() string { return "#" + strconv.FormatUint(uint64(d)>>32|1<<32, 16)[1:] }
+func (d digest) suffix() string { return "#" + fmt.Sprintf("%08x", uint64(d)>>32) }
 
 func (d *Document) labelByPath(taken keySet) {
 	var chain []int32

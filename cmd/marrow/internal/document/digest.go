@@ -43,7 +43,10 @@ func digestOf(v *wire.Value, levels int, ref func(int32) digest) (sum digest) {
 		return digestBytes(sum, v.Data)
 	}
 	for i := range v.Items {
-		place := either(v.Type.Kind == wire.Struct || v.Type.Kind == wire.Array, i, 0)
+		place := 0
+		if v.Type.Kind == wire.Struct || v.Type.Kind == wire.Array {
+			place = i
+		}
 		if part := digestOf(&v.Items[i], levels-1, ref); part != 0 {
 			sum = sum.number(uint64(part) + uint64(place))
 		}

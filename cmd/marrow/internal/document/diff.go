@@ -40,7 +40,7 @@ type differ struct {
 // A classPair is a class in each file that counterparts have.
 type classPair struct {
 	newTag, oldTag []int // by the other's tag
-	redefaulted    []int // the old tags whose default has changed
+	newDefaults    []int // the old tags whose default has changed
 }
 
 // Diff calls report for each change, until that returns an error: first those
@@ -57,7 +57,8 @@ func Diff(old, new *Document, progress Progress, report func(Change) error) (err
 		}
 	}
 	for j, partner := range d.new.partner {
-		if progress.report("comparing", j, len(new.objects)); partner == none {
+		progress.report("comparing", j, len(new.objects))
+		if partner == none {
 			d.emit(Change{Object: new.route(int32(j)), Class: new.class(int32(j)).Name(), New: new.whole(int32(j))})
 		} else {
 			d.objects(couple{partner, int32(j)})
@@ -128,7 +129,8 @@ func (d *differ) schemas() {
 		if j == none {
 			continue
 		}
-		old, new, pair := &d.old.file.Classes[i], &d.new.file.Classes[j], d.classPair(int32(i), int32(j))
+		old, new := &d.old.file.Classes[i], &d.new.file.Classes[j]
+		pair := d.classPair(int32(i), int32(j))
 		d.texts(Change{Class: new.Name(), Property: "$chain"}, func(p *dumper, isOld bool) { p.texts(either(isOld, old, new).Chain, oneLine) })
 		property := func(key string, oldTag, newTag int) {
 			d.texts(Change{Class: new.Name(), Property: key}, func(p *dumper, isOld bool) {
@@ -162,7 +164,7 @@ func (d *differ) classPair(i, j int32) *classPair {
 	pair = &classPair{newTag: d.pairProps(old, new), oldTag: pairKeys(d.new.propKeys(new), d.old.propKeys(old))}
 	for oldTag, newTag := range pair.newTag {
 		if newTag != none && d.probe(&d.old.defaults[i][oldTag], &d.new.defaults[j][newTag]) {
-			pair.redefaulted = append(pair.redefaulted, oldTag)
+			pair.newDefaults = append(pair.newDefaults, oldTag)
 		}
 	}
 	d.classes[[2]int32{i, j}] = pair
@@ -175,9 +177,10 @@ func (d *differ) objects(c couple) {
 	d.rows(oldRow, newRow)
 	oldProps, oldNamed := splitRecord(d.old.record(c.old))
 	newProps, newNamed := splitRecord(d.new.record(c.new))
-	pair, oldKeys, newKeys := d.classPair(oldRow.Class, newRow.Class), d.old.propKeys(d.old.class(c.old)), d.new.propKeys(d.new.class(c.new))
+	pair := d.classPair(oldRow.Class, newRow.Class)
+	oldKeys, newKeys := d.old.propKeys(d.old.class(c.old)), d.new.propKeys(d.new.class(c.new))
 	// A property that neither record has can differ only by its default.
-	tags := append(make([]int, 0, 32), pair.redefaulted...)
+	tags := append(make([]int, 0, 32), pair.newDefaults...)
 	for i := range oldProps {
 		tags = append(tags, oldProps[i].Prop)
 	}
@@ -212,38 +215,43 @@ func (d *differ) rows(old, new wire.ObjectEntry) {
 	if old.Name != new.Name {
 		d.part(step{field: nameKey}, text(old.Name), text(new.Name))
 	}
-	if old.Outer != none && (new.Outer == none || d.old.partner[old.Outer] != new.Outer) || old.Outer == none && new.Outer != none {
+	if !d.areCounterparts(old.Outer, new.Outer) {
 		d.part(step{field: outerKey}, outer(old.Outer), outer(new.Outer))
 	}
 }
 
+// areCounterparts reports whether two rows are one object, or both none.
+func (m *matcher) areCounterparts(old, new int32) bool {
+	if old == none || new == none {
+		return old == new
+	}
+	return m.old.partner[old] == new
+}
+
 // change reports the value at the current path. Either side may lack it.
 func (d *differ) change(old, new *wire.Value) {
-	if d.differs = true; d.probing {
+	d.differs = true
+	if d.probing {
 		return
 	}
 	path := spell(d.path)
-	if d.old.isToldByObject(d.holder.old, path, old) && d.new.isToldByObject(d.holder.new, path, new) &&
-		(old != nil && target(old) != none || new != nil && target(new) != none) {
+	refersToObject := old != nil && target(old) != none || new != nil && target(new) != none
+	if refersToObject && d.old.isToldByObject(d.holder.old, path, old) && d.new.isToldByObject(d.holder.new, path, new) {
 		return
 	}
 	c := Change{Object: d.new.route(d.holder.new), Class: d.new.class(d.holder.new).Name(), Property: strings.TrimPrefix(path, ".")}
-	show := func(s *side, v *wire.Value, print func(*dumper, *wire.Value)) []byte {
-		if v == nil {
-			return nil
-		}
-		return s.render(s.route, func(p *dumper) { print(p, v) })
-	}
-	if c.Old, c.New = show(d.old, old, (*dumper).value), show(d.new, new, (*dumper).value); bytes.Equal(c.Old, c.New) && target(old) != none {
+	c.Old = d.old.show(old, d.old.route)
+	c.New = d.new.show(new, d.new.route)
+	if bytes.Equal(c.Old, c.New) && target(old) != none {
 		// Two objects that are reached in the same way are told apart by their labels.
-		c.Old = d.old.render(d.old.label, func(p *dumper) { p.value(old) })
-		c.New = d.new.render(d.new.label, func(p *dumper) { p.value(new) })
+		c.Old = d.old.show(old, d.old.label)
+		c.New = d.new.show(new, d.new.label)
 	}
 	d.emit(c)
 }
 
-// isToldByObject reports whether v is nothing, or the first reference to an
-// object that only this file has, whose own change says as much.
+// isToldByObject reports whether v is missing or nil, or is the first reference to an
+// object that only this file has. That object is reported, so the reference need not be.
 func (s *side) isToldByObject(holder int32, path string, v *wire.Value) bool {
 	if v == nil || v.Nil {
 		return true

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
-	"github.com/marrow/marrow/internal/document"
+	"github.com/marrow/marrow/cmd/marrow/internal/document"
 	"github.com/marrow/marrow/serialize"
 	"github.com/marrow/marrow/uobject"
 	"github.com/marrow/marrow/versioning"

@@ -7,10 +7,10 @@ import (
 	"github.com/marrow/marrow/internal/wire"
 )
 
-// lists matches elements, or with a stride of 2 a map's entries: those whose
-// families are alike, then those that are alike themselves, then those between the same neighbours.
+// lists matches elements, or with a stride of 2 a map's entries: first those that are alike
+// with all that they lead to, then those that are alike themselves, then those between the same neighbours.
 func (m *matcher) lists(old, new *wire.Value, stride int, pair func(before, after []digest) []int) {
-	if stride == 1 && old.Type.Elem.Kind <= wire.String {
+	if stride == 1 && old.Type.Elem.IsScalar() {
 		return
 	}
 	visit := func(i, j, grade int) {
@@ -18,7 +18,7 @@ func (m *matcher) lists(old, new *wire.Value, stride int, pair func(before, afte
 			m.values(&old.Items[i*stride+part], &new.Items[j*stride+part], grade)
 		}
 	}
-	partner := pair(m.old.itemKeys(old, stride, keyLevels, byFamily), m.new.itemKeys(new, stride, keyLevels, byFamily))
+	partner := pair(m.old.itemKeys(old, stride, keyLevels, byTree), m.new.itemKeys(new, stride, keyLevels, byTree))
 	oldRest, newRest := align.Unpaired(partner, len(new.Items)/stride)
 	if len(oldRest) > 0 && len(newRest) > 0 {
 		oldKeys, newKeys := m.old.itemKeys(old, stride, keyLevels, byContent), m.new.itemKeys(new, stride, keyLevels, byContent)
@@ -61,16 +61,16 @@ func (m *matcher) pairByLikeness(old, new *wire.Value, before, after []int) bool
 		shared int
 	}
 	var candidates []candidate
-	newTraits := make([]map[digest]bool, len(after))
+	newProps := make([]map[digest]bool, len(after))
 	for at, j := range after {
-		newTraits[at] = m.new.traits(target(&new.Items[j]))
+		newProps[at] = m.new.propDigests(target(&new.Items[j]))
 	}
 	for _, i := range before {
-		traits := m.old.traits(target(&old.Items[i]))
+		propDigests := m.old.propDigests(target(&old.Items[i]))
 		for at, j := range after {
 			c := candidate{couple: couple{target(&old.Items[i]), target(&new.Items[j])}}
-			for trait := range traits {
-				if newTraits[at][trait] {
+			for prop := range propDigests {
+				if newProps[at][prop] {
 					c.shared++
 				}
 			}
@@ -84,19 +84,19 @@ func (m *matcher) pairByLikeness(old, new *wire.Value, before, after []int) bool
 	return true
 }
 
-// traits returns a digest for each property of an object that has no counterpart yet.
-func (s *side) traits(i int32) map[digest]bool {
+// propDigests returns a digest for each property of an object that has no counterpart yet.
+func (s *side) propDigests(i int32) map[digest]bool {
 	if i == none || s.partner[i] != none {
 		return nil
 	}
-	if s.knownTraits[i] == nil {
-		s.knownTraits[i] = map[digest]bool{}
+	if s.knownProps[i] == nil {
+		s.knownProps[i] = map[digest]bool{}
 		content := func(ref int32) digest { return s.objects[max(ref, 0)].content }
 		for _, e := range s.record(i) {
-			s.knownTraits[i][digestOf(&e.Value, keyLevels, content).text(e.Name)] = true
+			s.knownProps[i][digestOf(&e.Value, keyLevels, content).text(e.Name)] = true
 		}
 	}
-	return s.knownTraits[i]
+	return s.knownProps[i]
 }
 
 func pick(keys []digest, indices []int) []digest {

@@ -10,7 +10,8 @@ import (
 // value reads what dumper.value wrote.
 func (p *packer) value(n *node, t *wire.Type) wire.Value {
 	v := wire.Value{Type: t}
-	if v.Nil = n.kind == jsonNull && canBeNil(t); v.Nil {
+	if n.kind == jsonNull && canBeNil(t) {
+		v.Nil = true
 		return v
 	}
 	switch t.Kind {
@@ -31,7 +32,8 @@ func (p *packer) value(n *node, t *wire.Type) wire.Value {
 	case wire.Event:
 		v.Items = p.pairs(n, wire.Listener, wire.FunctionName)
 	default:
-		if p.nesting++; p.nesting > maxNesting {
+		p.nesting++
+		if p.nesting > maxNesting {
 			p.fail(n, "the value has more than %d levels", maxNesting)
 		}
 		p.container(n, &v)
@@ -43,7 +45,7 @@ func (p *packer) value(n *node, t *wire.Type) wire.Value {
 func (p *packer) container(n *node, v *wire.Value) {
 	switch t := v.Type; t.Kind {
 	case wire.Array, wire.Slice:
-		p.run(n, v)
+		p.elements(n, v)
 	case wire.Map:
 		p.mapping(n, v)
 	case wire.Struct:
@@ -56,7 +58,10 @@ func (p *packer) container(n *node, v *wire.Value) {
 	case wire.Interface:
 		if n.kind != jsonObject || n.find("import") != nil {
 			v.Items = []wire.Value{p.value(n, wire.AnyObject)}
-		} else if v.Items = []wire.Value{p.typed(n)}; v.Items[0].Type.Named() == nil {
+			return
+		}
+		v.Items = []wire.Value{p.typed(n)}
+		if v.Items[0].Type.Named() == nil {
 			p.fail(n, "an interface holds an object or a struct, not %s", text.A(text.Safe(v.Items[0].Type.String())))
 		}
 	}
@@ -110,7 +115,7 @@ func (p *packer) reference(n *node, t *wire.Type) int {
 	return p.tables.Import(path)
 }
 
-func (p *packer) run(n *node, v *wire.Value) {
+func (p *packer) elements(n *node, v *wire.Value) {
 	t := v.Type
 	if isBytes(t) && n.kind != jsonList {
 		v.Data = p.base64(n)

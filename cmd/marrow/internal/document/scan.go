@@ -81,14 +81,17 @@ func (s *scanner) take(c byte, want string) {
 // sequence reads what follows an opening bracket.
 func (s *scanner) sequence(closing byte, each func()) {
 	// One level of a value takes up to three of JSON.
-	if s.depth++; s.depth > 3*maxNesting+16 {
+	s.depth++
+	if s.depth > 3*maxNesting+16 {
 		s.failAt(s.pos, "brackets nest too deeply; a value may have %d levels", maxNesting)
 	}
 	for more := s.peek() != closing; more; {
 		each()
-		if more = s.peek() == ','; more {
+		more = s.peek() == ','
+		if more {
 			comma := s.pos
-			if s.pos++; s.peek() == closing {
+			s.pos++
+			if s.peek() == closing {
 				s.failAt(comma, "JSON allows no comma before %q", closing)
 			}
 		}
@@ -133,7 +136,8 @@ func (s *scanner) node() (n node) {
 		}
 	}
 	c := s.peek()
-	switch n.at = s.pos; c {
+	n.at = s.pos
+	switch c {
 	case '{':
 		n.kind = jsonObject
 		s.members(func(key string, at int) { keep(s.member(key, at)) })
@@ -172,7 +176,8 @@ func (s *scanner) string() string {
 	start, escaped := s.pos, false
 	for s.pos++; s.pos < len(s.source) && s.source[s.pos] >= ' '; s.pos++ {
 		if c := s.source[s.pos]; c == '\\' {
-			s.pos, escaped = s.pos+1, true
+			s.pos++
+			escaped = true
 		} else if c == '"' {
 			s.pos++
 			return s.unquote(start, escaped)

@@ -28,13 +28,13 @@ func (p *dumper) value(v *wire.Value) {
 	case t.Kind == wire.Enum && v.Items == nil:
 		p.quote(p.keys(t)[v.Number])
 	case t.Kind == wire.Enum:
-		p.outsider(t, v.Items[0].Number)
+		p.nonMember(t, v.Items[0].Number)
 	case isRef(t):
 		p.reference(int32(v.Number))
 	case t.Kind == wire.Binary:
 		p.binary(t, v.Data)
-	case isRun(t):
-		p.run(v)
+	case isList(t):
+		p.elements(v)
 	case t.Kind == wire.Map && hasTextKeys(v):
 		p.open('{', lineEach)
 		for i := 0; i < len(v.Items); i += 2 {
@@ -65,11 +65,15 @@ func usualNaN(bits int) uint64 {
 	return 0x7ff8000000000001
 }
 
-func (p *dumper) number(t *wire.Type, n uint64) {
-	f := math.Float64frombits(n)
-	if t.Bits == 32 {
-		f = float64(math.Float32frombits(uint32(n)))
+func floatOf(bits uint64, width int) float64 {
+	if width == 32 {
+		return float64(math.Float32frombits(uint32(bits)))
 	}
+	return math.Float64frombits(bits)
+}
+
+func (p *dumper) number(t *wire.Type, n uint64) {
+	f := floatOf(n, t.Bits)
 	switch size := math.Abs(f); {
 	case t.Kind == wire.Int:
 		p.int(int64(n))
@@ -86,8 +90,8 @@ func (p *dumper) number(t *wire.Type, n uint64) {
 	}
 }
 
-// outsider prints a number that is no member of its enum. Quotes would make it a name.
-func (p *dumper) outsider(t *wire.Type, n uint64) {
+// nonMember prints a number that is no member of its enum. Quotes would make it a name.
+func (p *dumper) nonMember(t *wire.Type, n uint64) {
 	if t.Elem.Kind == wire.Int {
 		p.out = strconv.AppendInt(p.out, int64(n), 10)
 	} else {
@@ -140,7 +144,7 @@ func (p *dumper) binary(t *wire.Type, data []byte) {
 	p.close('}')
 }
 
-func (p *dumper) run(v *wire.Value) {
+func (p *dumper) elements(v *wire.Value) {
 	if isBytes(v.Type) && len(v.Items) == 0 {
 		p.base64(v.Data)
 		return
@@ -191,7 +195,7 @@ func (p *dumper) pairs(items []wire.Value) {
 
 // layoutOf gives one line to a value without parts, and to a small struct of such.
 func layoutOf(v *wire.Value) layout {
-	hasParts := func(v wire.Value) bool { return len(v.Items)+len(v.Named) > 0 || isRun(v.Type) && len(v.Data) > 0 }
+	hasParts := func(v wire.Value) bool { return len(v.Items)+len(v.Named) > 0 || isList(v.Type) && len(v.Data) > 0 }
 	if v.Type.Kind == wire.Struct {
 		return layout(len(v.Items) <= 4 && len(v.Named) == 0 && !slices.ContainsFunc(v.Items, hasParts))
 	}

@@ -120,10 +120,12 @@ func (p *packer) readClasses() {
 		owners := indexOfKeys(keysOf(c.Chain, func(name string) string { return name }))
 		for tag, prop := range p.entries(p.need(&n, "properties")) {
 			p.fields(&prop, "owner", "type", "default")
-			owner, t := p.want(p.need(&prop, "owner"), jsonString), p.typeOf(p.need(&prop, "type"))
+			owner := p.want(p.need(&prop, "owner"), jsonString)
+			t := p.typeOf(p.need(&prop, "type"))
 			c.Props = append(c.Props, wire.Prop{Field: wire.Field{Name: p.schemaName(&prop, p.name(&prop)), Type: t},
 				Owner: lookUp(&p.scanner, owner, owner.text, owners, "class in the chain", c.Name())})
-			c.defaults, c.tags[prop.key] = append(c.defaults, p.value(p.need(&prop, "default"), t)), tag
+			c.defaults = append(c.defaults, p.value(p.need(&prop, "default"), t))
+			c.tags[prop.key] = tag
 		}
 		p.classes[n.key] = c
 	}

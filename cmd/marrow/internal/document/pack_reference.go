@@ -17,7 +17,8 @@ type typedReference struct {
 
 func (p *packer) noteReference(n *node, t *wire.Type, target int32) {
 	if t.Name != "" && p.lastTypes[target] != t {
-		p.lastTypes[target], p.references = t, append(p.references, typedReference{n.key, n.at, t.Name, target})
+		p.lastTypes[target] = t
+		p.references = append(p.references, typedReference{n.key, n.at, t.Name, target})
 	}
 }
 

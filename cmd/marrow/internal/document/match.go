@@ -17,18 +17,25 @@ const (
 // A side is one of two documents under comparison.
 type side struct {
 	*Document
-	partner []int32  // each object's counterpart, or none
-	family  []digest // each object's content, and that of all that it is the first to reach
-	isOld   bool
+	partner    []int32  // each object's counterpart, or none
+	treeDigest []digest // each object's content, and that of all that it is the first to reach
+	isOld      bool
 
-	knownTraits map[int32]map[digest]bool
+	knownProps map[int32]map[digest]bool
 }
 
 func newSide(d *Document, isOld bool) *side {
-	s := &side{d, slices.Repeat([]int32{none}, len(d.objects)), make([]digest, len(d.objects)), isOld, map[int32]map[digest]bool{}}
+	s := &side{
+		Document:   d,
+		partner:    slices.Repeat([]int32{none}, len(d.objects)),
+		treeDigest: make([]digest, len(d.objects)),
+		isOld:      isOld,
+		knownProps: map[int32]map[digest]bool{},
+	}
 	for i, o := range slices.Backward(d.objects) {
-		if s.family[i] = s.family[i].number(uint64(o.content)); o.referrer != none {
-			s.family[o.referrer] += s.family[i]
+		s.treeDigest[i] = s.treeDigest[i].number(uint64(o.content))
+		if o.referrer != none {
+			s.treeDigest[o.referrer] += s.treeDigest[i]
 		}
 	}
 	return s
@@ -56,7 +63,7 @@ func (s *side) itemKeys(v *wire.Value, stride, levels int, single func(*side, in
 	return keys
 }
 
-func byFamily(s *side, i int32) digest  { return s.family[i] }
+func byTree(s *side, i int32) digest    { return s.treeDigest[i] }
 func byContent(s *side, i int32) digest { return s.objects[i].content }
 
 type couple struct{ old, new int32 }
@@ -105,16 +112,17 @@ func match(old, new *Document, progress Progress) *matcher {
 		for len(m.unexplored) > 0 || m.guess() {
 			progress.report("matching", explored, len(old.objects))
 			m.explore(m.unexplored[0])
-			m.unexplored, explored = m.unexplored[1:], explored+1
+			m.unexplored = m.unexplored[1:]
+			explored++
 		}
 	}
 	return m
 }
 
-// twin returns the object of there with the content of i, if each file has just one such.
+// twin returns the object in the other file that has the content of i, if each file has just one such.
 func twin(here, there *side, i int32) int32 {
-	if content := here.objects[i].content; here.sole(content) == i {
-		return there.sole(content)
+	if content := here.objects[i].content; here.onlyWith(content) == i {
+		return there.onlyWith(content)
 	}
 	return none
 }
@@ -133,7 +141,8 @@ func (m *matcher) try(c couple) {
 // join makes two objects counterparts, and so all that have the same path inside them.
 func (m *matcher) join(c couple) {
 	next := len(m.unexplored)
-	for m.link(c); next < len(m.unexplored); next++ {
+	m.link(c)
+	for ; next < len(m.unexplored); next++ {
 		m.eachInner(m.unexplored[next], m.link)
 	}
 }
@@ -156,14 +165,16 @@ func (m *matcher) guess() bool {
 	for grade := range m.guesses {
 		for len(m.guesses[grade]) > 0 {
 			c := m.guesses[grade][0]
-			if m.guesses[grade] = m.guesses[grade][1:]; grade == editedInPlace && m.isFree(c) {
+			m.guesses[grade] = m.guesses[grade][1:]
+			if grade == editedInPlace && m.isFree(c) {
 				if later := twin(m.old, m.new, c.old); m.new.isBehind(later, c.new) {
 					c.new = later
 				} else if later := twin(m.new, m.old, c.new); m.old.isBehind(later, c.old) {
 					c.old = later
 				}
 			}
-			if m.try(c); len(m.unexplored) > 0 {
+			m.try(c)
+			if len(m.unexplored) > 0 {
 				return true
 			}
 		}
@@ -174,7 +185,8 @@ func (m *matcher) guess() bool {
 // isBehind reports whether i is reached through front, as the rest of a chain is after a link was put in.
 func (s *side) isBehind(i, front int32) bool {
 	for steps := 0; steps < maxSpliced && i != none && s.partner[i] == none; steps++ {
-		if i = s.objects[i].referrer; i == front {
+		i = s.objects[i].referrer
+		if i == front {
 			return true
 		}
 	}
@@ -255,7 +267,7 @@ func (m *matcher) values(old, new *wire.Value, grade int) {
 	}
 	switch {
 	case len(old.Items) == 0 || len(new.Items) == 0:
-	case isRun(old.Type) && isRun(new.Type):
+	case isList(old.Type) && isList(new.Type):
 		m.lists(old, new, 1, align.PairElements)
 	case kind != new.Type.Kind:
 	case kind == wire.Map || kind == wire.Event:

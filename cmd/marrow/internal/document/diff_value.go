@@ -10,7 +10,8 @@ import (
 
 // part compares one part of a value. Either side may lack it.
 func (d *differ) part(s step, old, new *wire.Value) {
-	if d.path = append(d.path, s); old == nil || new == nil {
+	d.path = append(d.path, s)
+	if old == nil || new == nil {
 		d.change(old, new)
 	} else {
 		d.values(old, new)
@@ -20,7 +21,7 @@ func (d *differ) part(s step, old, new *wire.Value) {
 
 func (d *differ) values(old, new *wire.Value) {
 	kind, sameKind := old.Type.Kind, old.Type.Kind == new.Type.Kind
-	isList := isRun(old.Type) && isRun(new.Type) && !isBytes(old.Type) && !isBytes(new.Type)
+	areLists := isList(old.Type) && isList(new.Type) && !isBytes(old.Type) && !isBytes(new.Type)
 	switch {
 	case old.Nil && new.Nil:
 	case kind == wire.Interface && !old.Nil && isRef(old.Items[0].Type):
@@ -28,7 +29,7 @@ func (d *differ) values(old, new *wire.Value) {
 	case new.Type.Kind == wire.Interface && !new.Nil && isRef(new.Items[0].Type):
 		d.values(old, &new.Items[0])
 	// A nil list that gains elements is one that was empty, but nil and empty themselves differ.
-	case isList && (old.Nil == new.Nil || length(old)+length(new) > 0):
+	case areLists && (old.Nil == new.Nil || length(old)+length(new) > 0):
 		d.elements(old, new)
 	case sameKind && (kind == wire.Map || kind == wire.Event) && (old.Nil == new.Nil || len(old.Items)+len(new.Items) > 0):
 		d.entries(old, new)
@@ -49,7 +50,8 @@ func (d *differ) probe(old, new *wire.Value) (differs bool) {
 	wasProbing, differed := d.probing, d.differs
 	d.probing, d.differs = true, false
 	d.values(old, new)
-	differs, d.probing, d.differs = d.differs, wasProbing, differed
+	differs = d.differs
+	d.probing, d.differs = wasProbing, differed
 	return differs
 }
 
@@ -63,14 +65,16 @@ func (d *differ) isSame(old, new *wire.Value) bool {
 		return d.old.file.Imports[-1-i] == d.new.file.Imports[-1-j]
 	case isRef(before):
 		return i >= 0 && j >= 0 && d.old.partner[i] == j
-	case before.Kind != after.Kind || before.Bits != after.Bits || len(old.Items)+len(new.Items) > 0 || isRun(before) && isBytes(before) != isBytes(after):
+	case !isSameKind(before, after) || len(old.Items)+len(new.Items) > 0 || isList(before) && isBytes(before) != isBytes(after):
 		// A value that reads the same under another type is the same.
-		return bytes.Equal(d.old.render(d.old.label, func(p *dumper) { p.value(old) }), d.new.render(d.new.label, func(p *dumper) { p.value(new) }))
+		return bytes.Equal(d.old.show(old, d.old.label), d.new.show(new, d.new.label))
 	case before.Kind == wire.Enum:
 		return before.Members[old.Number].Name == after.Members[new.Number].Name
 	}
 	return old.Number == new.Number && bytes.Equal(old.Data, new.Data)
 }
+
+func isSameKind(a, b *wire.Type) bool { return a.Kind == b.Kind && a.Bits == b.Bits }
 
 // paired compares the parts that partner pairs, and reports the others. The new side has n.
 func (d *differ) paired(partner []int, n int, item func(isOld bool, at int) (step, *wire.Value)) {
@@ -107,11 +111,11 @@ func (d *differ) named(old, new []wire.Entry) {
 	})
 }
 
-// alone gives an object without a counterpart a key that nothing else has.
-func alone(s *side, i int32) digest { return either[digest](s.isOld, 3, 4).number(uint64(i)) }
+// uniqueKey gives an object without a counterpart a key that nothing else has.
+func uniqueKey(s *side, i int32) digest { return either[digest](s.isOld, 3, 4).number(uint64(i)) }
 
 func (d *differ) entries(old, new *wire.Value) {
-	partner := align.PairEqual(d.old.itemKeys(old, 2, allLevels, alone), d.new.itemKeys(new, 2, allLevels, alone))
+	partner := align.PairEqual(d.old.itemKeys(old, 2, allLevels, uniqueKey), d.new.itemKeys(new, 2, allLevels, uniqueKey))
 	for i, j := range partner {
 		// A digest says nothing of where the nils in a key are, or of its types.
 		if j != none && len(old.Items[2*i].Items) > 0 && d.probe(&old.Items[2*i], &new.Items[2*j]) {
@@ -133,7 +137,7 @@ func (d *differ) entries(old, new *wire.Value) {
 
 // elements compares two lists, so that one element put in the middle is one change.
 func (d *differ) elements(old, new *wire.Value) {
-	if before, after := old.Type.Elem, new.Type.Elem; len(old.Data) > 0 && before.Kind == after.Kind && before.Bits == after.Bits && bytes.Equal(old.Data, new.Data) {
+	if len(old.Data) > 0 && isSameKind(old.Type.Elem, new.Type.Elem) && bytes.Equal(old.Data, new.Data) {
 		return
 	}
 	var oldScratch, newScratch wire.Value
@@ -149,17 +153,26 @@ func (d *differ) elements(old, new *wire.Value) {
 				after = element(new, j, &newScratch)
 			}
 			// An object that came or went replaces no other.
-			if before != nil && d.old.isSingle(before) && (after == nil || !after.Nil) {
+			if before != nil && d.old.isUnmatched(before) && (after == nil || !after.Nil) {
 				after = nil
-			} else if after != nil && d.new.isSingle(after) && (before == nil || !before.Nil) {
+			} else if after != nil && d.new.isUnmatched(after) && (before == nil || !before.Nil) {
 				before = nil
 			}
-			d.part(step{index: either(after == nil, i, j), in: d.new.Document}, before, after)
-			i, j = i+either(before == nil, 0, 1), j+either(after == nil, 0, 1)
+			index := j
+			if after == nil {
+				index = i
+			}
+			d.part(step{index: index, in: d.new.Document}, before, after)
+			if before != nil {
+				i++
+			}
+			if after != nil {
+				j++
+			}
 		}
 	}
 	if length(old) > 0 && length(new) > 0 && old.Type.Kind != wire.Array {
-		partner := align.PairElements(d.old.itemKeys(old, 1, keyLevels, alone), d.new.itemKeys(new, 1, keyLevels, alone))
+		partner := align.PairElements(d.old.itemKeys(old, 1, keyLevels, uniqueKey), d.new.itemKeys(new, 1, keyLevels, uniqueKey))
 		for _, anchor := range align.InOrder(partner) {
 			advance(anchor, partner[anchor])
 			advance(anchor+1, partner[anchor]+1)
@@ -168,8 +181,8 @@ func (d *differ) elements(old, new *wire.Value) {
 	advance(length(old), length(new))
 }
 
-// isSingle reports whether v refers to an object that only this file has.
-func (s *side) isSingle(v *wire.Value) bool {
+// isUnmatched reports whether v refers to an object that only this file has.
+func (s *side) isUnmatched(v *wire.Value) bool {
 	i := target(v)
 	return i != none && s.partner[i] == none
 }

@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/marrow/marrow/internal/document"
+	"github.com/marrow/marrow/cmd/marrow/internal/document"
 	"github.com/marrow/marrow/serialize"
 	"github.com/marrow/marrow/uobject"
 )
