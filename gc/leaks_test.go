@@ -112,12 +112,14 @@ type fakeVM struct {
 	state  map[*core.Header]*Box
 }
 
-func (*fakeVM) BeginTrace()                  {}
-func (*fakeVM) BeginWalk()                   {}
-func (*fakeVM) Trace(core.Visitor, int) bool { return true }
-func (*fakeVM) Retrace(core.Visitor)         {}
-func (*fakeVM) HasWeakTables() bool          { return false }
-func (*fakeVM) EndTrace(bool)                {}
+func (*fakeVM) BeginTrace()                            {}
+func (*fakeVM) BeginWalk()                             {}
+func (*fakeVM) Trace(core.Visitor, int) bool           { return true }
+func (*fakeVM) Retrace(core.Visitor)                   {}
+func (*fakeVM) HasWeakTables() bool                    { return false }
+func (*fakeVM) EndTrace(bool)                          {}
+func (*fakeVM) Schedule(*core.Header, *core.Timer)     {}
+func (*fakeVM) RunHook(*core.Header, core.Hooks) error { return nil }
 func (vm *fakeVM) TraceRoots(v core.Visitor) {
 	v.Value(core.ReachSaved, core.TypeFor[[]*Box](), mem.AddrOf(&vm.global), "global bosses")
 }

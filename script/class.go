@@ -210,6 +210,9 @@ func (c *class) Index(key lua.Value, symbol lua.Symbol) lua.Value {
 	if name == "Super" {
 		return vm.classValue(c.core.Super)
 	}
+	if c.members.find(symbol) == nil && isScriptHook(name) && c.core.Functions[name] == nil {
+		return vm.doNothing // for Super.PostLoad(self), where no script above has one; Go's has run already
+	}
 	m := c.member(name, symbol)
 	switch f := m.property; {
 	case m.function.IsTrue():
@@ -254,6 +257,7 @@ func (c *class) addOverrides() {
 		if base == nil {
 			base = &call.Function{Name: name, Owner: c.core}
 		}
+		c.core.Hooks |= core.HookNamed(name)
 		c.core.Functions[name] = base.Overridden(&override{c.vm, c.core.Name + "." + name, fn})
 	}
 }

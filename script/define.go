@@ -157,7 +157,7 @@ func (vm *VM) linkFunctions(classes []*core.Class) {
 	for _, c := range classes {
 		vm.class(c).members.clear()
 		if c.IsDefined() {
-			c.Functions = maps.Clone(c.Super.Functions)
+			c.Functions, c.Hooks = maps.Clone(c.Super.Functions), c.Super.Hooks
 			vm.class(c).addOverrides()
 		}
 	}

@@ -37,23 +37,41 @@ func (v eventView) change(do func(*core.Event)) {
 	v.commit()
 }
 
+// A link is a job's binding to one event.
+type link struct {
+	job     *job
+	binding *core.Binding
+	number  int          // among the events of a waitfor, from 1; otherwise 0
+	source  *core.Header // the object that has the event, if any
+	home    *object      // the source, if the event is in its own data and not in a service
+	found   int          // the latest trace that found the binding there
+}
+
+// isSpent reports whether the event can no longer call the job. Its object counts
+// until it is freed, since its destroy hooks may broadcast.
+func (l *link) isSpent() bool { return l.binding.Removed || l.source != nil && l.source.Heap == nil }
+
 // listen binds the job to the event.
-func (v eventView) listen(j *job) {
+func (v eventView) listen(j *job) *link {
+	vm, l := v.vm, &link{job: j, source: v.owner}
+	l.binding = &core.Binding{Listener: core.MakeWeak(j.owner.header), Handler: l}
+	vm.state.Debit(linkSize)
 	v.change(func(e *core.Event) {
-		j.binding, j.source = &core.Binding{Listener: core.MakeWeak(j.owner.header), Handler: j}, v.owner
-		e.Add(j.binding)
+		j.links = append(j.links, l)
+		e.Add(l.binding)
 		if v.owner != nil && v.reach().IsTraced() {
-			j.home, j.found = proxy[*object](v.vm.object(v.owner)), v.vm.traces
+			l.home, l.found = vm.objectOf(v.owner), vm.traces
 		}
-		if l, b := v.vm.loading, j.binding; l != nil && j.load != v.vm.loads {
+		if vm.loading != nil && j.load != vm.loads {
 			// An older task's progress is not undone, so it must go on waiting.
-			l.afterRollback = append(l.afterRollback, func() {
-				if !b.Removed && !e.Has(b) {
-					e.Add(b)
+			vm.loading.afterRollback = append(vm.loading.afterRollback, func() {
+				if !l.binding.Removed && !e.Has(l.binding) {
+					e.Add(l.binding)
 				}
 			})
 		}
 	})
+	return l
 }
 
 // checkListener counts arguments as Lua does for a method: from after the colon.
@@ -83,6 +101,7 @@ func (vm *VM) bind(L *lua.Thread) int {
 		vm.state.Raise("argument 2: want a function or its name, got %s; write %s", describe(L.Arg(3)), usage)
 	}
 	event := mem.At[core.Event](v.resolve())
+	vm.state.Allocate(jobSize)
 	v.listen(listener.addJob(handler))
 	if vm.loading != nil {
 		vm.loading.addHandler(event, listener)
@@ -113,17 +132,20 @@ func (vm *VM) broadcast(L *lua.Thread) int {
 }
 
 // Handle calls the closure, or wakes the task, with an event's argument.
-func (j *job) Handle(t *core.Type, arg mem.Addr) error {
-	vm := j.owner.class.vm
+func (l *link) Handle(t *core.Type, arg mem.Addr) error {
+	j, vm := l.job, l.job.vm()
 	if vm.state == nil {
 		return nil // Close did not find it: see forgetLostJobs
 	}
 	return vm.protect(func(*lua.Thread) {
-		args := make([]lua.Value, 0, 1)
+		args := make([]lua.Value, 0, 2)
+		if l.number > 0 {
+			args = append(args, lua.Int(l.number))
+		}
 		if t.Size > 0 {
 			args = append(args, vm.detach(t, arg))
 		}
-		if j.thread == nil {
+		if j.isHandler() {
 			vm.state.Call(j.value, args...)
 		} else {
 			vm.check(j.resume(args...))

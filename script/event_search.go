@@ -11,21 +11,21 @@ import (
 // An event can vanish unannounced, when Go or Lua assigns over the struct that
 // has it. So each trace looks for a job's binding in the object where it was bound.
 
-// hasLostItsEvent reports whether j was bound to an event in an object's own data that is no longer there.
-func (j *job) hasLostItsEvent() bool {
-	if j.binding == nil || j.home == nil || j.home.header.IsOverwritten() {
+// hasLostItsEvent reports whether l was bound to an event in an object's own data that is no longer there.
+func (l *link) hasLostItsEvent() bool {
+	if l.home == nil || l.home.header.IsOverwritten() {
 		return false
 	}
-	trace := j.owner.class.vm.traces
-	if j.home.searched != trace {
-		j.home.searched = trace
+	trace := l.job.vm().traces
+	if l.home.searched != trace {
+		l.home.searched = trace
 		search := eventSearch{trace: trace}
-		search.object(j.home.header)
+		search.object(l.home.header)
 	}
-	return j.found != trace
+	return l.found != trace
 }
 
-// An eventSearch marks the jobs that are bound to an object's events.
+// An eventSearch marks the links that are bound to an object's events.
 type eventSearch struct {
 	trace   int
 	pending []target // so that a long chain costs no stack
@@ -65,8 +65,8 @@ func (s *eventSearch) value(r core.Reach, t *core.Type, a mem.Addr) {
 	switch t.Kind {
 	case core.EventList:
 		for _, b := range mem.At[core.Event](a).Bindings {
-			if j, isJob := b.Handler.(*job); isJob && j.binding == b {
-				j.found = s.trace
+			if l, isOurs := b.Handler.(*link); isOurs {
+				l.found = s.trace
 			}
 		}
 	case core.Struct:

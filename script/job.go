@@ -9,35 +9,42 @@ import (
 	"github.com/marrow/marrow/script/internal/lua"
 )
 
-// A job is Lua that an object keeps for later: a closure that is bound to an
-// event, or a task, which is a coroutine that waits for an event or a time.
+// A job is what an object keeps for later. It is a handler, which is a closure
+// bound to an event; a task, which is a coroutine that waits for events or a
+// time; or a timer.
 type job struct {
 	owner  *object
-	value  lua.Value   // the closure or the coroutine; nil once it has ended
-	thread *lua.Thread // nil for a closure
-	load   int         // the load that made it, or 0
+	value  lua.Value   // the closure or the coroutine
+	thread *lua.Thread // of a task
+	timer  *core.Timer
+	load   int // the load that made it, or 0
+	links  []*link
 
-	binding *core.Binding
-	source  *core.Header // the object that has the event, if any
-	home    *object      // the source, if the event is in its own data and not in a service
-	found   int          // the latest trace that found the binding there
-
-	wake  time.Duration
-	order uint64 // among those that wake together
-	slot  int    // in the timers, from 1; 0 if it is not there
+	wake      time.Duration
+	order     uint64 // among those that wake together
+	slot      int    // in the schedule, from 1; 0 if it is not there
+	ended     bool
+	isStalled bool // a timer whose function is missing, as has been reported
 }
 
-const jobSize = 160 // with its binding
+// What these take from the memory limit.
+const (
+	jobSize  = 112
+	linkSize = 128 // with its binding
+)
+
+func (j *job) vm() *VM         { return j.owner.class.vm }
+func (j *job) isHandler() bool { return j.thread == nil && j.timer == nil }
 
 func (o *object) addJob(value lua.Value) *job {
 	vm := o.class.vm
-	vm.state.Allocate(jobSize)
 	if len(o.jobs) == cap(o.jobs) {
 		o.pruneJobs()
 		o.jobs = slices.Grow(o.jobs, len(o.jobs))
 	}
 	j := &job{owner: o, value: value, load: vm.loadNumber()}
 	o.jobs = append(o.jobs, j)
+	vm.state.Debit(jobSize)
 	vm.state.Tracer.Add(value) // the trace under way may be past o
 	if vm.loading != nil {
 		vm.loading.OnRollback(j.end)
@@ -45,17 +52,26 @@ func (o *object) addJob(value lua.Value) *job {
 	return j
 }
 
-// pruneJobs drops what can never run again. An event's object counts until it
-// is freed, since its destroy hooks may broadcast.
+// waitsOnlyFor reports whether j waits for no time, and for events that all match.
+func (j *job) waitsOnlyFor(match func(*link) bool) bool {
+	for _, l := range j.links {
+		if !match(l) {
+			return false
+		}
+	}
+	return len(j.links) > 0 && j.slot == 0
+}
+
+// pruneJobs drops what can never run again.
 func (o *object) pruneJobs() {
 	if o.class.vm.loading != nil {
 		return // a rollback may bring a binding back
 	}
 	o.jobs = slices.DeleteFunc(o.jobs, func(j *job) bool {
-		if j.binding != nil && (j.binding.Removed || j.source != nil && j.source.Heap == nil) {
+		if j.waitsOnlyFor((*link).isSpent) || j.timer != nil && j.timer.Stopped {
 			j.end()
 		}
-		return j.value.IsNil()
+		return j.ended
 	})
 }
 
@@ -63,69 +79,30 @@ func (o *object) pruneJobs() {
 // since Go may have moved such an event elsewhere, where it still calls them.
 func (o *object) forgetLostJobs() {
 	if o.class.vm.loading == nil { // a rollback may bring an event back
-		o.jobs = slices.DeleteFunc(o.jobs, (*job).hasLostItsEvent)
+		o.jobs = slices.DeleteFunc(o.jobs, func(j *job) bool { return j.waitsOnlyFor((*link).hasLostItsEvent) })
 	}
 }
 
-// successors is where a load has made jobs. Those that earlier loads made in the
-// same places end if it succeeds, or each reload would add one more.
-type successors struct {
-	taskOwners map[*object]bool
-	listeners  map[*core.Event]map[*object]bool
-}
-
-func (s *successors) addTask(owner *object) {
-	if s.taskOwners == nil {
-		s.taskOwners = map[*object]bool{}
-	}
-	s.taskOwners[owner] = true
-}
-
-func (s *successors) addHandler(e *core.Event, listener *object) {
-	if s.listeners == nil {
-		s.listeners = map[*core.Event]map[*object]bool{}
-	}
-	if s.listeners[e] == nil {
-		s.listeners[e] = map[*object]bool{}
-	}
-	s.listeners[e][listener] = true
-}
-
-func (s *successors) endPredecessors(load int) {
-	for owner := range s.taskOwners {
-		for _, j := range owner.jobs {
-			if j.thread != nil && j.isFromLoadBefore(load) {
-				j.end()
-			}
-		}
-	}
-	for e, listeners := range s.listeners {
-		for _, b := range e.Bindings {
-			j, isJob := b.Handler.(*job)
-			if isJob && j.thread == nil && listeners[j.owner] && j.isFromLoadBefore(load) {
-				j.end()
-			}
-		}
-	}
-}
-
-func (j *job) isFromLoadBefore(load int) bool { return j.load != 0 && j.load < load }
-
-// stopWaiting takes j off its event and out of the timers.
+// stopWaiting takes j off its events and out of the schedule.
 func (j *job) stopWaiting() {
-	if j.binding != nil {
-		j.binding.Removed = true
-		j.binding, j.source, j.home = nil, nil, nil
+	for _, l := range j.links {
+		l.binding.Removed = true
+		l.source, l.home = nil, nil
 	}
+	clear(j.links)
+	j.links = j.links[:0]
 	if j.slot > 0 {
-		heap.Remove(&j.owner.class.vm.timers, j.slot-1)
+		heap.Remove(&j.vm().schedule, j.slot-1)
 	}
 }
 
 // end stops j for good. A task that is running goes on until it waits.
 func (j *job) end() {
 	j.stopWaiting()
-	j.value = lua.Nil
+	j.value, j.ended = lua.Nil, true
+	if j.timer != nil {
+		j.timer.Stopped = true
+	}
 	if j.thread != nil && j.thread.Status() == lua.Suspended {
 		j.thread.Kill()
 	}

@@ -17,13 +17,18 @@ const costOfAllocation = 50
 
 // openLibrary installs the globals. library.d.lua describes them to editors.
 func (vm *VM) openLibrary() {
+	vm.standardModules = vm.state.NewTable(0, 0)
+	for _, name := range lua.Modules {
+		vm.state.Set(vm.standardModules, lua.String(name), vm.state.Globals.Get(lua.String(name)))
+	}
+	vm.doNothing = vm.state.Func("a hook", func(*lua.Thread) int { return 0 })
 	vm.eventMethods = vm.state.NewTable(0, 0)
 	vm.state.Install(vm.eventMethods, lua.Library{"Bind": vm.bind, "Unbind": vm.unbind, "Broadcast": vm.broadcast})
 	vm.state.Install(vm.state.Globals, lua.Library{
 		"class": vm.declare, "prop": vm.declareProperty, "require": vm.require,
-		"start": vm.start, "wait": vm.wait, "stop": vm.stop,
+		"start": vm.start, "wait": vm.wait, "waitfor": vm.waitFor, "after": vm.after, "every": vm.every, "stop": vm.stop,
 		"spawn": vm.spawn, "duplicate": vm.duplicate, "move": vm.move, "destroy": vm.destroy,
-		"loadasset": vm.loadAsset, "find": vm.find, "findall": vm.findAll, "has": vm.has, "copy": vm.copy,
+		"loadasset": vm.loadAsset, "find": vm.find, "findall": vm.findAll, "has": vm.has, "copy": vm.copy, "totable": vm.toTable,
 		"findclass": func(L *lua.Thread) int {
 			c, err := vm.await(L.CheckString(1))
 			vm.check(err)
@@ -43,7 +48,11 @@ func (vm *VM) openLibrary() {
 			return L.Return(lua.Bool(c != nil && c.core.IsChildOf(base)))
 		},
 		"classof": func(L *lua.Thread) int { return L.Return(vm.checkObject(L, 1).class.Value()) },
-		"outerof": func(L *lua.Thread) int { return L.Return(vm.object(vm.checkLive(L, 1).header.Outer)) },
+		"outerof": func(L *lua.Thread) int {
+			h := vm.checkObject(L, 1).header
+			vm.check(vm.checkUsable(h))
+			return L.Return(vm.object(h.Outer))
+		},
 		"nameof": func(L *lua.Thread) int {
 			return L.Return(lua.String(handle.PublicObject(vm.checkObject(L, 1).header).UObject().Name()))
 		},
@@ -86,7 +95,8 @@ func (vm *VM) spawn(L *lua.Thread) int {
 		vm.check(vm.heap.CanName(outer, name, nil))
 	}
 	vm.state.Charge(costOfAllocation)
-	return L.Return(vm.object(vm.heap.Spawn(c, outer, name)))
+	vm.state.Allocate(0) // checks what earlier objects have taken
+	return L.Return(vm.makeObject(func() *core.Header { return vm.heap.Spawn(c, outer, name) }))
 }
 
 func (vm *VM) duplicate(L *lua.Thread) int {
@@ -95,10 +105,14 @@ func (vm *VM) duplicate(L *lua.Thread) int {
 	if L.ArgCount() > 1 {
 		outer = vm.optOuter(L, 2)
 	}
-	copied, err := uobject.Duplicate(handle.PublicObject(original).UObject(), vm.publicOuter(outer))
-	vm.check(err)
+	vm.state.Allocate(0)
+	copied := vm.makeObject(func() *core.Header {
+		made, err := uobject.Duplicate(handle.PublicObject(original).UObject(), vm.publicOuter(outer))
+		vm.check(err)
+		return core.HeaderOf(made)
+	})
 	vm.state.Charge(costOfAllocation * int(vm.heap.Newest()-before))
-	return L.Return(vm.object(core.HeaderOf(copied)))
+	return L.Return(copied)
 }
 
 func (vm *VM) move(L *lua.Thread) int {

@@ -4,27 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
-	"path"
-	"slices"
-	"strings"
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/text"
-	"github.com/marrow/marrow/internal/watch"
-	"github.com/marrow/marrow/internal/zipfs"
 	"github.com/marrow/marrow/script/internal/lua"
 	"github.com/marrow/marrow/script/internal/reload"
 )
-
-// A file is a script of the latest load.
-type file struct {
-	path, source string
-	module       string    // the name that require takes
-	chunk        lua.Value // nil once it has started
-	result       lua.Value // nil until it has finished
-	err          error
-}
 
 // A load is a call of Load in progress.
 type load struct {
@@ -79,7 +64,11 @@ func (vm *VM) Load(sources ...fs.FS) error {
 	if err != nil {
 		return fmt.Errorf("script: %w", err)
 	}
-	if slices.EqualFunc(files, vm.files, func(a, b *file) bool { return a.path == b.path && a.source == b.source }) {
+	libraries, err := vm.readLibraries()
+	if err != nil {
+		return err
+	}
+	if sameFiles(files, vm.files) && sameFiles(libraries, vm.libraries) {
 		return nil
 	}
 	for _, f := range files {
@@ -87,11 +76,11 @@ func (vm *VM) Load(sources ...fs.FS) error {
 			return err
 		}
 	}
-	return vm.load(files)
+	return vm.load(files, libraries)
 }
 
 // load runs the files, all or nothing.
-func (vm *VM) load(files []*file) error {
+func (vm *VM) load(files, libraries []*file) error {
 	hold := vm.heap.Hold()
 	l := &load{Reload: reload.Begin(vm.heap), newest: vm.heap.Newest()}
 	vm.loading = l
@@ -102,7 +91,7 @@ func (vm *VM) load(files []*file) error {
 		vm.chunks--
 		hold.Release()
 	}()
-	if err := vm.state.Atomically(func() error { return vm.runFiles(files) }); err != nil {
+	if err := vm.state.Atomically(func() error { return vm.runFiles(files, libraries) }); err != nil {
 		l.Rollback()
 		hold.Abandon()
 		vm.dropUnsettled()
@@ -119,43 +108,8 @@ func (vm *VM) load(files []*file) error {
 	return nil
 }
 
-func isHidden(name string) bool { return len(name) > 1 && name[0] == '.' }
-
-func isScript(name string) bool {
-	name = strings.ToLower(name)
-	return !isHidden(name) && strings.HasSuffix(name, ".lua") && !strings.HasSuffix(name, ".d.lua")
-}
-
-func readFiles(sources []fs.FS) ([]*file, error) {
-	byPath := map[string]*file{}
-	for i, source := range sources {
-		if source == nil {
-			return nil, fmt.Errorf("source %d of %d is nil", i+1, len(sources))
-		}
-		source := zipfs.Tidy(source)
-		err := watch.Walk(source, func(name string, entry fs.DirEntry, err error) error {
-			switch {
-			case name == "." && errors.Is(err, fs.ErrNotExist):
-				return text.NoFolder(text.Folder(source))
-			case err != nil:
-			case entry.IsDir() && isHidden(path.Base(name)):
-				return fs.SkipDir
-			case !entry.IsDir() && isScript(entry.Name()):
-				var data []byte
-				data, err = fs.ReadFile(source, name)
-				byPath[name] = &file{path: name, source: string(data), module: moduleName(name)}
-			}
-			return err
-		})
-		if err != nil {
-			return nil, fmt.Errorf("read source %d of %d: %w", i+1, len(sources), err)
-		}
-	}
-	return slices.SortedFunc(maps.Values(byPath), func(a, b *file) int { return strings.Compare(a.path, b.path) }), nil
-}
-
-func (vm *VM) runFiles(files []*file) error {
-	vm.replaceFiles(files)
+func (vm *VM) runFiles(files, libraries []*file) error {
+	vm.replaceFiles(files, libraries)
 	for ran := true; ran; {
 		var err error
 		if ran, err = vm.runNextFile(); err != nil {
@@ -183,15 +137,12 @@ func (vm *VM) runFiles(files []*file) error {
 }
 
 // replaceFiles keeps the old scripts' values alive, for a rollback to put back.
-func (vm *VM) replaceFiles(files []*file) {
+func (vm *VM) replaceFiles(files, libraries []*file) {
 	var kept []lua.Value
 	vm.eachRoot(func(root lua.Value, _, _ string) { kept = append(kept, root) })
-	oldFiles, oldModules := vm.files, vm.modules
-	vm.state.OnRollback(func() { vm.files, vm.modules = oldFiles, oldModules }, kept...)
-	vm.files, vm.modules = files, map[string]*file{}
-	for _, f := range slices.Backward(files) { // of two files with one module name, the first counts
-		vm.modules[f.module] = f
-	}
+	oldFiles, oldLibraries := vm.files, vm.libraries
+	vm.state.OnRollback(func() { vm.setFiles(oldFiles, oldLibraries) }, kept...)
+	vm.setFiles(files, libraries)
 }
 
 // A removal is a class that only an earlier load declared.
@@ -253,36 +204,4 @@ func (vm *VM) runNextFile() (ran bool, err error) {
 		return false, nil
 	}
 	return true, vm.runFile(f)
-}
-
-func (vm *VM) runFile(f *file) error {
-	chunk := f.chunk
-	f.chunk = lua.Nil
-	f.err = vm.protect(func(*lua.Thread) {
-		f.result = vm.state.Call(chunk, lua.String(f.module))
-		if f.result.IsNil() {
-			f.result = lua.True
-		}
-	})
-	return f.err
-}
-
-func moduleName(file string) string {
-	return strings.ReplaceAll(strings.TrimSuffix(file[:len(file)-len(".lua")], "/init"), "/", ".")
-}
-
-func (vm *VM) require(L *lua.Thread) int {
-	name := strings.ReplaceAll(L.CheckString(1), "/", ".")
-	f := vm.modules[name]
-	if f == nil {
-		vm.state.Raise("there is no module %s%s", text.Safe(name), text.Suggest(name, slices.Sorted(maps.Keys(vm.modules))))
-	}
-	if !f.chunk.IsNil() {
-		_ = vm.runFile(f) // f keeps the error
-	}
-	vm.check(f.err)
-	if f.result.IsNil() {
-		vm.state.Raise("%s is still running, so it can't be required; move what both files need to a third", text.Safe(f.path))
-	}
-	return L.Return(f.result)
 }

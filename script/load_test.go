@@ -68,7 +68,7 @@ func TestMistakesInDeclarations(t *testing.T) {
 		`{N = prop("int", 0, "-")}`:                `the flag "-"`,
 		`{Target = spawn("game.Actor")}`:           "defaults hold no objects",
 		`{N = prop("int")}).N = function() end --`: "N is a property",
-		`{}).PostLoad = function() end --`:         "PostLoad is a hook",
+		`{}).Serialize = function() end --`:        "Serialize is a hook",
 	} {
 		if source[0] == '{' {
 			source = `class("m.A", "game.Actor", ` + source + ")"
@@ -270,7 +270,7 @@ func TestLoadNamesAMissingFolder(t *testing.T) {
 }
 
 func TestABadFunctionIsReportedAtItsLine(t *testing.T) {
-	for _, name := range []string{"PostInit", "Health", "Wings", "Unlisted"} {
+	for _, name := range []string{"Serialize", "Health", "Wings", "Unlisted"} {
 		w := newWorld(t)
 		w.fails(w.vm.Load(files("local B = class('m.B', 'game.Actor', { Wings = prop('int') })\n\nfunction B:"+name+"()\n print(1)\nend")), "a.lua:3: ")
 	}

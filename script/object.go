@@ -70,7 +70,13 @@ func (o *object) String() string { return o.header.Path() }
 func (o *object) Lasts() bool { return o.header.Exists() }
 
 // Size is what the object takes from the memory limit.
-func (o *object) Size() int { return objectSize + len(o.jobs)*jobSize }
+func (o *object) Size() int {
+	size := objectSize
+	for _, j := range o.jobs {
+		size += jobSize + len(j.links)*linkSize
+	}
+	return size
+}
 
 func (o *object) member(key lua.Value, symbol lua.Symbol) *member {
 	name, ok := key.AsString()
@@ -78,8 +84,8 @@ func (o *object) member(key lua.Value, symbol lua.Symbol) *member {
 		o.class.vm.state.Raise("want a property's name, got %s", describe(key))
 	}
 	m := o.class.member(name, symbol)
-	if !o.header.IsValid() {
-		o.class.vm.state.Raise("%s: %w", text.Safe(name), o.header.CheckAlive())
+	if err := o.class.vm.checkUsable(o.header); err != nil {
+		o.class.vm.state.Raise("%s: %w", text.Safe(name), err)
 	}
 	return m
 }

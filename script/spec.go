@@ -153,11 +153,11 @@ func checkNames(chain []*class, native *core.Class, props []*core.Field) error {
 func (c *class) checkFunction(name string, native *core.Class, props []*core.Field) error {
 	isProperty := slices.ContainsFunc(props, func(f *core.Field) bool { return f.Name == name })
 	switch {
-	case core.IsHook(name):
+	case core.IsHook(name) && !isScriptHook(name):
 		return fmt.Errorf("%s is a hook, which only Go can have; let that call a function of another name", name)
 	case isProperty || name == "Super":
 		return fmt.Errorf("%s is a property of %s; give the function another name", name, c)
-	case native.Functions[name] == nil && native.HasGoMethod(name):
+	case native.Functions[name] == nil && native.HasGoMethod(name) && !isScriptHook(name):
 		return fmt.Errorf("the Go method %s can't be overridden; list it in uclass.Functions, or choose another name", name)
 	}
 	return nil

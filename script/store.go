@@ -3,6 +3,7 @@ package script
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"math"
 	"reflect"
 
@@ -81,6 +82,7 @@ type converter struct {
 	vm     *VM
 	reach  core.Reach
 	copies bool
+	copied *int // if set, counts the bytes that are copied from views
 	room   int
 }
 
@@ -219,11 +221,7 @@ func (c converter) storeView(t *core.Type, a mem.Addr, source *view, v lua.Value
 	case !(t.IsList() && source.t.IsList() || t.Kind == core.Map && source.t.Kind == core.Map):
 		return mismatch(t, v)
 	default:
-		next := proxy[lua.Iterable](v).Iterate()
-		return c.storeEntries(t, a, v, source.Len(), func(yield func(key, value lua.Value) bool) {
-			for key, value := next(); !key.IsNil() && yield(key, value); key, value = next() {
-			}
-		})
+		return c.storeEntries(t, a, v, source.Len(), entriesOf(v))
 	}
 	if !c.copies {
 		t.Set(a, from)
@@ -231,15 +229,30 @@ func (c converter) storeView(t *core.Type, a mem.Addr, source *view, v lua.Value
 	}
 	var copier core.Copier
 	err := copier.CopyAs(c.reach, t, a, from)
+	if c.copied != nil {
+		*c.copied += copier.Bytes
+	}
 	c.vm.state.Charge(copier.Bytes / bytesPerInstruction)
 	return err
+}
+
+// entriesOf iterates over a table, or over a view that pairs accepts.
+func entriesOf(v lua.Value) iter.Seq2[lua.Value, lua.Value] {
+	if t := v.AsTable(); t != nil {
+		return t.All()
+	}
+	return func(yield func(key, value lua.Value) bool) {
+		next := proxy[lua.Iterable](v).Iterate()
+		for key, value := next(); !key.IsNil() && yield(key, value); key, value = next() {
+		}
+	}
 }
 
 // bytesPerInstruction is how much copying in Go costs one instruction of the budget.
 const bytesPerInstruction = 256
 
 // storeEntries fills a list, a map or a struct from v, which has n items in a row.
-func (c converter) storeEntries(t *core.Type, a mem.Addr, v lua.Value, n int, entries func(func(key, value lua.Value) bool)) error {
+func (c converter) storeEntries(t *core.Type, a mem.Addr, v lua.Value, n int, entries iter.Seq2[lua.Value, lua.Value]) error {
 	switch {
 	case t.Kind == core.Array && n != t.Len:
 		return fmt.Errorf("want %s, got %d", text.Count(t.Len, "element"), n)

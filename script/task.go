@@ -1,39 +1,51 @@
 package script
 
 import (
-	"container/heap"
+	"cmp"
 	"errors"
 	"math"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/handle"
 	"github.com/marrow/marrow/script/internal/lua"
+	"github.com/marrow/marrow/uobject"
 )
 
-// Advance moves game time on, and wakes the tasks whose wait is over, earliest
-// first. Each wakes at most once, with a budget of its own. One that fails ends
-// and does not stop the others; the result joins their errors.
-func (vm *VM) Advance(elapsed time.Duration) error {
-	if vm.closed() {
-		return errClosed
-	}
-	if elapsed < 0 {
-		return errors.New("script: game time can't go back")
-	}
-	vm.now = vm.after(elapsed)
-	var errs []error
-	for now, last := vm.now, vm.waits; len(vm.timers) > 0 && vm.timers[0].wake <= now && vm.timers[0].order <= last; {
-		if j := vm.timers[0]; j.owner.header.Flags&core.Suspended != 0 {
-			j.stopWaiting()
-			j.sleep(0) // an undo may bring its owner back
-		} else if err := j.resume(); err != nil {
-			errs = append(errs, err)
-		}
-	}
-	return errors.Join(errs...)
+// Task describes a task that a script has started and that has not ended.
+type Task struct {
+	Owner uobject.Any
+	// Where is the file and line that it has come to, such as "quest.lua:12".
+	Where string
 }
 
-func (vm *VM) after(d time.Duration) time.Duration { return vm.now + min(d, math.MaxInt64-vm.now) }
+// Tasks lists the tasks of an object, oldest first, or for nil those of every
+// valid object. A save holds no task, so a game can put off saving, or warn,
+// while there are any. Timers are saved, and are not listed.
+func (vm *VM) Tasks(owner uobject.Any) []Task {
+	if vm.closed() {
+		return nil
+	}
+	owners := []*core.Header{core.HeaderOf(owner)}
+	if owner == nil {
+		owners = slices.Collect(vm.heap.Objects())
+	}
+	owners = slices.DeleteFunc(owners, func(h *core.Header) bool {
+		return !h.IsValid() || h.Heap != vm.heap || h.Flags&core.Scripted == 0
+	})
+	slices.SortFunc(owners, func(a, b *core.Header) int { return cmp.Compare(a.Serial, b.Serial) })
+	var tasks []Task
+	for _, h := range owners {
+		for _, j := range vm.objectOf(h).jobs {
+			if j.thread != nil && !j.ended && !j.waitsOnlyFor((*link).isSpent) {
+				tasks = append(tasks, Task{handle.PublicObject(h).UObject().Self(), strings.TrimSuffix(j.thread.Where(0), ": ")})
+			}
+		}
+	}
+	return tasks
+}
 
 // start is start(owner, fn, ...). The task runs at once, until it first waits.
 func (vm *VM) start(L *lua.Thread) int {
@@ -49,43 +61,98 @@ func (vm *VM) start(L *lua.Thread) int {
 	return L.Return(thread.Value())
 }
 
+// stop is stop(task), stop(timer) and stop(owner, name).
 func (vm *VM) stop(L *lua.Thread) int {
-	j, ok := L.Check(1, lua.TypeThread).AsThread().Owner.(*job)
-	if !ok {
-		vm.state.Raise("stop takes what start returned")
+	if o := proxy[*object](L.Arg(1)); o != nil && L.ArgCount() > 1 {
+		vm.stopTimers(o, L.CheckString(2))
+		return 0
+	}
+	var j *job
+	if thread := L.Arg(1).AsThread(); thread != nil {
+		j, _ = thread.Owner.(*job)
+	} else if timer := proxy[*timerHandle](L.Arg(1)); timer != nil {
+		j = timer.job
+	}
+	if j == nil {
+		vm.state.Raise("stop takes what start returned, or after or every, or an object and its timer's function")
 	}
 	vm.irrevocably(j.end)
 	return 0
 }
 
-// wait is wait(seconds) and wait(event).
-func (vm *VM) wait(L *lua.Thread) int {
-	j, ok := vm.state.Current().Owner.(*job)
+func (vm *VM) runningTask(L *lua.Thread) *job {
+	j, ok := L.Owner.(*job)
 	if !ok {
 		vm.state.Raise("only a task can wait; wrap the code in start(self, function() ... end)")
 	}
-	event := proxy[eventView](L.Arg(1))
-	seconds, isNumber := L.Arg(1).AsNumber()
-	if event.view != nil {
-		event.resolve() // any error comes before the yield
-	} else if L.ArgCount() > 0 && !(isNumber && seconds >= 0) {
+	return j
+}
+
+// durationOf converts seconds from 0 up.
+func durationOf(v lua.Value) (time.Duration, bool) {
+	const century = 100 * 365 * 24 * 3600
+	seconds, isNumber := v.AsNumber()
+	return time.Duration(math.Round(min(seconds, century) * 1e9)), isNumber && seconds >= 0
+}
+
+// wait is wait(), wait(seconds), wait(event) and wait(event, timeout).
+func (vm *VM) wait(L *lua.Thread) int {
+	j := vm.runningTask(L)
+	if proxy[eventView](L.Arg(1)).view != nil {
+		return j.waitForEvents(L, L.Arg(2), L.Args(1)[:1], false)
+	}
+	d, ok := durationOf(L.Arg(1))
+	if !ok && L.ArgCount() > 0 {
 		vm.state.Raise("wait takes an event, or seconds from 0 up")
 	}
 	L.CheckYield()
-	if event.view != nil {
-		event.listen(j)
-		return L.Yield(0)
-	}
-	const century = 100 * 365 * 24 * 3600
-	j.sleep(time.Duration(math.Round(min(seconds, century) * 1e9)))
+	j.sleep(d)
 	return L.Yield(0)
 }
 
-func (j *job) sleep(d time.Duration) {
-	vm := j.owner.class.vm
-	vm.waits++
-	j.wake, j.order = vm.after(d), vm.waits
-	heap.Push(&vm.timers, j)
+// waitFor is waitfor(timeout, events...).
+func (vm *VM) waitFor(L *lua.Thread) int {
+	j := vm.runningTask(L)
+	if L.ArgCount() < 2 {
+		vm.state.Raise("waitfor takes seconds or nil, and then one or more events")
+	}
+	return j.waitForEvents(L, L.Arg(1), L.Args(2), true)
+}
+
+// waitForEvents checks all before it binds anything. With numbered, the task learns which event fired.
+func (j *job) waitForEvents(L *lua.Thread, timeout lua.Value, events []lua.Value, numbered bool) int {
+	vm := j.vm()
+	d, isTimed := durationOf(timeout)
+	if !isTimed && !timeout.IsNil() {
+		vm.state.Raise("the timeout is seconds from 0 up, or nil for none")
+	}
+	for i, v := range events {
+		event := proxy[eventView](v)
+		if event.view == nil {
+			vm.state.Raise("argument %d: want an event, got %s", i+2, describe(v))
+		}
+		event.resolve()
+	}
+	L.CheckYield()
+	vm.state.Charge(len(events) - 1)
+	for i, v := range events {
+		l := proxy[eventView](v).listen(j)
+		if numbered {
+			l.number = i + 1
+		}
+	}
+	if isTimed {
+		j.sleep(d)
+	}
+	return L.Yield(0)
+}
+
+// timeOut wakes a task whose time has come. A wait for events gives nil.
+func (j *job) timeOut() error {
+	if len(j.links) > 0 {
+		return j.resume(lua.Nil)
+	}
+	return j.resume()
 }
 
 func (j *job) resume(args ...lua.Value) (err error) {
@@ -93,38 +160,12 @@ func (j *job) resume(args ...lua.Value) (err error) {
 	if j.owner.header.IsValid() {
 		_, err = j.thread.Resume(args...)
 	}
-	waiting := j.slot > 0 || j.binding != nil
+	waiting := j.slot > 0 || len(j.links) > 0
 	if err == nil && !waiting && j.thread.Status() != lua.Dead && j.owner.header.Exists() {
 		err = lua.NewError(errors.New(j.thread.Where(0) + "a task can't call coroutine.yield; use wait"))
 	}
-	if !waiting || j.value.IsNil() || !j.owner.header.Exists() {
+	if !waiting || j.ended || !j.owner.header.Exists() {
 		j.end()
 	}
 	return err
-}
-
-// timers is the tasks that wait for a time, as a heap.
-type timers []*job
-
-func (t timers) Len() int { return len(t) }
-
-func (t timers) Less(i, j int) bool {
-	return t[i].wake < t[j].wake || t[i].wake == t[j].wake && t[i].order < t[j].order
-}
-
-func (t timers) Swap(i, j int) {
-	t[i], t[j] = t[j], t[i]
-	t[i].slot, t[j].slot = i+1, j+1
-}
-
-func (t *timers) Push(j any) {
-	*t = append(*t, j.(*job))
-	j.(*job).slot = len(*t)
-}
-
-func (t *timers) Pop() any {
-	last := len(*t) - 1
-	j := (*t)[last]
-	j.slot, (*t)[last], *t = 0, nil, (*t)[:last]
-	return j
 }

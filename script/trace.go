@@ -5,7 +5,7 @@ import (
 	"github.com/marrow/marrow/script/internal/lua"
 )
 
-// tracer is the VM as the collector sees it: see [core.Scripts].
+// tracer is the VM as its heap and the collector see it: see [core.Scripts].
 type tracer struct {
 	vm      *VM
 	visitor core.Visitor // during a call
@@ -60,9 +60,12 @@ func (vm *VM) eachRoot(add func(root lua.Value, kind, name string)) {
 }
 
 func (vm *VM) eachModule(add func(root lua.Value, kind, name string)) {
-	for _, f := range vm.files {
-		add(f.result, "module ", f.module)
+	for _, files := range [...][]*file{vm.files, vm.libraries} {
+		for _, f := range files {
+			add(f.result, "module ", f.module)
+		}
 	}
+	add(vm.standardModules.Value(), "the standard library", "")
 }
 
 func (c *class) eachTable(add func(root lua.Value, kind, name string)) {
@@ -82,7 +85,7 @@ func (o *object) eachValue(add func(v lua.Value, name string)) {
 	for _, j := range o.jobs {
 		if j.thread != nil {
 			add(j.value, "task")
-		} else {
+		} else if j.isHandler() {
 			add(j.value, "handler")
 		}
 	}

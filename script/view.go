@@ -28,6 +28,7 @@ type view struct {
 	index    int
 	key, box mem.Addr // box is the value itself, or the latest copy of one that has no address
 	traced   int
+	size     int // of the Go memory that copy has made for it
 }
 
 // A step leads to a view from its parent.
@@ -85,7 +86,9 @@ func (v *view) resolve() mem.Addr {
 	case boxed:
 		return v.box
 	case ofObject:
-		v.check(v.owner.CheckAlive())
+		if !v.owner.IsValid() {
+			v.check(v.vm.checkUsable(v.owner))
+		}
 		f := v.field
 		if f.Cell > 0 {
 			f = v.owner.Class.Prop(f.Name)
@@ -176,8 +179,14 @@ func (v *view) value(a mem.Addr) lua.Value {
 // copy returns a deep copy of what is at the place.
 func (v *view) copy() lua.Value {
 	r, copied := ownReach(v.writeReach()), v.t.New()
-	v.vm.check(v.vm.storeCopy(r, v.t, copied, v.Value()))
-	return v.vm.detachAs(r, v.t, copied)
+	size := int(v.t.Size)
+	v.vm.check(converter{vm: v.vm, reach: r, copies: true, copied: &size, room: maxNesting}.store(v.t, copied, v.Value()))
+	v.vm.state.Allocate(size)
+	value := v.vm.detachAs(r, v.t, copied)
+	if own := proxy[viewer](value); own != nil {
+		own.base().size = size
+	}
+	return value
 }
 
 // Hold makes a multiple assignment to places swap their values.
@@ -284,7 +293,7 @@ func (v *view) Equal(host lua.Host) bool {
 const viewSize = 112
 
 // Size is what the view takes from the memory limit.
-func (v *view) Size() int { return viewSize }
+func (v *view) Size() int { return viewSize + v.size }
 
 // A structView also serves for a value that Lua can only hand back to Go.
 type structView struct{ *view }

@@ -4,11 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"log"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"os"
-	"time"
 
 	"github.com/marrow/marrow/internal/call"
 	"github.com/marrow/marrow/internal/core"
@@ -22,6 +23,9 @@ import (
 // ErrBudget is wrapped by the error of a call that ran past its [Budget].
 var ErrBudget = lua.ErrBudget
 
+// ErrMemory is wrapped by the error of a call that ran past the [MemoryLimit].
+var ErrMemory = lua.ErrMemory
+
 var errClosed = errors.New("script: the VM or its heap is closed")
 
 // VM is a heap's Lua world. It belongs to the heap's goroutine.
@@ -31,9 +35,10 @@ type VM struct {
 	state   *lua.State
 	onError func(error)
 
-	eventMethods *lua.Table
-	natives      map[*call.Function]lua.Value
-	globalTypes  map[string]*core.Type // of what Set was given, for annotations
+	eventMethods, standardModules *lua.Table
+	doNothing                     lua.Value
+	natives                       map[*call.Function]lua.Value
+	globalTypes                   map[string]*core.Type // of what Set was given, for annotations
 
 	goClasses map[*core.Class]*class
 	declared  map[string]*class        // by scripts
@@ -42,14 +47,17 @@ type VM struct {
 	mayRetry  bool                     // settle will try again after an error, which nobody will see
 	chunks    int                      // calls of Run and Load in progress
 
-	files   []*file // by path
-	modules map[string]*file
-	loading *load
-	loads   int
+	files, libraries []*file // by path
+	librarySources   []fs.FS
+	modules          map[string]*file
+	loading          *load
+	loads            int
 
-	now    time.Duration
-	timers timers
-	waits  uint64
+	schedule schedule
+	waits    uint64
+
+	dying     *core.Header // whose BeginDestroy is running
+	initError *error       // where the error of a PostInit goes, while a script makes an object
 
 	tracer tracer
 	traces int // rises with each trace and each walk
@@ -60,13 +68,34 @@ type Option struct{ apply func(*settings) }
 
 type settings struct {
 	lua.Config
-	onError func(error)
+	onError   func(error)
+	libraries []fs.FS
 }
 
 // Budget sets how many Lua instructions one call from Go may run, with all that
 // it calls. The default is ten million.
 func Budget(instructions int64) Option {
 	return Option{func(s *settings) { s.Budget = instructions }}
+}
+
+// MemoryLimit caps what scripts can keep in Lua: tables, strings, closures,
+// coroutines and compiled code. An allocation past it is an error that matches
+// [ErrMemory], and the VM goes on working. Garbage does not count, and the limit
+// may be passed by a sixteenth before that is noticed. The default is no limit.
+//
+// The memory of objects and their properties is Go's, and is not capped.
+func MemoryLimit(bytes int64) Option {
+	if bytes <= 0 {
+		bytes = -1 // so that New refuses it
+	}
+	return Option{func(s *settings) { s.MemoryLimit = min(bytes, math.MaxInt64/2) }}
+}
+
+// Libraries adds a folder of modules that run only when a script requires them.
+// [New] reads the files, and each [VM.Load] reads them again. A script hides a
+// library of the same name, and a later folder replaces an earlier one's files.
+func Libraries(folder fs.FS) Option {
+	return Option{func(s *settings) { s.libraries = append(s.libraries, folder) }}
 }
 
 // Output sets where print writes. The default is standard output.
@@ -79,18 +108,18 @@ func Random(source rand.Source) Option { return Option{func(s *settings) { s.Ran
 
 // OnError sets what is done with an error that no caller can return: that of a
 // Lua override, called through uobject.Virtual, of a function with no error
-// result. The default is log.Print.
+// result, or that of a PostInit when Go makes the object. The default is log.Print.
 func OnError(report func(error)) Option { return Option{func(s *settings) { s.onError = report }} }
 
 // New gives the heap a VM. A heap has one at a time.
 func New(heap *uobject.Heap, opts ...Option) (*VM, error) {
-	s := settings{lua.Config{Budget: 10_000_000, Output: os.Stdout}, func(err error) { log.Print(err) }}
+	s := settings{Config: lua.Config{Budget: 10_000_000, Output: os.Stdout}, onError: func(err error) { log.Print(err) }}
 	for _, opt := range opts {
 		if opt.apply != nil {
 			opt.apply(&s)
 		}
 	}
-	vm := &VM{heap: handle.Heap(heap), onError: s.onError, natives: map[*call.Function]lua.Value{},
+	vm := &VM{heap: handle.Heap(heap), onError: s.onError, librarySources: s.libraries, natives: map[*call.Function]lua.Value{},
 		globalTypes: map[string]*core.Type{}, goClasses: map[*core.Class]*class{}, declared: map[string]*class{}}
 	var err error
 	switch {
@@ -100,16 +129,24 @@ func New(heap *uobject.Heap, opts ...Option) (*VM, error) {
 		err = errors.New("the heap has a VM already; close that one first")
 	case s.Budget <= 0:
 		err = errors.New("the budget must be above 0")
+	case s.MemoryLimit < 0:
+		err = errors.New("the memory limit must be above 0")
 	case s.Output == nil || s.onError == nil:
 		err = errors.New("an option was given nil")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("script: %w", err)
 	}
+	libraries, err := vm.readLibraries()
+	if err != nil {
+		return nil, err
+	}
+	vm.setFiles(nil, libraries)
 	s.Roots = vm.eachKept
 	vm.state, vm.tracer.vm = lua.New(s.Config), vm
 	vm.openLibrary()
 	vm.heap.Scripts = &vm.tracer
+	vm.scheduleTimers()
 	return vm, nil
 }
 
@@ -200,6 +237,7 @@ func (vm *VM) Call(function string, args ...any) ([]any, error) {
 
 // Close ends all coroutines and handlers, and lets go of all that Lua held.
 // Script classes keep their properties and objects, but lose their functions.
+// Timers stay with their objects, for the next VM.
 // It fails only if a script is running.
 func (vm *VM) Close() error {
 	if vm.state == nil {
@@ -210,12 +248,15 @@ func (vm *VM) Close() error {
 	}
 	for h := range vm.heap.Unfreed {
 		if h.Flags&core.Scripted != 0 {
+			for _, j := range vm.objectOf(h).jobs {
+				j.timer = nil // it stays with its object
+			}
 			vm.tracer.Release(h)
 			h.Flags, h.Extra.Script = h.Flags&^core.Scripted, nil
 		}
 	}
 	for _, c := range vm.heap.DynamicClasses() {
-		c.Functions, c.Script = maps.Clone(c.Super.Functions), nil
+		c.Functions, c.Hooks, c.Script = maps.Clone(c.Super.Functions), c.Super.Hooks, nil
 	}
 	*vm = VM{heap: vm.heap, onError: vm.onError}
 	vm.heap.Scripts = nil

@@ -107,6 +107,9 @@ func fillCopy(copier *core.Copier, copied, original *core.Header) error {
 			}
 		}
 	}
+	if original.HasHadTimers() && copied.IsValid() {
+		copied.SetTimers(original.SavedTimers())
+	}
 	if original.Extra != nil && original.Extra.Unresolved != nil {
 		copied.NeedExtra().Unresolved = slices.Clone(original.Extra.Unresolved)
 	}

@@ -52,7 +52,7 @@ func slot(types []*core.Type, values []mem.Addr, i int) (shape, mem.Addr) {
 
 type invoker = func(*core.Header) error
 
-// directInvoker returns nil for a signature that has no direct way.
+// directInvoker serves machines that pass arguments on the stack. It returns nil for a signature that has no direct way.
 func (frame *Frame) directInvoker(fn reflect.Value, method bool) invoker {
 	if !method || frame.Fails || len(frame.In) > 4 || len(frame.Out) > 1 {
 		return nil

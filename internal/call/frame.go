@@ -69,9 +69,15 @@ func (s *Signature) NewFrame() *Frame {
 }
 
 // Invoker returns a way to call fn with the frame. With method, fn takes the
-// object first.
+// object first. It may move the frame's arguments and results.
 func (frame *Frame) Invoker(fn reflect.Value, method bool) func(*core.Header) error {
-	if direct := frame.directInvoker(fn, method); direct != nil {
+	var direct invoker
+	if passesInRegisters {
+		direct = frame.registerInvoker(fn, method)
+	} else {
+		direct = frame.directInvoker(fn, method)
+	}
+	if direct != nil {
 		return direct
 	}
 	return func(h *core.Header) error { return frame.call(fn, h) }

@@ -99,6 +99,9 @@ func (r *hookReader) run() {
 	if r.target != nil {
 		(&Archive{versions: d.stamp(), types: d.load.types, reader: r, loading: true}).run(d.config, r.target)
 	}
+	if r.class != nil && r.holder.IsValid() {
+		r.timers()
+	}
 	if r.class != nil && r.holder.Class.Placeholder != nil {
 		r.carry()
 		return

@@ -177,7 +177,7 @@ func (d *decoder) postLoad(i int) {
 		return
 	}
 	d.holder = h
-	if err := h.Self().(interface{ PostLoad() error }).PostLoad(); err != nil {
+	if err := h.RunPostLoad(); err != nil {
 		wire.Fail(fmt.Errorf("PostLoad: %w", err))
 	}
 }

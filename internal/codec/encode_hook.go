@@ -24,6 +24,7 @@ func (w *hookWriter) object(h *core.Header) {
 	if h.Class.Hooks&core.Serialize != 0 {
 		w.call(h.Self())
 	}
+	w.timers(h)
 	for _, entry := range named {
 		if !w.names[entry.Name] {
 			entry.Value = w.e.relinkCarried(carriedBy(h), entry.Value)

@@ -81,7 +81,7 @@ func (e *encoder) appendObject(b []byte, h *core.Header, c *classCodec) []byte {
 	b, at := wire.BeginRecord(b)
 	part := len(e.parts)
 	b, pairs := e.appendProps(b, h, c)
-	if h.Class.Hooks&core.Serialize != 0 || h.Class.Placeholder != nil {
+	if h.Class.Hooks&core.Serialize != 0 || h.Class.Placeholder != nil || h.HasHadTimers() {
 		w := &hookWriter{e: e, out: b, pairs: pairs}
 		w.object(h)
 		e.cost += hookCost

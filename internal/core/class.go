@@ -40,7 +40,7 @@ type Class struct {
 	Type      *Type    // its Go struct: for a dynamic class, its nearest Go ancestor's
 	Props     []*Field // inherited first
 	Cells     []*Field // the fields that live outside the struct, by cell number
-	Hooks     Hooks
+	Hooks     Hooks    // in Go or in a script
 	Functions map[string]Function
 
 	Heap        *Heap // set for a dynamic class: a script class or a placeholder

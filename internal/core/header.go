@@ -43,6 +43,7 @@ type Extra struct {
 	Name       string
 	Cells      []mem.Addr // see Class.Cells
 	Unresolved []string   // paths that a load had to make nil
+	timers     *[]*Timer  // nil if it has never had one
 	Script     any        // the VM's own
 	Origin     Origin
 

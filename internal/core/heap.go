@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"time"
 
 	"github.com/marrow/marrow/internal/mem"
 )
@@ -27,7 +28,8 @@ type Heap struct {
 	count   int    // objects not yet freed
 	newest  uint64 // the last serial given out
 	closed  bool
-	scratch bool // see NewScratchHeap
+	now     time.Duration // game time, which a VM advances
+	scratch bool          // see NewScratchHeap
 
 	names map[nameKey]*Header
 	roots map[*Header]int
@@ -168,7 +170,10 @@ func (heap *Heap) postInit(h *Header) {
 		defer hold.Release()
 		hold.made = append(hold.made, h)
 	}
-	h.Self().(interface{ PostInit() }).PostInit()
+	if h.hasGoHook(PostInit) {
+		h.Self().(interface{ PostInit() }).PostInit()
+	}
+	_ = h.runScriptHook(PostInit) // always nil
 }
 
 func (heap *Heap) newSlot() uint32 {

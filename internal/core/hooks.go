@@ -2,6 +2,7 @@ package core
 
 import (
 	"fmt"
+	"math/bits"
 	"reflect"
 	"slices"
 	"strings"
@@ -54,8 +55,41 @@ var (
 )
 
 // IsHook reports whether the runtime calls Go methods of that name by itself.
-func IsHook(name string) bool {
-	return slices.ContainsFunc(HookMethods, func(m Method) bool { return m.Name == name })
+func IsHook(name string) bool { return HookNamed(name) != 0 }
+
+// ScriptHooks are those that a script's class can have too. Go's runs first.
+const ScriptHooks = PostInit | PostLoad | BeginDestroy
+
+// HookNamed returns the hook of that name, or 0.
+func HookNamed(name string) Hooks {
+	if i := slices.IndexFunc(HookMethods, func(m Method) bool { return m.Name == name }); i >= 0 {
+		return 1 << i
+	}
+	return 0
+}
+
+// Name returns the name of a single hook.
+func (hook Hooks) Name() string { return HookMethods[bits.TrailingZeros8(uint8(hook))].Name }
+
+func (h *Header) hasGoHook(hook Hooks) bool {
+	return h.Class.Heap == nil || h.Class.Native().Hooks&hook != 0
+}
+
+func (h *Header) runScriptHook(hook Hooks) error {
+	if h.Class.Heap == nil || h.Heap == nil || h.Heap.Scripts == nil {
+		return nil
+	}
+	return h.Heap.Scripts.RunHook(h, hook)
+}
+
+// RunPostLoad runs the PostLoad of an object whose class has one.
+func (h *Header) RunPostLoad() error {
+	if h.hasGoHook(PostLoad) {
+		if err := h.Self().(interface{ PostLoad() error }).PostLoad(); err != nil {
+			return err
+		}
+	}
+	return h.runScriptHook(PostLoad)
 }
 
 // classHooks finds the hooks of a class's struct, and any that would misfire.

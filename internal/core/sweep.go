@@ -206,7 +206,12 @@ func (heap *Heap) callHook(h *Header, hook Hooks) (ready bool) {
 	}()
 	switch hook {
 	case BeginDestroy:
-		h.Self().(interface{ BeginDestroy() }).BeginDestroy()
+		if h.hasGoHook(BeginDestroy) {
+			h.Self().(interface{ BeginDestroy() }).BeginDestroy()
+		}
+		if err := h.runScriptHook(BeginDestroy); err != nil {
+			heap.Report(fmt.Errorf("BeginDestroy of %s: %w", h.Path(), err))
+		}
 	case ReadyForFinishDestroy:
 		name = "ReadyForFinishDestroy"
 		return h.Self().(interface{ ReadyForFinishDestroy() bool }).ReadyForFinishDestroy()

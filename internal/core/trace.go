@@ -166,6 +166,10 @@ type Scripts interface {
 	HasWeakTables() bool
 	// EndTrace ends the mark. If that was complete, what it did not reach leaves weak tables.
 	EndTrace(complete bool)
+	// Schedule starts a timer that an object got from a file or from its original.
+	Schedule(*Header, *Timer)
+	// RunHook runs one of the class's ScriptHooks. It reports PostInit's error itself.
+	RunHook(*Header, Hooks) error
 	// Release drops what the VM keeps for a Scripted object that is being freed.
 	Release(*Header)
 }

@@ -41,7 +41,7 @@ function Goblin:Late() return "late" end
 print(c:Late()) --> late
 Goblin.Health = 3 --! only functions can be added
 function Goblin:Rage() end --! Rage is a property
-function Goblin:PostInit() end --! PostInit is a hook
+function Goblin:Serialize() end --! Serialize is a hook
 function Goblin:Unlisted() end --! list it in uclass.Functions
 Goblin.Super.Tick = print --! game.Pawn is no script class
 class("game.Pawn", "game.Actor") --! is a Go class

@@ -1,0 +1,58 @@
+package script
+
+import (
+	"cmp"
+
+	"github.com/marrow/marrow/internal/call"
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/script/internal/lua"
+)
+
+// A hook in Lua is a function of its class like any other, which sets its bit in
+// the class's Hooks. The heap runs Go's hook, and then calls RunHook.
+
+func isScriptHook(name string) bool { return core.HookNamed(name)&core.ScriptHooks != 0 }
+
+func (t *tracer) RunHook(h *core.Header, hook core.Hooks) error {
+	vm, f := t.vm, call.Find(h.Class, hook.Name())
+	if f == nil || f.Override == nil || vm.closed() || hook != core.BeginDestroy && !h.IsValid() {
+		return nil
+	}
+	if hook == core.BeginDestroy {
+		vm.dying = h
+		defer func() { vm.dying = nil }()
+	}
+	err := vm.protect(func(*lua.Thread) { vm.state.Call(f.Override.(*override).fn, vm.objectOf(h).Value()) })
+	if err == nil || hook != core.PostInit {
+		return err
+	}
+	if vm.initError != nil {
+		*vm.initError = cmp.Or(*vm.initError, err)
+	} else {
+		vm.onError(err)
+	}
+	return nil
+}
+
+// makeObject runs work that makes an object, and raises the first error of a
+// PostInit meanwhile. Then the object is destroyed, since the script never gets it.
+func (vm *VM) makeObject(work func() *core.Header) lua.Value {
+	var failure error
+	outer := vm.initError
+	vm.initError = &failure
+	defer func() { vm.initError = outer }()
+	h := work()
+	if failure != nil {
+		h.Destroy()
+		vm.check(failure)
+	}
+	return vm.object(h)
+}
+
+// checkUsable is CheckAlive, but lets an object's BeginDestroy use it.
+func (vm *VM) checkUsable(h *core.Header) error {
+	if h == vm.dying {
+		return nil
+	}
+	return h.CheckAlive()
+}
