@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/marrow/marrow/editor/undo"
+	"github.com/marrow/marrow/prefab"
 	"github.com/marrow/marrow/serialize"
 	"github.com/marrow/marrow/uobject"
 )
@@ -244,16 +245,26 @@ func (w *world) save() {
 	w.note("save", r.unit.Name())
 	var data bytes.Buffer
 	w.ok(serialize.Save(&data, r.unit))
-	w.files = append(w.files, file{data.Bytes(), r.clone()})
+	w.files = append(w.files, file{data: data.Bytes(), root: r.clone()})
+}
+
+func (w *world) open(f file) (unit *Unit, err error) {
+	if f.prefab != "" {
+		w.note("instance", refuseLoad)
+		unit, _, err = prefab.New[Unit](w.heap, f.prefab, "")
+	} else {
+		w.note("load", len(f.data), refuseLoad)
+		unit, _, err = serialize.Load[Unit](bytes.NewReader(f.data), w.heap)
+	}
+	return unit, err
 }
 
 func (w *world) load() {
 	f, refused, first := pick(w, w.files), w.rng.IntN(4) == 0, len(w.records)
-	w.note("load", len(f.data), refused)
 	var unit *Unit
 	var err error
 	refuseLoad = refused
-	w.withHooks(w.act, func() { unit, _, err = serialize.Load[Unit](bytes.NewReader(f.data), w.heap) })
+	w.withHooks(w.act, func() { unit, err = w.open(f) })
 	refuseLoad = false
 	if refused != (err != nil) {
 		w.Fatalf("the load returned %v", err)

@@ -104,12 +104,14 @@ func scripts(rng *rand.Rand, version int, end fate) fstest.MapFS {
 	return fstest.MapFS{"hero.lua": {Data: []byte(hero)}, "knight.lua": {Data: []byte(knight)}}
 }
 
-// ghostScript makes a class that the heap under test never has.
-const ghostScript = `
+// contentScript makes an object of a class that the heap under test never has, and a hero.
+const contentScript = `
 	class("mod.Hero", "model.Unit", {Gold = prop("int"), Friend = prop("model.Unit")})
 	local Ghost = class("gone.Ghost", "mod.Hero", {Chill = prop("int"), Haunts = prop("model.Unit")})
 	function Ghost:Wail() end
 	local ghost = spawn(Ghost)
 	ghost.Gold, ghost.Chill, ghost.Haunts, ghost.Friend = 13, 5, spawn("model.Unit"), spawn("model.Unit")
 	ghost.Rung:Bind(ghost, "Wail")
-	holder.Slots[1] = ghost`
+	local hero = spawn("mod.Hero")
+	hero.Gold, hero.Friend = 13, spawn("model.Unit", hero)
+	holder.Slots[1], holder.Slots[2] = ghost, hero`

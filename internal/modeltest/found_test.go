@@ -10,7 +10,7 @@ import (
 )
 
 func TestAPlaceholderDoesNotOutlastTheFailedReloadThatMadeIt(t *testing.T) {
-	w := newWorld(t, 0, ghostFile(t))
+	w := newWorld(t, 0, newContent(t))
 	load := func() *Unit {
 		ghost, _, err := serialize.Load[Unit](bytes.NewReader(w.files[0].data), w.heap)
 		w.ok(err)

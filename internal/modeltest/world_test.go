@@ -6,9 +6,12 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/marrow/marrow/asset"
 	"github.com/marrow/marrow/editor/undo"
 	"github.com/marrow/marrow/gc"
 	"github.com/marrow/marrow/script"
@@ -36,17 +39,24 @@ type world struct {
 	happened      map[string]int // how often each kind of thing has happened
 }
 
-// A file is a save, and what it should load as.
+// A file is a save or a prefab, and what it should load as.
 type file struct {
-	data []byte
-	root *record
+	data   []byte
+	prefab string
+	root   *record
+}
+
+// content is what every world starts with: a folder of assets, and files to load.
+type content struct {
+	dir   string
+	files []file
 }
 
 func TestFeaturesTogetherAgreeWithAModel(t *testing.T) {
-	ghost, happened, passed := ghostFile(t), map[string]int{}, 0
+	content, happened, passed := newContent(t), map[string]int{}, 0
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
-			w := newWorld(t, seed, ghost)
+			w := newWorld(t, seed, content)
 			for range 150 {
 				w.act()
 				w.check()
@@ -59,39 +69,44 @@ func TestFeaturesTogetherAgreeWithAModel(t *testing.T) {
 		})
 	}
 	t.Log(happened)
-	for _, what := range []string{"step", "delete", "undo", "redo", "collect", "reloaded", "not reloaded", "load"} {
+	for _, what := range []string{"step", "delete", "undo", "redo", "collect", "reloaded", "not reloaded", "load", "instance"} {
 		if passed >= 20 && (happened[what] == 0 || happened[what+" in a hook"] == 0) {
 			t.Errorf("%q never happened, or never in a hook", what)
 		}
 	}
 }
 
-func ghostFile(t *testing.T) file {
-	heap := uobject.NewHeap()
-	vm, err := script.New(heap)
-	if err != nil {
-		t.Fatal(err)
-	}
+// newContent makes, in a heap of its own, the save of a ghost and a prefab with a part.
+func newContent(t *testing.T) content {
+	w := &world{T: t, heap: uobject.NewHeap()}
+	dir, holder := t.TempDir(), uobject.New[Unit](w.heap)
+	vm, vmErr := script.New(w.heap)
+	store, storeErr := asset.OpenDir(w.heap, dir)
+	w.ok(vmErr, storeErr)
 	var data bytes.Buffer
-	holder := uobject.New[Unit](heap)
-	if err := errors.Join(vm.Set("holder", holder), vm.Run("ghost", ghostScript), serialize.Save(&data, holder.Slots[0])); err != nil {
-		t.Fatal(err)
-	}
-	ghost := newRecord(nil, true)
-	ghost.numbers["Gold"], ghost.references["Friend"] = 13, newRecord(nil, false)
-	return file{data.Bytes(), ghost}
+	w.ok(vm.Set("holder", holder), vm.Run("content", contentScript))
+	w.ok(serialize.Save(&data, holder.Slots[0]), store.Adopt(holder.Slots[1], "/Hero"), store.Save(holder.Slots[1]))
+
+	hero := newRecord(nil, true) // the ghost and the prefab agree in all that the model follows
+	hero.numbers["Gold"], hero.references["Friend"] = 13, newRecord(nil, false)
+	return content{dir, []file{{data: data.Bytes(), root: hero}, {prefab: "/Hero", root: hero}}}
 }
 
-func newWorld(t *testing.T, seed uint64, ghost file) *world {
+func newWorld(t *testing.T, seed uint64, content content) *world {
 	heap := uobject.NewHeap()
-	w := &world{T: t, rng: rand.New(rand.NewPCG(seed, 10)), heap: heap, files: []file{ghost}, happened: map[string]int{}}
+	w := &world{T: t, rng: rand.New(rand.NewPCG(seed, 10)), heap: heap, files: slices.Clone(content.files), happened: map[string]int{}}
 	w.last = 100 // above the numbers in files, so that every edit is a change
 	w.history = undo.New(heap, historyLimit)
-	w.collector = gc.New(heap, gc.Pace(0, 1), gc.OnError(func(err error) { t.Error(err) }))
+	options := []gc.Option{gc.Pace(0, 1), gc.OnError(func(err error) { t.Error(err) })}
+	if seed%2 == 1 {
+		options = append(options, gc.Incremental())
+	}
+	w.collector = gc.New(heap, options...)
 	w.root = newRecord(uobject.New[Unit](heap), false)
 	w.records = []*record{w.root}
 	heap.AddRoot(w.root.unit)
-	var err error
+	_, err := asset.OpenFS(heap, os.DirFS(content.dir))
+	w.ok(err)
 	w.vm, err = script.New(heap)
 	w.ok(err)
 	w.ok(w.vm.Set("root", w.root.unit), w.vm.Set("hook", func() { onHook() }), w.vm.Load(scripts(w.rng, 0, succeeds)))
