@@ -80,6 +80,10 @@ func (m *marker) warm(objects []uintptr) (flags core.Flags) {
 // and the elements of slices, are gathered to be sifted together.
 func (m *marker) scanRun(run []uintptr, p *classPlan, pointers *batch) {
 	for _, offset := range p.pointers {
+		if m.overFrames && offset == core.OuterOffset() {
+			m.gatherOuters(run, pointers)
+			continue
+		}
 		if len(run) >= minRun {
 			m.sift(run, offset)
 			continue
@@ -101,6 +105,17 @@ func (m *marker) scanRun(run []uintptr, p *classPlan, pointers *batch) {
 			for i := range uintptr(list.Len) {
 				pointers.add(list.Data.Number() + i*mem.PointerSize)
 			}
+		}
+	}
+}
+
+// gatherOuters leaves out the objects that were destroyed during the mark. Their
+// outers may be dead too, and must not be cleared, since freeing needs them.
+func (m *marker) gatherOuters(run []uintptr, pointers *batch) {
+	for _, address := range run {
+		if h := objectAt(address); h.Outer != nil && h.Exists() {
+			m.makeRoom(pointers)
+			pointers.add(address + core.OuterOffset())
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/marrow/marrow/gc"
 	"github.com/marrow/marrow/serialize"
 	"github.com/marrow/marrow/uobject"
 )
@@ -25,5 +26,29 @@ func TestAPlaceholderDoesNotOutlastTheFailedReloadThatMadeIt(t *testing.T) {
 	}
 	if gold, err := uobject.Get(load(), "Gold"); gold != 13 {
 		t.Errorf("Gold is %v, want 13; %v", gold, err)
+	}
+}
+
+func TestAMarkOverFramesLeavesTheDeadTheirOuters(t *testing.T) {
+	for steps := range 12 {
+		heap := uobject.NewHeap()
+		root, inner := uobject.New[Unit](heap), uobject.New[Unit](heap)
+		root.Slots[0] = inner
+		heap.AddRoot(root)
+		collector := gc.New(heap, gc.Incremental())
+		for range steps {
+			collector.Step(0)
+		}
+		outer := uobject.New[Unit](heap) // which the mark does not know
+		if err := uobject.Move(inner, outer, ""); err != nil {
+			t.Fatal(err)
+		}
+		uobject.Destroy(outer)
+		for range 12 {
+			collector.Step(0)
+			if err := gc.Check(heap); err != nil {
+				t.Fatalf("made after %d steps: %v", steps, err)
+			}
+		}
 	}
 }
