@@ -7,7 +7,7 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/mem"
-	"github.com/marrow/marrow/internal/prop"
+	"github.com/marrow/marrow/internal/record"
 	"github.com/marrow/marrow/internal/text"
 )
 
@@ -16,7 +16,7 @@ import (
 // values refer to.
 type State struct {
 	object  *Object
-	records []*prop.Record
+	records []*record.Record
 }
 
 // StateOf copies the named properties of a valid object, or with no names all
@@ -40,12 +40,12 @@ func StateOf(obj Any, properties ...string) (*State, error) {
 		if slices.Contains(properties[:i], path) {
 			continue
 		}
-		record, err := prop.NewRecord(h, path)
+		r, err := record.New(h, path)
 		if err != nil {
 			return nil, fmt.Errorf("uobject: StateOf %s: %s: %w", h.Path(), text.Short(path), err)
 		}
-		if record != nil {
-			s.records = append(s.records, record)
+		if r != nil {
+			s.records = append(s.records, r)
 		}
 	}
 	return s, nil
@@ -62,7 +62,7 @@ func (s *State) KeepChanged() bool {
 	}
 	h.Class.Pin()
 	defer h.Class.Unpin()
-	s.records = slices.DeleteFunc(s.records, func(r *prop.Record) bool { return !r.KeepChanged(h) })
+	s.records = slices.DeleteFunc(s.records, func(r *record.Record) bool { return !r.KeepChanged(h) })
 	return len(s.records) > 0
 }
 

@@ -40,6 +40,16 @@ func (f *Field) Reach() Reach {
 	return ReachSaved.Field(nil, f)
 }
 
+// IsConcurrent reports whether other goroutines may be writing to f, so that no copy is kept of it and none compared.
+func (f *Field) IsConcurrent() bool {
+	return f.Flags&Untraced != 0 || f.isSharedInPlace() || f.Type.Go.PkgPath() == "sync/atomic"
+}
+
+// isSharedInPlace reports whether others may use the field's own memory, through its address.
+func (f *Field) isSharedInPlace() bool {
+	return f.Flags&Shared != 0 && (f.Type.Kind == Struct || f.Type.Kind == Array)
+}
+
 // Of returns the reach inside a t that lies in a place of reach r.
 func (r Reach) Of(t *Type) Reach {
 	if r == ReachSaved && t.Marshaled() {

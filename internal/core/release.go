@@ -66,7 +66,7 @@ func appendLeads(leads []lead, t *Type, offset uintptr) []lead {
 		leads = append(leads, lead{offset: offset, t: t, each: appendLeads(nil, t.Elem, 0)})
 	case t.Kind == Struct && (t.IsClass || !t.IsForeign()): // half a foreign struct would be no valid value
 		for _, f := range t.Fields {
-			if f.Flags&Shared == 0 || f.Type.Kind != Struct { // others may still use a shared struct through its address
+			if !f.isSharedInPlace() {
 				leads = appendLeads(leads, f.Type, offset+f.Offset)
 			}
 		}

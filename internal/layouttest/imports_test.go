@@ -19,7 +19,7 @@ var layers = [][]string{
 	{"internal/mem", "internal/text", "internal/textfile", "internal/align"},
 	{"internal/core", "versioning", "internal/atomicfile", "internal/ini", "internal/watch", "internal/zipfs"},
 	{"internal/prop", "internal/redirect", "internal/wire"},
-	{"internal/call", "internal/yamltree", "internal/override"},
+	{"internal/call", "internal/record", "internal/yamltree", "internal/override"},
 	{"uclass"},
 	{"uobject"},
 	{"internal/handle"},

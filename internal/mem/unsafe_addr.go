@@ -1,6 +1,7 @@
 package mem
 
 import (
+	"bytes"
 	"reflect"
 	"sync/atomic"
 	"unsafe"
@@ -55,6 +56,11 @@ func (a Addr) AtomicClear(old Addr) bool {
 
 // Bytes views n bytes at a. Memory that holds pointers must not be written through it.
 func (a Addr) Bytes(n int) []byte { return unsafe.Slice((*byte)(a.p), n) }
+
+// SameBytes reports whether the size bytes at a and at b are equal.
+func SameBytes(a, b Addr, size uintptr) bool {
+	return bytes.Equal(a.Bytes(int(size)), b.Bytes(int(size)))
+}
 
 // IsSealed reports whether the word at a is the complement of a, which is how an object begins.
 func (a Addr) IsSealed() bool { return a.p != nil && *(*uintptr)(a.p) == ^uintptr(a.p) }

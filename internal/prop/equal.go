@@ -2,7 +2,6 @@ package prop
 
 import (
 	"bytes"
-	"reflect"
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
@@ -16,15 +15,15 @@ type Comparer struct {
 	// Fields, if set, chooses the fields of structs that count, in place of those
 	// that load. In a struct with a Serialize hook all count, since it may save any.
 	Fields func(*core.Field) bool
-
-	closures bool // an event differs if the second lacks a closure of the first
+	// Closures makes two events differ if the second lacks a closure of the first.
+	Closures bool
 }
+
+// Properties compares the transient properties of structs too.
+var Properties = Comparer{Fields: func(f *core.Field) bool { return f.Flags&core.Hidden == 0 && !f.IsConcurrent() }}
 
 // Equal reports whether the saved values at a and b would load alike.
 func Equal(t *core.Type, a, b mem.Addr) bool { return Comparer{}.Equal(core.ReachSaved, t, a, b) }
-
-// Identical is [Equal] with the transient properties of structs too.
-func Identical(t *core.Type, a, b mem.Addr) bool { return properties.Equal(core.ReachSaved, t, a, b) }
 
 // Equal reports whether the two values of type t and reach r are equal. It takes
 // linear time, whatever cycles and shared pointers they have.
@@ -40,7 +39,8 @@ func (c Comparer) Equal(r core.Reach, t *core.Type, a, b mem.Addr) bool {
 	return equal
 }
 
-func (c Comparer) counts(holder *core.Type, f *core.Field) bool {
+// Counts reports whether the field f of a struct is compared.
+func (c Comparer) Counts(holder *core.Type, f *core.Field) bool {
 	switch {
 	case f.Name == "_" || f.Type.Go.PkgPath() == "sync": // whether a lock is held is no part of a value
 		return false
@@ -79,16 +79,12 @@ type container struct {
 	n  int
 }
 
-func sameBytes(a, b mem.Addr, size uintptr) bool {
-	return bytes.Equal(a.Bytes(int(size)), b.Bytes(int(size)))
-}
-
 func (e *equality) value(r core.Reach, t *core.Type, a, b mem.Addr) bool {
 	if r == core.ReachShared && t.Kind != core.String {
-		return sameBytes(a, b, t.Size)
+		return mem.SameBytes(a, b, t.Size)
 	}
 	if t.Marshaled() {
-		return sameBytes(a, b, t.Size) || marshalAlike(t, a, b)
+		return mem.SameBytes(a, b, t.Size) || marshalAlike(t, a, b)
 	}
 	r = r.Of(t)
 	switch t.Kind {
@@ -107,7 +103,7 @@ func (e *equality) value(r core.Reach, t *core.Type, a, b mem.Addr) bool {
 	case core.Pointer, core.Slice, core.Map, core.Interface:
 		return e.enter(r, t, a, b)
 	}
-	return sameBytes(a, b, t.Size)
+	return mem.SameBytes(a, b, t.Size)
 }
 
 func marshalAlike(t *core.Type, a, b mem.Addr) bool {
@@ -120,7 +116,7 @@ func (e *equality) events(a, b *core.Event) bool {
 	isLost := func(binding *core.Binding) bool {
 		return binding.Function == "" && binding.IsBound() && !b.Has(binding)
 	}
-	if e.closures && slices.ContainsFunc(a.Bindings, isLost) {
+	if e.Closures && slices.ContainsFunc(a.Bindings, isLost) {
 		return false
 	}
 	return slices.Equal(a.Named(), b.Named())
@@ -128,7 +124,7 @@ func (e *equality) events(a, b *core.Event) bool {
 
 func (e *equality) fields(r core.Reach, t *core.Type, a, b mem.Addr) bool {
 	for _, f := range t.Fields {
-		if e.counts(t, f) && !e.value(r.Field(t, f), f.Type, a.Add(f.Offset), b.Add(f.Offset)) {
+		if e.Counts(t, f) && !e.value(r.Field(t, f), f.Type, a.Add(f.Offset), b.Add(f.Offset)) {
 			return false
 		}
 	}
@@ -136,7 +132,7 @@ func (e *equality) fields(r core.Reach, t *core.Type, a, b mem.Addr) bool {
 }
 
 func (e *equality) run(r core.Reach, t *core.Type, a, b mem.Addr, n int) bool {
-	if sameBytes(a, b, uintptr(n)*t.Size) {
+	if mem.SameBytes(a, b, uintptr(n)*t.Size) {
 		return true
 	}
 	for i := range n {
@@ -154,7 +150,7 @@ func (e *equality) enter(r core.Reach, t *core.Type, a, b mem.Addr) bool {
 		return a.Deref() == b.Deref()
 	case t.Kind == core.Slice && a.Slice().Len != b.Slice().Len:
 		return false
-	case sameBytes(a, b, t.Size):
+	case mem.SameBytes(a, b, t.Size):
 		return true
 	case t.Kind != core.Interface && !e.join(containerAt(t, a), containerAt(t, b)):
 		return true
@@ -229,29 +225,9 @@ func (e *equality) entries(r core.Reach, t *core.Type, a, b mem.Addr) bool {
 		return false
 	}
 	equal := true
-	matchEntries(t, a, b, func(_, first, second mem.Addr) bool {
+	MatchEntries(t, a, b, func(_, first, second mem.Addr) bool {
 		equal = !second.IsNil() && e.value(r, t.Elem, first, second)
 		return equal
 	})
 	return equal
-}
-
-// matchEntries calls visit for each entry of the map at a, until it returns
-// false. It is given the key, the value, and the value in the map at b or nil,
-// all in memory that the next call uses again.
-func matchEntries(t *core.Type, a, b mem.Addr, visit func(key, first, second mem.Addr) bool) {
-	key, first, second := t.Key.New(), t.Elem.New(), t.Elem.New()
-	var iter reflect.MapIter
-	for iter.Reset(t.Value(a)); iter.Next(); {
-		t.Key.Value(key).SetIterKey(&iter)
-		t.Elem.Value(first).SetIterValue(&iter)
-		var other mem.Addr
-		if found := t.Value(b).MapIndex(t.Key.Value(key)); found.IsValid() {
-			t.Elem.Value(second).Set(found)
-			other = second
-		}
-		if !visit(key, first, other) {
-			return
-		}
-	}
 }

@@ -3,7 +3,6 @@ package prop
 import (
 	"bytes"
 	"cmp"
-	"slices"
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/mem"
@@ -19,44 +18,6 @@ type KeyOrder struct {
 	Saved func(error)
 
 	depth int
-}
-
-// Entry is a copy of one entry of a map.
-type Entry struct{ Key, Value mem.Addr }
-
-// Entries returns shallow copies of the entries of the map at a, in Go's random order.
-func Entries(t *core.Type, a mem.Addr) []Entry {
-	m := t.Value(a)
-	entries := make([]Entry, 0, m.Len())
-	for iter := m.MapRange(); iter.Next(); {
-		e := Entry{t.Key.New(), t.Elem.New()}
-		t.Key.Value(e.Key).SetIterKey(iter)
-		t.Elem.Value(e.Value).SetIterValue(iter)
-		entries = append(entries, e)
-	}
-	return entries
-}
-
-// NextEntry returns a function that gives the entries of the map at a, one at
-// each call and each in the same memory. The map may change between calls.
-func NextEntry(t *core.Type, a mem.Addr) func() (Entry, bool) {
-	e := Entry{t.Key.New(), t.Elem.New()}
-	iter, key, value := t.Value(t.Box(t.Value(a))).MapRange(), t.Key.Value(e.Key), t.Elem.Value(e.Value)
-	return func() (Entry, bool) {
-		if !iter.Next() {
-			return Entry{}, false
-		}
-		key.SetIterKey(iter)
-		value.SetIterValue(iter)
-		return e, true
-	}
-}
-
-// SortedEntries is [Entries] in the order of their keys.
-func SortedEntries(t *core.Type, a mem.Addr) []Entry {
-	entries := Entries(t, a)
-	slices.SortFunc(entries, func(a, b Entry) int { return KeyOrder{}.Compare(t.Key, a.Key, b.Key) })
-	return entries
 }
 
 // Compare orders the two keys of type t at a and b.

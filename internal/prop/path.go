@@ -81,8 +81,8 @@ func (s Step) unquoted() string {
 	return s.written
 }
 
-// index returns the step as an index, or -1 if it is none.
-func (s Step) index() int {
+// AsIndex returns the step as an index, or -1 if it is none.
+func (s Step) AsIndex() int {
 	if s.written == "" {
 		return s.Index
 	}
@@ -90,6 +90,14 @@ func (s Step) index() int {
 		return i
 	}
 	return -1
+}
+
+// Bounds reads a step that is written as [2:5].
+func (s Step) Bounds() (from, to int, ok bool) {
+	before, after, _ := strings.Cut(s.written, ":")
+	from, fromErr := strconv.Atoi(strings.TrimSpace(before))
+	to, toErr := strconv.Atoi(strings.TrimSpace(after))
+	return from, to, fromErr == nil && toErr == nil
 }
 
 // Text spells the path so that [ParsePath] reads it. Its keys may name objects of the heap.
@@ -102,8 +110,8 @@ func (p Path) Brief(heap *core.Heap) string {
 	return strings.TrimPrefix(p.spell(func(s Step) string { return briefKey(heap, s.KeyType, s.Key) }), ".")
 }
 
-// tail spells the rest of a path, for an error.
-func (p Path) tail() string {
+// Tail spells the rest of a path, for an error.
+func (p Path) Tail() string {
 	return p.spell(func(s Step) string { return KeyText(nil, s.KeyType, s.Key) })
 }
 

@@ -71,11 +71,11 @@ type pathWalk struct {
 func (w pathWalk) object(h *core.Header, path Path) error {
 	switch {
 	case h == nil:
-		return fmt.Errorf("there is no object before %q", path.tail())
+		return fmt.Errorf("there is no object before %q", path.Tail())
 	case !h.IsValid() && !h.IsDefault():
 		return h.CheckAlive()
 	case path[0].Name == "":
-		return fmt.Errorf("want a property's name at %q", path.tail())
+		return fmt.Errorf("want a property's name at %q", path.Tail())
 	}
 	f := h.Class.Prop(path[0].Name)
 	if f == nil {
@@ -110,7 +110,7 @@ func (w pathWalk) step(p Place, t *core.Type, a mem.Addr, path Path) error {
 	case t.Kind == core.Object || t.Kind == core.Interface && t.Held(a) != nil:
 		return w.object(t.Held(a), path)
 	case (t.Kind == core.Pointer || t.Kind == core.Interface) && a.Deref().IsNil():
-		return fmt.Errorf("%s is nil before %q", p.Field.Name, path.tail())
+		return fmt.Errorf("%s is nil before %q", p.Field.Name, path.Tail())
 	case t.Kind == core.Pointer:
 		return w.step(p, t.Elem, a.Deref(), path)
 	case t.Kind == core.Interface:
@@ -120,9 +120,9 @@ func (w pathWalk) step(p Place, t *core.Type, a mem.Addr, path Path) error {
 	case t.Kind == core.Struct:
 		return w.member(p, path)
 	case t.Kind != core.Map && !t.IsList():
-		return fmt.Errorf("%s is %s, with no %q inside it", p.Field.Name, text.A(t), path.tail())
+		return fmt.Errorf("%s is %s, with no %q inside it", p.Field.Name, text.A(t), path.Tail())
 	case path[0].Name != "":
-		return fmt.Errorf("want an index or key in brackets at %q", path.tail())
+		return fmt.Errorf("want an index or key in brackets at %q", path.Tail())
 	case t.Kind == core.Map:
 		return w.entry(p, path)
 	}
@@ -131,7 +131,7 @@ func (w pathWalk) step(p Place, t *core.Type, a mem.Addr, path Path) error {
 
 func (w pathWalk) member(p Place, path Path) error {
 	if path[0].Name == "" {
-		return fmt.Errorf("want a property's name at %q", path.tail())
+		return fmt.Errorf("want a property's name at %q", path.Tail())
 	}
 	f := p.Type.Prop(path[0].Name)
 	if f == nil {
@@ -143,7 +143,7 @@ func (w pathWalk) member(p Place, path Path) error {
 
 func (w pathWalk) element(p Place, path Path) error {
 	first, n := p.Type.Elements(p.Addr)
-	i, elem := path[0].index(), p.Type.Elem
+	i, elem := path[0].AsIndex(), p.Type.Elem
 	if i < 0 || i >= n {
 		written := cmp.Or(path[0].unquoted(), strconv.Itoa(i))
 		return fmt.Errorf("index %s is out of range: %s has %s, from 0", text.Safe(written), p.Field.Name, text.Count(n, "element"))
@@ -166,12 +166,7 @@ func (w pathWalk) entry(p Place, path Path) error {
 	default:
 		p.Added = true
 	}
-	return w.throughCopy(p, t.Elem, value, path[1:], func(v reflect.Value) {
-		if entries.IsNil() {
-			entries.Set(reflect.MakeMap(t.Go))
-		}
-		entries.SetMapIndex(t.Key.Value(key), v)
-	})
+	return w.throughCopy(p, t.Elem, value, path[1:], func(reflect.Value) { SetEntry(t, p.Addr, key, value) })
 }
 
 // throughCopy goes on in a copy of a value that has no address, and puts the copy back.

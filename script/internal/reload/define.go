@@ -161,7 +161,7 @@ func isInForce(c *core.Class, spec *Spec, defaults []Default) bool {
 }
 
 func sameDefault(a, b Default) bool {
-	return a.Field.Name == b.Field.Name && prop.Identical(a.Field.Type, a.Value, b.Value)
+	return a.Field.Name == b.Field.Name && prop.Properties.Equal(core.ReachSaved, a.Field.Type, a.Value, b.Value)
 }
 
 func (r *Reload) apply(changes []*change) error {

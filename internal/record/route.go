@@ -1,4 +1,4 @@
-package prop
+package record
 
 import (
 	"errors"
@@ -7,9 +7,10 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/mem"
+	"github.com/marrow/marrow/internal/prop"
 )
 
-// A route is a [Path] that is kept for later. Unlike a path, it is traced, may
+// A route is a [prop.Path] that is kept for later. Unlike a path, it is traced, may
 // name unexported fields, and never leaves its object.
 type route []hop
 
@@ -71,7 +72,7 @@ func (s spot) carry(t *core.Type, box *core.Box) (mem.Addr, error) {
 	if box.Addr().IsNil() {
 		return mem.Addr{}, nil
 	}
-	value := Carry(t, box.Type(), box.Addr(), s.heap)
+	value := prop.Carry(t, box.Type(), box.Addr(), s.heap)
 	if value.IsNil() {
 		return value, errNoPlace
 	}
@@ -83,7 +84,7 @@ func (s spot) carry(t *core.Type, box *core.Box) (mem.Addr, error) {
 }
 
 // holds reports whether s has a value, or lacks one if that is nil.
-func (s spot) holds(c Comparer, value mem.Addr) bool {
+func (s spot) holds(c prop.Comparer, value mem.Addr) bool {
 	if value.IsNil() || s.at.IsNil() {
 		return value == s.at
 	}
@@ -101,7 +102,7 @@ func (s *spot) follow(r route, visit func(*spot) error) error {
 }
 
 // routeTo returns the route along a path from s, after a prefix.
-func (s spot) routeTo(prefix route, path Path) (route, error) {
+func (s spot) routeTo(prefix route, path prop.Path) (route, error) {
 	r := append(make(route, 0, len(prefix)+len(path)), prefix...)
 	var extend func(*spot) error
 	extend = func(s *spot) error {
@@ -141,7 +142,7 @@ func (s spot) inside(visit func(spot) error) error {
 	return visit(s.part(r, t, s.at))
 }
 
-func (s spot) hopFor(step Step) (hop, error) {
+func (s spot) hopFor(step prop.Step) (hop, error) {
 	t := s.t
 	switch {
 	case t.Kind == core.Object || t.Kind == core.WeakRef:
@@ -152,12 +153,12 @@ func (s spot) hopFor(step Step) (hop, error) {
 		return fieldHop(t, step)
 	case t.IsList() && step.Name == "":
 		_, n := t.Elements(s.at)
-		if i := step.index(); i < 0 || i >= n {
-			return hop{}, fmt.Errorf("there is no element %s among %d", Path{step}.tail(), n)
+		if i := step.AsIndex(); i < 0 || i >= n {
+			return hop{}, fmt.Errorf("there is no element %s among %d", prop.Path{step}.Tail(), n)
 		}
-		return hop{index: step.index(), length: n}, nil
+		return hop{index: step.AsIndex(), length: n}, nil
 	case t.Kind != core.Map || step.Name != "":
-		return hop{}, fmt.Errorf("there is no %q in %s", Path{step}.tail(), t)
+		return hop{}, fmt.Errorf("there is no %q in %s", prop.Path{step}.Tail(), t)
 	}
 	key, err := step.KeyOf(s.heap, t, s.at)
 	if err != nil {
@@ -169,20 +170,20 @@ func (s spot) hopFor(step Step) (hop, error) {
 		return next, nil
 	}
 	next := hop{keyed: keyInMap, key: core.NewBox(s.reach, t)}
-	setEntry(t, next.key.Addr(), key, t.Elem.New())
+	prop.SetEntry(t, next.key.Addr(), key, t.Elem.New())
 	return next, nil
 }
 
-// fieldHop takes the field's index from a step of [Comparer.Diff], which may be of an unexported one.
-func fieldHop(t *core.Type, step Step) (hop, error) {
+// fieldHop takes the field's index from a step of [diff], which may be of an unexported one.
+func fieldHop(t *core.Type, step prop.Step) (hop, error) {
 	at := step.Index
 	if at >= len(t.Fields) || t.Fields[at].Name != step.Name {
 		at = slices.Index(t.Fields, t.Prop(step.Name))
 	}
 	switch {
 	case at < 0:
-		return hop{}, NoProperty(t.String(), step.Name, t.Props)
-	case !isRecorded(t.Fields[at]):
+		return hop{}, prop.NoProperty(t.String(), step.Name, t.Props)
+	case t.Fields[at].IsConcurrent():
 		return hop{}, errUnrecorded
 	}
 	return hop{name: step.Name, index: at}, nil
@@ -219,13 +220,13 @@ func (s spot) enterField(h hop, visit func(*spot) error) error {
 func (s spot) enterEntry(h hop, visit func(*spot) error) error {
 	t, keyType, key := s.t, h.key.Type(), h.key.Addr()
 	if h.keyed == keyInMap {
-		entries := Entries(keyType, key)
+		entries := prop.Entries(keyType, key)
 		if len(entries) == 0 {
 			return errKeyDied
 		}
 		keyType, key = keyType.Key, entries[0].Key
 	}
-	key = Carry(t.Key, keyType, key, s.heap)
+	key = prop.Carry(t.Key, keyType, key, s.heap)
 	if key.IsNil() {
 		return errNoPlace
 	}
@@ -236,7 +237,7 @@ func (s spot) enterEntry(h hop, visit func(*spot) error) error {
 	}
 	err := visit(&next)
 	if err == nil && s.write {
-		setEntry(t, s.at, key, next.at)
+		prop.SetEntry(t, s.at, key, next.at)
 	}
 	return err
 }

@@ -1,4 +1,4 @@
-package prop
+package record
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/mem"
+	"github.com/marrow/marrow/internal/prop"
 )
 
 // A patch is the other value of one leaf. It holds what a swap will put in, and
@@ -45,7 +46,7 @@ func (p *valuePatch) swap(s *spot, c *copiers) error {
 		return err
 	}
 	if s.shifted {
-		if left, err := s.carry(s.t, &p.left); err != nil || !s.holds(properties, left) || left.IsNil() && s.shrunk {
+		if left, err := s.carry(s.t, &p.left); err != nil || !s.holds(prop.Properties, left) || left.IsNil() && s.shrunk {
 			return errShifted
 		}
 	}
@@ -113,7 +114,7 @@ func newElementsPatch(s spot, old mem.Addr) *elementsPatch {
 	was, is := runOf(s.t, old), runOf(s.t, s.at)
 	p := &elementsPatch{length: is.n}
 	for i := range is.n {
-		if !sameBytes(was.at(i), is.at(i), is.elem.Size) {
+		if !mem.SameBytes(was.at(i), is.at(i), is.elem.Size) {
 			p.indices = append(p.indices, i)
 		}
 	}
@@ -133,7 +134,7 @@ func newElementsPatch(s spot, old mem.Addr) *elementsPatch {
 func (p *elementsPatch) has(s *spot, elements run) bool {
 	list := runOf(s.t, s.at)
 	for k, i := range p.indices {
-		if i >= list.n || !properties.Equal(s.reach, list.elem, elements.at(k), list.at(i)) {
+		if i >= list.n || !prop.Properties.Equal(s.reach, list.elem, elements.at(k), list.at(i)) {
 			return false
 		}
 	}
@@ -154,7 +155,7 @@ func (p *elementsPatch) swap(s *spot, _ *copiers) error {
 	if (s.shifted || list.n != p.length) && !p.has(s, left) {
 		return errShifted
 	}
-	opensAll := func(Difference) bool { return true }
+	opensAll := func(difference) bool { return true }
 	rotate := func(t *core.Type, held, left, current mem.Addr) {
 		t.Set(left, held)
 		t.Set(held, current)
@@ -165,7 +166,7 @@ func (p *elementsPatch) swap(s *spot, _ *copiers) error {
 			rotate(list.elem, held.at(k), left.at(k), list.at(i))
 			continue
 		}
-		everything.Diff(s.reach, list.elem, held.at(k), left.at(k), opensAll, func(d Difference) {
+		diff(everything, s.reach, list.elem, held.at(k), left.at(k), opensAll, func(d difference) {
 			rotate(d.Type, d.A, d.B, list.at(i).Add(d.A.Number()-held.at(k).Number()))
 		})
 	}

@@ -1,4 +1,4 @@
-package prop
+package record
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/mem"
+	"github.com/marrow/marrow/internal/prop"
 )
 
 // A splicePatch replaces a stretch of a slice with one of any length. It writes
@@ -35,7 +36,7 @@ func commonEnds(n, m int, same func(i, j int) bool) (prefix, suffix int) {
 func newSplicePatch(s spot, old mem.Addr, c *core.Copier) (p *splicePatch, err error) {
 	was, is := runOf(s.t, old), runOf(s.t, s.at)
 	prefix, suffix := commonEnds(was.n, is.n, func(i, j int) bool {
-		return sameBytes(was.at(i), is.at(j), is.elem.Size) || everything.Equal(s.reach.Of(s.t), is.elem, was.at(i), is.at(j))
+		return mem.SameBytes(was.at(i), is.at(j), is.elem.Size) || everything.Equal(s.reach.Of(s.t), is.elem, was.at(i), is.at(j))
 	})
 	p = &splicePatch{at: prefix, length: is.n, heldNil: was.first.IsNil()}
 	p.held, err = s.copyStretch(c, old, prefix, was.n-suffix)
@@ -58,7 +59,7 @@ func (s *spot) has(stretch run, at int) bool {
 		return false
 	}
 	for i := range stretch.n {
-		if !properties.Equal(s.reach.Of(s.t), list.elem, stretch.at(i), list.at(at+i)) {
+		if !prop.Properties.Equal(s.reach.Of(s.t), list.elem, stretch.at(i), list.at(at+i)) {
 			return false
 		}
 	}

@@ -1,4 +1,4 @@
-package prop
+package record
 
 import (
 	"cmp"
@@ -8,14 +8,12 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/mem"
+	"github.com/marrow/marrow/internal/prop"
 )
 
-var (
-	// properties decides whether a property has changed at all.
-	properties = Comparer{Fields: func(f *core.Field) bool { return f.Flags&core.Hidden == 0 && isRecorded(f) }}
-	// everything then finds what goes back with it, since unexported fields may depend on the others.
-	everything = Comparer{Fields: isRecorded, closures: true}
-)
+// everything finds what goes back once [prop.Properties] has found a change,
+// since unexported fields may depend on the others.
+var everything = prop.Comparer{Fields: func(f *core.Field) bool { return !f.IsConcurrent() }, Closures: true}
 
 // changes are the leaves in which a snapshot differs from its original.
 type changes struct {
@@ -132,7 +130,7 @@ func (s *snapshot) changes(root spot, to route) (changes, error) {
 		}
 		if old != part.at { // or else neither has the entry
 			f.part = *part
-			everything.Diff(part.reach, part.t, old, part.at, f.opens, f.add)
+			diff(everything, part.reach, part.t, old, part.at, f.opens, f.add)
 		}
 		return f.err
 	})
@@ -141,10 +139,10 @@ func (s *snapshot) changes(root spot, to route) (changes, error) {
 
 // isOriginal reports whether d's second pointer, slice or map is still the one
 // that the first was copied from. Another may be shared, and must not be written to.
-func (f *finder) isOriginal(d Difference) bool { return f.origins[d.A.Deref()] == d.B.Deref() }
+func (f *finder) isOriginal(d difference) bool { return f.origins[d.A.Deref()] == d.B.Deref() }
 
 // opens goes as deep as it safely can, so that what has not changed is not touched.
-func (f *finder) opens(d Difference) bool {
+func (f *finder) opens(d difference) bool {
 	switch t := d.Type; {
 	case t.Kind == core.Struct:
 		return !isForeignAndClosed(d.Reach, t) && !hasChangedLinks(d)
@@ -161,7 +159,7 @@ func (f *finder) opens(d Difference) bool {
 	return d.Type.Kind == core.Array || f.isOriginal(d)
 }
 
-func (f *finder) noteMap(d Difference) {
+func (f *finder) noteMap(d difference) {
 	m := mapChange{replaced: !f.isOriginal(d), wasNil: d.A.Deref().IsNil(), isNil: d.B.Deref().IsNil()}
 	if m.wasNil != m.isNil || m.replaced && !everything.Equal(d.Reach, d.Type, d.A, d.B) {
 		var err error
@@ -171,7 +169,7 @@ func (f *finder) noteMap(d Difference) {
 	}
 }
 
-func (f *finder) add(d Difference) {
+func (f *finder) add(d difference) {
 	r, err := f.part.routeTo(f.prefix, d.Path)
 	if err == errUnrecorded { // though a Serialize hook may save it
 		return
@@ -201,7 +199,7 @@ func isForeignAndClosed(r core.Reach, t *core.Type) bool {
 
 // hasChangedLinks reports whether a struct has changed in fields that may lead
 // into each other, as a queue's head and tail do. Those can only go back together.
-func hasChangedLinks(d Difference) bool {
+func hasChangedLinks(d difference) bool {
 	t, r := d.Type, d.Reach.Of(d.Type)
 	links := 0
 	for _, f := range t.Fields {

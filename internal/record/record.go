@@ -1,4 +1,4 @@
-package prop
+package record
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/mem"
+	"github.com/marrow/marrow/internal/prop"
 )
 
 // A Record holds another value for one property of an object, or for a part of
@@ -33,19 +34,19 @@ type snapshot struct {
 
 var errNoPlace = errors.New("the property has been removed, or can no longer hold the value")
 
-// NewRecord copies what a path leads to inside h. It may end in a key that its
+// New copies what a path leads to inside h. It may end in a key that its
 // map lacks. The record is nil for what is never recorded: an untraced field,
 // the inside of a shared one, and a transient one that can't be copied.
-func NewRecord(h *core.Header, source string) (*Record, error) {
-	path, err := ParsePath(source)
+func New(h *core.Header, source string) (*Record, error) {
+	path, err := prop.ParsePath(source)
 	if err != nil {
 		return nil, err
 	}
 	f := h.Class.Prop(path[0].Name)
 	if f == nil {
-		return nil, NoProperty(h.Class.Name, path[0].Name, h.Class.Props)
+		return nil, prop.NoProperty(h.Class.Name, path[0].Name, h.Class.Props)
 	}
-	if !isRecorded(f) {
+	if f.IsConcurrent() {
 		return nil, nil
 	}
 	r := &Record{Name: f.Name}
@@ -66,12 +67,6 @@ func NewRecord(h *core.Header, source string) (*Record, error) {
 		return nil, nil
 	}
 	return r, err
-}
-
-// isRecorded leaves out the fields that other goroutines may be writing to.
-func isRecorded(f *core.Field) bool {
-	holdsByValue := f.Type.Kind == core.Struct || f.Type.Kind == core.Array
-	return f.Flags&core.Untraced == 0 && !(f.Flags&core.Shared != 0 && holdsByValue) && f.Type.Go.PkgPath() != "sync/atomic"
 }
 
 func (r *Record) snapshot(root spot) (*snapshot, error) {
@@ -112,7 +107,7 @@ func (r *Record) KeepChanged(h *core.Header) bool {
 	unchanged := false
 	err := root.follow(r.route, func(part *spot) error {
 		old, err := part.carry(part.t, &r.whole.value)
-		unchanged = err == nil && part.holds(properties, old)
+		unchanged = err == nil && part.holds(prop.Properties, old)
 		return err
 	})
 	if unchanged || err == errNoPlace && len(r.route) == 0 {

@@ -1,27 +1,18 @@
-package prop
+package record
 
 import (
 	"fmt"
-	"strconv"
-	"strings"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/prop"
 )
-
-// bounds reads a step that is written as [2:5].
-func (s Step) bounds() (from, to int, ok bool) {
-	before, after, _ := strings.Cut(s.written, ":")
-	from, fromErr := strconv.Atoi(strings.TrimSpace(before))
-	to, toErr := strconv.Atoi(strings.TrimSpace(after))
-	return from, to, fromErr == nil && toErr == nil
-}
 
 // holdStretch copies only some elements of a slice, if the path ends in their
 // bounds. It returns what is left to copy whole: nil, the path as it was, or the
 // path of a slice that lies behind a pointer or in an interface.
-func (r *Record) holdStretch(root spot, path Path) (rest Path, err error) {
+func (r *Record) holdStretch(root spot, path prop.Path) (rest prop.Path, err error) {
 	last := len(path) - 1
-	from, to, hasBounds := path[last].bounds()
+	from, to, hasBounds := path[last].Bounds()
 	if !hasBounds {
 		return path, nil
 	}
