@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/marrow/marrow/internal/atomicfile"
+	"github.com/marrow/marrow/internal/codec"
+	"github.com/marrow/marrow/internal/handle"
 	"github.com/marrow/marrow/internal/redirect"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
@@ -43,11 +45,12 @@ type Cooked struct {
 // Cook writes the roots, and all that their hard and soft references lead to,
 // compressed, to the folder out, or to a zip if out ends in ".zip". With them
 // go the store's redirects and a manifest, so the result loads by itself. The
-// same files give the same bytes. It loads nothing, and needs none of the classes.
+// same files give the same bytes. It loads nothing. Text ships as binary,
+// and so needs its classes; binary assets need none.
 //
 // If references are broken or too new, the error lists them all. After any
 // error out is as it was. A folder or a zip is replaced only if it holds
-// nothing but what an earlier Cook wrote.
+// nothing but what an earlier Cook wrote, and a folder must be outside the store.
 func (s *Store) Cook(ctx context.Context, out string, opts CookOptions) (*Cooked, error) {
 	if err := s.checkOpen(); err != nil {
 		return nil, about("cook", "", err)
@@ -168,14 +171,14 @@ func (c *cook) follow(asset *cookedAsset, program versioning.Stamp) (err error) 
 	if err != nil {
 		return err
 	}
-	h, err := asset.header(c.store.buffer)
+	h, err := c.store.header(asset.path, asset.location)
 	if err != nil {
 		return err
 	}
 	if err := program.Check(h.Versions); err != nil {
 		return asset.about(err)
 	}
-	for _, path := range slices.Concat(h.Imports, h.Soft) {
+	for _, path := range slices.Concat(h.Imports, h.Prefabs, h.Soft) {
 		c.want(asset.path, path)
 	}
 	return nil
@@ -198,7 +201,7 @@ func (c *cook) write(ctx context.Context, output atomicfile.Put) error {
 		data, asset.err = c.compress(asset)
 		c.addFaults(asset)
 		if len(c.faults) == 0 {
-			if err := put(asset.path, fileOf(asset.path), data); err != nil {
+			if err := put(asset.path, BinaryForm.file(asset.path), data); err != nil {
 				return err
 			}
 		}
@@ -232,8 +235,11 @@ func (c *cook) write(ctx context.Context, output atomicfile.Put) error {
 
 // compress checks an asset's file, and returns it as it ships.
 func (c *cook) compress(asset *cookedAsset) ([]byte, error) {
-	data, err := asset.read(c.store.limits)
+	data, err := c.store.readWire(asset.path, asset.location)
 	if err != nil {
+		return nil, err
+	}
+	if err := c.store.untyped[asset.path]; err != nil {
 		return nil, err
 	}
 	file, err := wire.Open(data, c.store.limits)
@@ -246,7 +252,7 @@ func (c *cook) compress(asset *cookedAsset) ([]byte, error) {
 	if err != nil {
 		return nil, asset.about(err)
 	}
-	c.checkInner(asset, file.Table)
+	c.checkInner(asset, file)
 	if file.Versions.SavedBy.Changelist == 0 && c.store.warnsOfZero() {
 		c.result.Warnings = append(c.result.Warnings, asset.path+" was saved with changelist 0, so no build can tell whether it is too new")
 	}
@@ -266,7 +272,7 @@ func compressed(file *wire.File) ([]byte, error) {
 }
 
 // checkInner finds the references to objects that the asset's file lacks.
-func (c *cook) checkInner(asset *cookedAsset, table []wire.ObjectEntry) {
+func (c *cook) checkInner(asset *cookedAsset, file *wire.File) {
 	var index map[wire.ObjectEntry]int32
 	for _, r := range asset.wanted {
 		_, inner, isInner := strings.Cut(r.to, ".")
@@ -275,7 +281,7 @@ func (c *cook) checkInner(asset *cookedAsset, table []wire.ObjectEntry) {
 		}
 		if index == nil {
 			index = map[wire.ObjectEntry]int32{}
-			for i, o := range slices.Backward(table) {
+			for i, o := range slices.Backward(c.objectsOf(asset, file)) {
 				if i > 0 && o.Name != "" {
 					// An object with no outer in the file is loaded into the root.
 					index[wire.ObjectEntry{Outer: max(o.Outer, 0), Name: o.Name}] = int32(i)
@@ -300,4 +306,20 @@ func (s *Store) warnsOfZero() bool {
 		}
 	}
 	return true
+}
+
+// objectsOf returns the names and outers of an asset's objects, those of its instances included.
+func (c *cook) objectsOf(asset *cookedAsset, file *wire.File) []wire.ObjectEntry {
+	if len(file.Instances) == 0 {
+		return file.Table
+	}
+	members, err := codec.Members(handle.Heap(c.store.heap), asset.path)
+	if err != nil {
+		return file.Table // the prefab's own fault is reported
+	}
+	objects := make([]wire.ObjectEntry, len(members))
+	for i, m := range members {
+		objects[i] = wire.ObjectEntry{Outer: int32(m.Outer), Name: m.Name}
+	}
+	return objects
 }

@@ -52,5 +52,10 @@ func decode[T any, P uobject.Ptr[T]](s *Store, path, as string) (*T, *serialize.
 		return nil, nil, err
 	}
 	root, report, err := codec.Load(data, codec.Request{Heap: handle.Heap(s.heap), Asset: as, Want: core.TypeFor[T](), Config: s.config()})
-	return mem.At[T](mem.AddrOf(root)), codec.Publish[serialize.Report](report), codec.About("load", name, err)
+	published := codec.Publish[serialize.Report](report)
+	s.addPlaces(published)
+	if err != nil && len(s.notes[path]) > 0 {
+		err = fmt.Errorf("%w; %s is unknown at %s", err, text.Safe(s.notes[path][0].Name), s.notes[path][0].Place)
+	}
+	return mem.At[T](mem.AddrOf(root)), published, codec.About("load", name, err)
 }

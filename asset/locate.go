@@ -1,6 +1,7 @@
 package asset
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -33,18 +34,28 @@ func (s *Store) locate(path string) (location, error) {
 			return at, err
 		}
 	}
-	return location{}, missingError{file: s.mounts[0].shown(fileOf(path)), mounts: len(s.mounts), clash: s.checkClash(path)}
+	return location{}, missingError{file: s.mounts[0].shown(s.newForm.file(path)), mounts: len(s.mounts), clash: s.checkClash(path)}
 }
 
 // locate returns [fs.ErrNotExist] itself if the mount has no file for path.
 func (m *mount) locate(path string) (location, error) {
-	at := location{m, fileOf(path)}
-	return at, m.find(at.file)
+	binary, text := location{m, BinaryForm.file(path)}, location{m, TextForm.file(path)}
+	if _, err := fs.Lstat(m.fsys, text.file); err != nil {
+		return binary, m.find(binary.file)
+	}
+	switch asBinary, asText := m.find(binary.file), m.find(text.file); {
+	case asText == fs.ErrNotExist:
+		return binary, asBinary
+	case asBinary == nil:
+		return binary, binary.about(errBothForms)
+	default:
+		return text, asText
+	}
 }
 
 func (s *Store) checkClash(path string) error {
 	for _, m := range s.mounts {
-		if err := m.checkClash(fileOf(path)); err != nil {
+		if err := cmp.Or(m.checkClash(BinaryForm.file(path)), m.checkClash(TextForm.file(path))); err != nil {
 			return err
 		}
 	}

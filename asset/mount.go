@@ -74,11 +74,15 @@ func (l location) read(limits wire.Limits) ([]byte, error) {
 	if err != nil {
 		return nil, l.about(err)
 	}
-	data, err := wire.ReadAll(f, info.Size(), limits)
+	readAll := wire.ReadAll
+	if l.form() == TextForm {
+		readAll = readText
+	}
+	data, err := readAll(f, info.Size(), limits)
 	return data, l.about(err)
 }
 
-// header reads the start of a file through a buffer, so that most take one read.
+// header reads the start of a binary file through a buffer, so that most take one read.
 func (l location) header(buffer *bufio.Reader) (wire.Header, error) {
 	f, err := l.mount.open(l.file)
 	if err != nil {

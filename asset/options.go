@@ -9,6 +9,7 @@ type Option struct{ apply func(*config) }
 
 type config struct {
 	name      string
+	text      bool
 	buildID   *string
 	inis      []iniFile
 	redirects []serialize.Redirect

@@ -18,7 +18,14 @@ const (
 )
 
 // ErrPath matches the error for a path that no asset may have, or that would
-// be the same file as another on Windows or macOS.
+// be the same file as another on Windows or macOS. These are refused, in paths
+// that are read from files too:
+//
+//   - no leading slash, an empty part, or a part that begins or ends with a space
+//   - any of . # \ : * ? " < > |, an unprintable character, or text that is not in Unicode NFC
+//   - a Windows device, such as CON, NUL or COM1
+//   - more than 1,024 bytes, or 248 in a part
+//   - a new name that differs from a file or folder of the store in letter case alone
 var ErrPath = errors.New("bad asset path")
 
 func badPath(format string, args ...any) error {
@@ -33,8 +40,8 @@ func checkPath(path string) error {
 		return badPath("it has %d bytes, and the most is %d", len(path), core.MaxNameLength)
 	case !rooted:
 		return badPath(`it must begin with a slash, as "/Items/Sword" does`)
-	case strings.HasSuffix(path, extension):
-		return badPath("leave out %s", extension)
+	case extensionOf(path) != "":
+		return badPath("leave out %s", extensionOf(path))
 	case !utf8.ValidString(path):
 		return badPath("it is not UTF-8")
 	case !norm.NFC.IsNormalString(path):
@@ -83,9 +90,6 @@ func splitLastRune(s string) (stem, last string) {
 	_, size := utf8.DecodeLastRuneInString(s)
 	return s[:len(s)-size], s[len(s)-size:]
 }
-
-// fileOf returns the name in a mount of the file for a checked path.
-func fileOf(path string) string { return path[1:] + extension }
 
 // packageOf returns the asset that holds the object at path.
 func packageOf(path string) string {

@@ -22,8 +22,8 @@ type Info struct {
 	// Class is the root's class, and BaseChain that one's ancestors and then itself.
 	Class     string
 	BaseChain []string
-	// Hard is the assets that load with this one, and Soft those that its soft
-	// references name. Both are sorted, and may hold paths where nothing is.
+	// Hard is the assets that load with this one and the prefabs that it has instances
+	// of, and Soft those that its soft references name. Both are sorted, and may hold paths where nothing is.
 	Hard, Soft []string
 	Versions   versioning.Stamp
 	Metadata   map[string][]byte
@@ -58,8 +58,8 @@ type ScanOptions struct {
 	Progress func(done, total int)
 }
 
-// Scan reads the header of every asset, and loads none. A file that is too
-// new, damaged or badly named hides only itself: see [Registry.Problems].
+// Scan reads the header of every asset, or all of a text, and loads none. A file
+// that is too new, damaged or badly named hides only itself: see [Registry.Problems].
 func (s *Store) Scan(ctx context.Context, opts ScanOptions) (*Registry, error) {
 	if err := s.checkOpen(); err != nil {
 		return nil, about("scan", "", err)
@@ -95,11 +95,11 @@ func (s *Store) describe(f found, program versioning.Stamp) (*Info, error) {
 	if err := s.checkNotRedirected(f.path); err != nil {
 		return nil, f.about(err)
 	}
-	h, err := f.header(s.buffer)
+	h, err := s.header(f.path, f.location)
 	if err != nil {
 		return nil, err
 	}
-	info := &Info{Path: f.path, File: f.String(), Hard: s.assetsOf(h.Imports, f.path), Soft: s.assetsOf(h.Soft, f.path),
+	info := &Info{Path: f.path, File: f.String(), Hard: s.assetsOf(slices.Concat(h.Imports, h.Prefabs), f.path), Soft: s.assetsOf(h.Soft, f.path),
 		Versions: h.Versions, Metadata: h.Metadata, Objects: h.Objects, Size: h.BodySize, Compressed: h.Compressed}
 	info.BaseChain = s.baseChain(h)
 	info.Class = info.BaseChain[len(info.BaseChain)-1]

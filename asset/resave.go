@@ -6,9 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
+	"strings"
 
-	"github.com/marrow/marrow/internal/atomicfile"
+	"github.com/marrow/marrow/internal/codec"
+	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
 	"github.com/marrow/marrow/serialize"
@@ -46,30 +49,39 @@ type Resaved struct {
 // alone, with [serialize.ErrWouldLoseData], unless opts allow it.
 //
 // The results are sorted by path, and the error joins theirs. The work is done
-// in a heap of its own, so loaded objects are neither read nor changed, and a
-// script's classes are placeholders, which save back whole.
+// in a heap of its own, which holds all the assets at once. Loaded objects are
+// neither read nor changed, and a script's classes are placeholders, which save
+// back whole. Hooks run, twice for some assets in cycles. Mounts after the
+// folder are left out, so a mod changes nothing in the game's files.
 func (s *Store) Resave(ctx context.Context, opts ResaveOptions) ([]Resaved, error) {
+	results, err := s.resave(ctx, 0, opts)
+	return results, about("resave", "", err)
+}
+
+// resave leaves each asset in its own form if to is 0.
+func (s *Store) resave(ctx context.Context, to Form, opts ResaveOptions) ([]Resaved, error) {
 	if err := s.checkOpen(); err != nil {
-		return nil, about("resave", "", err)
+		return nil, err
 	}
 	at, err := s.writable()
 	if err != nil {
-		return nil, about("resave", "", err)
+		return nil, err
 	}
 	// Later mounts are left out, so that no mod leaves its mark on the folder.
 	scratch, err := open(uobject.NewHeap(), func(scratch *Store) error { return scratch.use(s.mounts[:at+1], s.given) })
 	if err != nil {
 		return nil, err
 	}
-	r := &resave{store: scratch, mount: s.mounts[at], opts: opts, sums: map[string]fingerprint{}, failed: map[string]bool{}}
-	scratch.onRead = r.checkRead
+	r := &resave{store: scratch, mount: s.mounts[at], to: to, opts: opts, sums: map[string]fingerprint{}, failed: map[string]bool{}}
+	scratch.onRead, scratch.classes = r.checkRead, s.heap
 	results, err := r.run(ctx)
-	return results, about("resave", "", errors.Join(err, scratch.heap.Close()))
+	return results, errors.Join(err, scratch.heap.Close())
 }
 
 type resave struct {
 	store       *Store
 	mount       *mount
+	to          Form
 	opts        ResaveOptions
 	done, total int
 
@@ -97,7 +109,6 @@ func (r *resave) checkRead(path string, data []byte) error {
 type rewrite struct {
 	Resaved
 	at     location
-	header wire.Header
 	needs  []string // the assets that it imports, and that have yet to be put before it
 	queued bool
 	data   []byte
@@ -150,8 +161,9 @@ func (r *resave) list() (all []*rewrite) {
 	for _, f := range inFolder(r.store.walk(r.mount), r.opts.Folder, foundPath) {
 		w := &rewrite{at: f.location, Resaved: Resaved{Path: f.path, Err: cmp.Or(f.err, r.store.checkNotRedirected(f.path))}}
 		if w.Err == nil {
-			w.header, w.Err = f.header(r.store.buffer)
-			w.needs = r.store.assetsOf(w.header.Imports, f.path)
+			var header wire.Header
+			header, w.Err = r.store.header(f.path, f.location)
+			w.needs = r.store.assetsOf(slices.Concat(header.Imports, header.Prefabs), f.path)
 		}
 		all = append(all, w)
 	}
@@ -198,17 +210,31 @@ func (r *resave) encode(w *rewrite) error {
 	if read := r.reads - before; read == 1 || read > 1 && len(report.Entries) == 0 {
 		w.Report = report // otherwise it tells of other files too, or went to an earlier load
 	}
-	opts := append(keep(w.header), s.options...)
-	if r.opts.DropUnresolved {
-		opts = append(opts, serialize.DropUnresolved())
+	if r.target(w).form() == BinaryForm && s.untyped[w.Path] != nil {
+		return s.untyped[w.Path]
 	}
-	var out bytes.Buffer
-	err = serialize.Save(&out, root, opts...)
+	was, err := s.readReplaced(w.at)
+	if err != nil {
+		return err
+	}
+	cfg := codec.Configure[serialize.Archive](append(keep(was.header), s.options...)...)
+	cfg.DropUnresolved = cfg.DropUnresolved || r.opts.DropUnresolved
+	err = s.encode(codec.Save, core.HeaderOf(root), r.target(w).form(), was.text, cfg, func(data []byte) error {
+		w.data = data
+		return nil
+	})
 	if errors.Is(err, serialize.ErrWouldLoseData) {
 		w.refusal, err = err, nil
 	}
-	w.data = out.Bytes()
 	return err
+}
+
+// target returns the file that an asset is written to.
+func (r *resave) target(w *rewrite) location {
+	if r.to == 0 || r.to == w.at.form() {
+		return w.at
+	}
+	return location{r.mount, r.to.file("/" + strings.TrimSuffix(w.at.file, extensionOf(w.at.file)))}
 }
 
 func (r *resave) write(w *rewrite) error {
@@ -224,15 +250,27 @@ func (r *resave) write(w *rewrite) error {
 	if err := cmp.Or(r.checkLosses(w.Report), w.refusal); err != nil {
 		return err
 	}
-	old, _, err := r.store.read(w.Path)
+	old, err := w.at.read(r.store.limits)
+	if err == nil {
+		err = r.checkRead(w.Path, old)
+	}
 	if err != nil || bytes.Equal(old, w.data) {
 		return err
 	}
 	if !r.opts.DryRun {
-		err = atomicfile.WriteIf(w.at.mount.onDisk(w.at.file), atomicfile.Bytes(w.data), func() error { return r.store.checkUnchanged(w.Path) })
+		err = r.replace(w)
 	}
 	w.Changed = err == nil
 	return err
+}
+
+// replace removes a file of the other form only once the new one is on disk.
+func (r *resave) replace(w *rewrite) error {
+	target := r.target(w)
+	if err := r.store.write(w.Path, target, w.data, false, true); err != nil || target == w.at {
+		return err
+	}
+	return os.Remove(r.mount.onDisk(w.at.file))
 }
 
 func (r *resave) checkLosses(report *serialize.Report) error {

@@ -1,7 +1,6 @@
 package asset
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/marrow/marrow/internal/atomicfile"
 	"github.com/marrow/marrow/internal/codec"
+	"github.com/marrow/marrow/internal/content"
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
 	"github.com/marrow/marrow/internal/mem"
@@ -101,7 +101,8 @@ func (s *Store) checkNotRedirected(path string) error {
 }
 
 // Save writes an asset to the store's last folder, atomically. The file keeps
-// the metadata and compression that it had, and opts add to those. A file that
+// the form, metadata and compression that it had, and opts add to those. In a
+// text, only the lines whose values changed are rewritten. A file that
 // a newer program has saved meanwhile is not replaced, and the first save of a
 // new asset replaces none. To keep any other change to the file, see [IfUnchanged].
 func (s *Store) Save(asset uobject.Any, opts ...serialize.Option) error {
@@ -109,7 +110,7 @@ func (s *Store) Save(asset uobject.Any, opts ...serialize.Option) error {
 	switch {
 	case err != nil:
 	case h.Flags&core.Asset != 0:
-		return about("save", h.Name(), s.save(asset, h.Name(), opts))
+		return about("save", h.Name(), s.save(h, opts))
 	case h.Outermost().Flags&core.Asset != 0:
 		err = fmt.Errorf("%s is only a part of an asset; save %s", h.Path(), h.Outermost().Name())
 	default:
@@ -118,62 +119,65 @@ func (s *Store) Save(asset uobject.Any, opts ...serialize.Option) error {
 	return about("save", "", err)
 }
 
-func (s *Store) save(asset uobject.Any, path string, opts []serialize.Option) error {
-	isNew := s.unsaved[path] == core.HeaderOf(asset).Serial
-	target, kept, err := s.prepareSave(path, isNew, opts)
+func (s *Store) save(asset *core.Header, opts []serialize.Option) error {
+	path := asset.Name()
+	isNew := s.unsaved[path] == asset.Serial
+	target, old, err := s.chooseFile(path, isNew)
 	if err != nil {
 		return err
 	}
-	cfg := codec.Configure[serialize.Archive](slices.Concat(kept, s.options, opts)...)
-	return codec.SaveAsset(core.HeaderOf(asset), cfg, func(snapshot *codec.Snapshot) error {
-		var out bytes.Buffer
-		if err := snapshot.Write(&out); err != nil {
-			return err
-		}
-		return s.write(path, target, out.Bytes(), isNew, cfg.IfUnchanged)
+	var was replaced
+	if old.mount != nil {
+		was, err = s.checkReplaceable(old, opts)
+	}
+	if err != nil {
+		return err
+	}
+	cfg := codec.Configure[serialize.Archive](slices.Concat(keep(was.header), s.options, opts)...)
+	return s.encode(codec.SaveAsset, asset, target.form(), was.text, cfg, func(data []byte) error {
+		return s.write(path, target, data, isNew, cfg.IfUnchanged)
 	})
 }
 
-// prepareSave returns the file to write for path, and the options that keep what the old one has.
-func (s *Store) prepareSave(path string, isNew bool, opts []serialize.Option) (location, []serialize.Option, error) {
+// chooseFile returns the file to write for path, and the one that the asset has now, if any.
+func (s *Store) chooseFile(path string, isNew bool) (target, old location, err error) {
 	at, err := s.writable()
 	if err == nil {
 		err = s.checkUsable(path)
 	}
 	if err != nil {
-		return location{}, nil, err
+		return target, old, err
 	}
-	old, err := s.locate(path)
-	switch {
+	old, err = s.locate(path)
+	switch folder := s.mounts[at]; {
 	case errors.Is(err, fs.ErrNotExist):
-		return location{s.mounts[at], fileOf(path)}, nil, nil
+		return location{folder, s.newForm.file(path)}, location{}, nil
 	case err != nil:
-		return location{}, nil, err
 	case isNew:
-		return location{}, nil, old.about(errMadeMeanwhile)
+		err = old.about(errMadeMeanwhile)
+	case old.mount == folder:
+		target = old
 	case slices.Index(s.mounts, old.mount) > at:
-		return location{}, nil, old.about(fmt.Errorf("it is %w, and would hide the saved file", ErrReadOnly))
+		err = old.about(fmt.Errorf("it is %w, and would hide the saved file", ErrReadOnly))
+	default:
+		target = location{folder, old.form().file(path)}
 	}
-	kept, err := s.checkReplaceable(old, opts)
-	if old.mount == s.mounts[at] {
-		return old, kept, err
-	}
-	return location{s.mounts[at], fileOf(path)}, kept, err
+	return target, old, err
 }
 
 var errMadeMeanwhile = fmt.Errorf("%w, made since this new asset was; give this one another path with Adopt", fs.ErrExist)
 
 // write makes data the file of the asset at path.
 func (s *Store) write(path string, target location, data []byte, isNew, ifUnchanged bool) error {
-	name, content := target.mount.onDisk(target.file), atomicfile.Bytes(data)
+	name, write := target.mount.onDisk(target.file), atomicfile.Bytes(data)
 	err := withFolders(name, func() error {
 		switch {
 		case isNew:
-			return atomicfile.Create(name, content)
+			return atomicfile.Create(name, write)
 		case ifUnchanged:
-			return atomicfile.WriteIf(name, content, func() error { return s.checkUnchanged(path) })
+			return atomicfile.WriteIf(name, write, func() error { return s.checkUnchanged(path) })
 		}
-		return atomicfile.Write(name, content)
+		return atomicfile.Write(name, write)
 	})
 	if isNew && errors.Is(err, fs.ErrExist) {
 		err = errMadeMeanwhile
@@ -187,21 +191,37 @@ func (s *Store) write(path string, target location, data []byte, isNew, ifUnchan
 	return nil
 }
 
-// checkReplaceable returns the options that keep what an old file's header has.
-func (s *Store) checkReplaceable(old location, opts []serialize.Option) ([]serialize.Option, error) {
-	header, err := old.header(s.buffer)
-	if errors.Is(err, serialize.ErrCorrupt) {
-		return nil, nil // saving is how it is mended
+// replaced is what a save keeps of the file that it replaces.
+type replaced struct {
+	header wire.Header
+	text   *content.Outline // nil for a binary file
+}
+
+func (s *Store) readReplaced(old location) (was replaced, err error) {
+	if old.form() == BinaryForm {
+		was.header, err = old.header(s.buffer)
+		return was, err
+	}
+	was.text, err = s.readToEdit(old)
+	if err == nil {
+		was.header, err = was.text.Header(s.config().Stamp())
+	}
+	return was, err
+}
+
+// checkReplaceable refuses a file that a newer program has saved.
+func (s *Store) checkReplaceable(old location, opts []serialize.Option) (replaced, error) {
+	was, err := s.readReplaced(old)
+	if old.form() == BinaryForm && errors.Is(err, serialize.ErrCorrupt) {
+		return replaced{}, nil // saving is how it is mended
 	}
 	if err != nil {
-		return nil, err
+		return was, err
 	}
-	_, program := s.settings()
-	_, asAsked := s.settings(opts...)
-	if err := program.Check(header.Versions); err != nil && asAsked.Check(header.Versions) != nil {
-		return nil, old.about(err)
+	if err := s.config().Stamp().Check(was.header.Versions); err != nil && s.config(opts...).Stamp().Check(was.header.Versions) != nil {
+		return was, old.about(err)
 	}
-	return keep(header), nil
+	return was, nil
 }
 
 func keep(old wire.Header) (opts []serialize.Option) {

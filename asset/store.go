@@ -33,6 +33,7 @@ type Store struct {
 	merged    *serialize.Redirects
 	redirects *redirect.Table // of merged
 	buffer    *bufio.Reader
+	texts
 	// unsaved has, by path, the serial of each new asset that has had no file yet.
 	unsaved map[string]uint64
 	// loaded has, by path, the file that each asset was last loaded from or saved to.
@@ -57,7 +58,7 @@ func OpenFS(heap *uobject.Heap, fsys fs.FS, opts ...Option) (*Store, error) {
 }
 
 func open(heap *uobject.Heap, fill func(*Store) error) (*Store, error) {
-	s := &Store{heap: heap, buffer: bufio.NewReader(nil), unsaved: map[string]uint64{}, loaded: map[string]fingerprint{}}
+	s := &Store{heap: heap, texts: newTexts(heap), buffer: bufio.NewReader(nil), unsaved: map[string]uint64{}, loaded: map[string]fingerprint{}}
 	var err error
 	switch h := handle.Heap(heap); {
 	case h == nil || h.IsClosed():
@@ -137,7 +138,13 @@ func (s *Store) mount(m *mount, c *config) error {
 	if err := m.configure(c); err != nil {
 		return err
 	}
-	return s.use(append(slices.Clip(s.mounts), m), slices.Concat(s.given, c.archive))
+	if err := s.use(append(slices.Clip(s.mounts), m), slices.Concat(s.given, c.archive)); err != nil {
+		return err
+	}
+	if c.text {
+		s.newForm = TextForm
+	}
+	return nil
 }
 
 // use gives the store its mounts and options, unless their redirects disagree.
@@ -167,7 +174,7 @@ func rulesIn(mounts []*mount) (rules []redirect.Rule) {
 	return rules
 }
 
-// read returns the file of the asset at path, and its name for messages.
+// read returns the file of the asset at path in the wire format, and its name for messages.
 func (s *Store) read(path string) (data []byte, name string, err error) {
 	at, err := s.locate(path)
 	if err != nil {
@@ -180,8 +187,12 @@ func (s *Store) read(path string) (data []byte, name string, err error) {
 	if err != nil {
 		return nil, "", err
 	}
+	converted, err := s.toWire(path, at, data)
+	if err != nil {
+		return nil, "", err
+	}
 	s.noteRead(path, data)
-	return data, at.String(), nil
+	return converted, at.String(), nil
 }
 
 // about says what failed, and on which asset if it was one.

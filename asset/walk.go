@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/marrow/marrow/internal/content"
 	"github.com/marrow/marrow/internal/zipfs"
 )
 
@@ -38,20 +39,21 @@ func (m *mount) walk() (files []found) {
 
 // mayBeAsset also admits a link with no extension, which may be to a folder of assets.
 func mayBeAsset(entry fs.DirEntry) bool {
-	ext := path.Ext(entry.Name())
-	if ext == "" {
+	if path.Ext(entry.Name()) == "" {
 		return entry.Type()&fs.ModeSymlink != 0
 	}
-	return !entry.IsDir() && strings.EqualFold(ext, extension)
+	return !entry.IsDir() && extensionOf(entry.Name()) != ""
 }
 
 // pathOf returns the path of the asset in a file, and the reason if it can't be one.
 func pathOf(file string, entry fs.DirEntry) (string, error) {
-	ext := path.Ext(file)
+	ext := extensionOf(file)
 	assetPath := "/" + strings.TrimSuffix(file, ext)
 	switch {
 	case entry.Type()&fs.ModeSymlink != 0:
 		return assetPath, errLink
+	case strings.EqualFold(ext, shortExtension):
+		return assetPath + ext, badPath("the file's name must end in %s", content.Extension)
 	case ext != strings.ToLower(ext):
 		return assetPath + ext, badPath("the file's name must end in %s, in lower case", strings.ToLower(ext))
 	case !entry.Type().IsRegular():
@@ -68,6 +70,11 @@ func (s *Store) walk(mounts ...*mount) (files []found) {
 		files = append(files, s.followMoves(m, m.walk())...)
 	}
 	slices.SortStableFunc(files, func(a, b found) int { return cmp.Compare(a.path, b.path) })
+	for i := 1; i < len(files); i++ {
+		if a, b := &files[i-1], files[i]; a.path == b.path && a.mount == b.mount && a.err == nil {
+			a.err = a.about(errBothForms)
+		}
+	}
 	return slices.CompactFunc(files, func(a, b found) bool { return a.path == b.path })
 }
 

@@ -214,7 +214,7 @@ func (f *fileAssembly) changeOf(c wire.Change, index int32, isRoot bool) change 
 		}
 	}
 	slices.Sort(out.pins)
-	if slices.Contains(out.pins, pinPostLoad) || !base.pending.isSame(saved.pending) {
+	if slices.Contains(out.pins, PinPostLoad) || !base.pending.isSame(saved.pending) {
 		out.pending = saved
 	}
 	if today := f.nodes[index].form.classCodec; today != saved.form.classCodec {

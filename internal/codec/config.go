@@ -16,6 +16,9 @@ type Config struct {
 	RandomIDs                                     bool // for an asset that is saved as text
 	IfUnchanged                                   bool // for package asset
 
+	// AlsoSave has the ids of objects in an asset that are saved though nothing refers to them, as a text's may be.
+	AlsoSave map[string]bool
+
 	Metadata  map[string][]byte
 	Redirects *redirect.Table
 	Limits    wire.Limits

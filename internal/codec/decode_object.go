@@ -30,6 +30,7 @@ type decoder struct {
 	imports      []imported
 	inheritors   []inheritor
 	components
+	fromText
 	tally    tally
 	inherits bool   // defaults that have changed
 	data     []byte // the file, if it is an asset's

@@ -17,6 +17,8 @@ type Store interface {
 	ReadPackage(path string) (data []byte, file string, err error)
 	// Config returns how assets load. Nothing may change it.
 	Config() *Config
+	// NoteSetByPostInit is told of a property that a text leaves out and PostInit has filled in.
+	NoteSetByPostInit(*core.Field)
 }
 
 // Request says where and how a file is loaded.

@@ -60,7 +60,7 @@ func Pins(h *core.Header) []string {
 	if Of(h) == "" {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(originOf(h).pinned()), func(pin string) bool { return pin == pinPostLoad })
+	return slices.DeleteFunc(slices.Clone(originOf(h).pinned()), func(pin string) bool { return pin == PinPostLoad })
 }
 
 // Overrides returns the paths of the leaves that h overrides, sorted.
@@ -74,7 +74,7 @@ func Overrides(h *core.Header) (paths []string, err error) {
 		}
 	})
 	slices.Sort(paths)
-	paths = slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return path == pinPostLoad })
+	paths = slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return path == PinPostLoad })
 	if len(paths) == 0 {
 		return nil, err
 	}

@@ -24,9 +24,9 @@ type unsavedValue struct {
 	value  mem.Addr
 }
 
-// pinPostLoad marks an object whose PostLoad has been given what was pending.
+// PinPostLoad marks an object whose PostLoad has been given what was pending.
 // The outcome is among its overrides, so no later load may give it again.
-const pinPostLoad = "(postload)"
+const PinPostLoad = "(postload)"
 
 // notePending gives b what the scratch object h has pending.
 func (b *body) notePending(h *core.Header, refOf func(*core.Header) int32) {
@@ -121,7 +121,7 @@ func (d *decoder) givePending(i int) {
 			wire.Fail(err)
 		}
 		if o := originOf(h); o != nil && o.instance != nil {
-			o.addPins(pinPostLoad)
+			o.addPins(PinPostLoad)
 		}
 	}
 }

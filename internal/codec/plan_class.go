@@ -22,6 +22,7 @@ type classPlan struct {
 	// matched is the tags that have a field, and changed those of them whose
 	// saved default must be loaded even into an untouched object.
 	matched, changed []int
+	leftOut          []*core.Field // by a text, for PostInit to fill in
 	oldDefaults      *core.Header
 	counters         []*counter        // that count every object
 	pins             map[string]string // today's path for each saved one
@@ -111,7 +112,9 @@ func (d *decoder) matchProps(c *classPlan, base *core.Class, chain []string, kno
 		}
 	}
 	for _, f := range Unmatched(base.Props, fields) {
-		if !d.SaveGame || f.Flags&core.SaveGame != 0 {
+		if d.isFromText() {
+			c.leftOut = append(c.leftOut, f)
+		} else if !d.SaveGame || f.Flags&core.SaveGame != 0 {
 			c.counters = append(c.counters, d.added(site{f.Owner.Name, f.Name}))
 		}
 	}

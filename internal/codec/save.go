@@ -63,12 +63,16 @@ func save(root *core.Header, cfg *Config) (*saver, error) {
 	hold := root.Heap.Hold() // a hook may collect
 	defer hold.Release()
 	hold.Keep(root)
-	var known []*core.Header
+	also, err := unreached(root, cfg)
+	if err != nil {
+		return nil, err
+	}
+	known := slices.Clip(also)
 	excluded := map[*core.Header]bool{}
 	for {
 		s := &saver{encoder: encoder{Config: cfg, schema: newSchema(), versions: new(cfg.Stamp()), hold: hold}, excluded: excluded}
 		s.links = &s.graph
-		if err := s.run(root, known); err != nil {
+		if err := s.run(root, also, known); err != nil {
 			if s.instances != nil && s.instances.holder != nil {
 				return nil, s.instances.locate(err)
 			}
@@ -84,10 +88,13 @@ func save(root *core.Header, cfg *Config) (*saver, error) {
 	}
 }
 
-func (s *saver) run(root *core.Header, known []*core.Header) (err error) {
+func (s *saver) run(root *core.Header, also, known []*core.Header) (err error) {
 	defer wire.Catch(&err)
 	g := &s.graph
 	g.begin(&s.encoder, root, known)
+	for _, h := range also {
+		g.refTo(h)
+	}
 	for i := 0; i < len(g.objects); i++ {
 		if i%touchAhead == 1 && s.class != nil {
 			s.touchTargets(g.objects[i:min(i+touchAhead, len(g.objects))])

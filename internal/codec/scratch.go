@@ -99,6 +99,11 @@ func (d *decoder) fillScratch(plain bool) {
 	for i := range d.pending {
 		d.countPending(i)
 	}
+	for row := range d.textRows() {
+		if plain {
+			d.keepUnnamedDefaults(row)
+		}
+	}
 	for i := range d.inheritors {
 		d.inherit(i)
 	}

@@ -40,10 +40,11 @@ type shelf struct {
 	opening   []string
 }
 
-var errLoop = errors.New("a prefab contains itself")
+// ErrLoop matches the error for a prefab that has an instance of itself, at any depth.
+var ErrLoop = errors.New("a prefab contains itself")
 
 func loopError(paths []string) error {
-	return fmt.Errorf("%w: %s", errLoop, text.Safe(strings.Join(paths, " holds ")))
+	return fmt.Errorf("%w: %s", ErrLoop, text.Safe(strings.Join(paths, " holds ")))
 }
 
 // Forget makes later instances come from the files as they are then: those at paths, or with none all.
@@ -123,7 +124,7 @@ func (s *shelf) prefabsOf(file *wire.File, redirect func(string) string) (prefab
 	for _, saved := range file.Prefabs {
 		p := prefab{path: redirect(saved)}
 		p.template, p.err = s.template(p.path)
-		if errors.Is(p.err, errLoop) || errors.Is(p.err, wire.ErrLimit) {
+		if errors.Is(p.err, ErrLoop) || errors.Is(p.err, wire.ErrLimit) {
 			wire.Fail(withoutFiles(p.err))
 		}
 		prefabs = append(prefabs, p)

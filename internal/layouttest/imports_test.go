@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"uobject"},
 	{"internal/handle"},
 	{"cast", "gc", "uobject/browse", "internal/codec"},
-	{"serialize"},
+	{"serialize", "internal/content"},
 	{"prefab"},
 	{"asset", "script"},
 	{"editor/undo"},

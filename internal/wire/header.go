@@ -18,6 +18,7 @@ type Header struct {
 	Imports    []string // the paths that references lead to, by number
 	Soft       []string // the paths that soft references hold, sorted
 	Prefabs    []string // the paths of the prefabs that it has instances of, by number
+	Named      []byte   // set if the file was made from text; see EncodeNamed
 	IDs        []byte   // see EncodeIDs and File.ReadIDs
 	Metadata   map[string][]byte
 	Objects    int
@@ -64,6 +65,9 @@ func (h *Header) encode() []byte {
 	if len(h.IDs) > 0 {
 		keys["ids"] = h.IDs
 	}
+	if len(h.Named) > 0 {
+		keys["named"] = h.Named
+	}
 	return marshal(nil, keys)
 }
 
@@ -89,6 +93,8 @@ func (r *Reader) header() (h Header, err error) {
 			h.Soft = list(r, r.Text)
 		case "prefabs":
 			h.Prefabs = append([]string{}, list(r, r.Text)...)
+		case "named":
+			h.Named = bytes.Clone(r.Bytes())
 		case "ids":
 			h.IDs = bytes.Clone(r.Bytes())
 		case "metadata":

@@ -35,6 +35,8 @@ type writtenEntry struct {
 	gap string
 	// beside is the rest of its line: spaces and a comment.
 	beside string
+	// conflict, if set, is printed in its place. The entry's key and value are those of either side.
+	conflict *conflict
 }
 
 // A layout finds where nodes end, and what stands between them. The library

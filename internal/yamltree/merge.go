@@ -12,13 +12,13 @@ import (
 type conflict struct{ ours, theirs []Entry }
 
 // IsConflict reports whether e marks a conflict.
-func (e Entry) IsConflict() bool { return e.conflict != nil }
+func (e Entry) IsConflict() bool { return e.written != nil && e.written.conflict != nil }
 
 func hasConflict(n *Node) bool {
 	if n.written != nil && n.written.original == n {
 		return false
 	}
-	return slices.ContainsFunc(n.Entries, func(e Entry) bool { return e.conflict != nil || hasConflict(e.Value) })
+	return slices.ContainsFunc(n.Entries, func(e Entry) bool { return e.IsConflict() || hasConflict(e.Value) })
 }
 
 // Merger joins the changes that two sides made to a base, entry by entry. The
@@ -58,7 +58,7 @@ func (m *Merger) Conflict(ours, theirs Entry) Entry {
 		c.theirs = []Entry{theirs}
 	}
 	either := cmp.Or(ours, theirs)
-	return Entry{Key: either.Key, Value: either.Value, conflict: c}
+	return Entry{Key: either.Key, Value: either.Value, written: &writtenEntry{conflict: c}}
 }
 
 // entry merges the versions of one entry, each zero if that side lacks it. The result is zero if it goes.
@@ -197,7 +197,7 @@ func (m *Merger) mapping(base, ours, theirs *Node) *Node {
 		}
 		// Two entries with their own identities may have come to one key.
 		key := e.Key.String()
-		if at, taken := byKey[key]; taken && e.conflict == nil && entries[at].conflict == nil {
+		if at, taken := byKey[key]; taken && !e.IsConflict() && !entries[at].IsConflict() {
 			entries[at] = m.Conflict(entries[at], e)
 			continue
 		}

@@ -28,7 +28,7 @@ type Node struct {
 	// Spread asks for a new mapping to have a line for each entry, however short they are.
 	Spread bool
 	// Line is 0 for a node that comes from no file.
-	Line    int
+	Line    int32
 	Value   string
 	Entries []Entry
 
@@ -39,8 +39,7 @@ type Node struct {
 type Entry struct {
 	Key, Value *Node
 
-	written  *writtenEntry
-	conflict *conflict // if set, Key and Value are those of either side
+	written *writtenEntry
 }
 
 // Word returns a scalar that is written without quotes if it can be.

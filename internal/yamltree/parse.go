@@ -56,13 +56,18 @@ type File struct {
 
 // Mistake returns an error about the line of a node.
 func (f *File) Mistake(at *Node, format string, args ...any) *Mistake {
-	return &Mistake{f.Name, max(at.Line, 1), fmt.Errorf(format, args...)}
+	return &Mistake{f.Name, max(int(at.Line), 1), fmt.Errorf(format, args...)}
 }
 
 // MaxSize returns the most bytes that a text may have.
 func MaxSize(limits wire.Limits) int64 {
 	limits = limits.OrDefaults()
 	return min(limits.Size, limits.Memory/16)
+}
+
+// TooLarge is the error for passing [MaxSize].
+func TooLarge(limits wire.Limits) error {
+	return fmt.Errorf("%w: a text has at most %d bytes, by Limits.Size and Limits.Memory", wire.ErrLimit, MaxSize(limits))
 }
 
 // Parse reads a file in UTF-8, or in UTF-16 with a byte order mark. The name is for errors.
@@ -99,7 +104,7 @@ func parse(name string, data []byte, limits wire.Limits) (f *File, root *yaml.No
 
 func (f *File) decode(limits wire.Limits) ([]byte, error) {
 	if int64(len(f.data)) > MaxSize(limits) {
-		return nil, &Mistake{f.Name, 1, fmt.Errorf("%w: a text has at most %d bytes, by Limits.Size and Limits.Memory", wire.ErrLimit, MaxSize(limits))}
+		return nil, &Mistake{f.Name, 1, TooLarge(limits)}
 	}
 	source, err := textfile.Decode(f.data)
 	if err != nil {
@@ -183,7 +188,7 @@ func (c *copier) copy(from *yaml.Node) *Node {
 	}
 	n := &c.nodes[0]
 	c.nodes = c.nodes[1:]
-	n.Line, n.Value = from.Line, from.Value
+	n.Line, n.Value = int32(from.Line), from.Value
 	switch from.Kind {
 	case yaml.SequenceNode:
 		n.Kind, n.Entries = List, c.allocate(len(from.Content))

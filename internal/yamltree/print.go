@@ -173,8 +173,8 @@ func (p *printer) block(n *Node, column int, continues bool) {
 		if i > 0 {
 			p.out.WriteByte('\n')
 		}
-		if e.conflict != nil {
-			p.conflict(e.conflict, column)
+		if e.IsConflict() {
+			p.conflict(e.written.conflict, column)
 			continue
 		}
 		if i > 0 || !continues {
@@ -245,7 +245,7 @@ func (p *printer) nestedBlock(e Entry, column int, beside string) {
 	}
 	first := e.Value.Entries[0]
 	hasComments := beside != "" || first.written != nil && strings.Contains(first.written.above, "#")
-	continues := e.Key == nil && step > 1 && !hasComments && first.conflict == nil
+	continues := e.Key == nil && step > 1 && !hasComments && !first.IsConflict()
 	if continues {
 		p.indent(step - 1)
 	} else {

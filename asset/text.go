@@ -1,0 +1,196 @@
+package asset
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/marrow/marrow/internal/codec"
+	"github.com/marrow/marrow/internal/content"
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/handle"
+	"github.com/marrow/marrow/internal/wire"
+	"github.com/marrow/marrow/internal/yamltree"
+	"github.com/marrow/marrow/serialize"
+	"github.com/marrow/marrow/uobject"
+)
+
+// texts is what a store knows for its text assets.
+type texts struct {
+	// newForm is the form of an asset that has no file yet.
+	newForm Form
+	// classes has the script classes. It is not the store's own heap during a re-save.
+	classes *uobject.Heap
+	// notes has, by path, the places of the unknown names in each text, as it was last read.
+	notes map[string][]content.Note
+	// untyped has, by path, the reason that a text can't be made binary: a class in it is unknown.
+	untyped map[string]error
+	// setByPostInit has the properties that a text left out and a PostInit filled in.
+	setByPostInit map[propertyName]bool
+}
+
+type propertyName struct{ class, name string }
+
+func newTexts(heap *uobject.Heap) texts {
+	return texts{newForm: BinaryForm, classes: heap, notes: map[string][]content.Note{}, untyped: map[string]error{},
+		setByPostInit: map[propertyName]bool{}}
+}
+
+func (s source) NoteSetByPostInit(f *core.Field) {
+	s.setByPostInit[propertyName{f.Owner.Name, f.Name}] = true
+}
+
+func (s *Store) textEnv(cfg *codec.Config) *content.Env {
+	return &content.Env{
+		Heap:            handle.Heap(s.classes),
+		Config:          cfg,
+		Members:         func(path string) ([]codec.Member, error) { return codec.Members(handle.Heap(s.heap), path) },
+		IsSetByPostInit: func(f *core.Field) bool { return s.setByPostInit[propertyName{f.Owner.Name, f.Name}] },
+	}
+}
+
+// readText reads no more than is needed to see that a file is too large.
+func readText(r io.Reader, size int64, limits wire.Limits) ([]byte, error) {
+	limit := yamltree.MaxSize(limits)
+	var data bytes.Buffer
+	if size <= limit {
+		data.Grow(int(max(size, 0)) + bytes.MinRead)
+		if _, err := data.ReadFrom(io.LimitReader(r, limit+1)); err != nil {
+			return nil, err
+		}
+	}
+	if max(size, int64(data.Len())) > limit {
+		return nil, yamltree.TooLarge(limits)
+	}
+	return data.Bytes(), nil
+}
+
+// toWire returns the content of an asset's file, of either form, in the wire format.
+func (s *Store) toWire(path string, at location, data []byte) ([]byte, error) {
+	delete(s.notes, path)
+	delete(s.untyped, path)
+	if at.form() == BinaryForm {
+		return data, nil
+	}
+	outline, err := content.Parse(at.String(), data, s.limits)
+	if err != nil {
+		return nil, err
+	}
+	result, err := s.textEnv(s.config()).Read(outline)
+	if err != nil {
+		return nil, err
+	}
+	if len(result.Notes) > 0 {
+		s.notes[path] = result.Notes
+	}
+	if result.Untyped != nil {
+		s.untyped[path] = result.Untyped
+	}
+	return result.Data, nil
+}
+
+// readWire reads the file of the asset at path, and returns it in the wire format.
+func (s *Store) readWire(path string, at location) ([]byte, error) {
+	data, err := at.read(s.limits)
+	if err != nil {
+		return nil, err
+	}
+	return s.toWire(path, at, data)
+}
+
+// header returns that of an asset's file. A text has none, so all of it is read.
+func (s *Store) header(path string, at location) (wire.Header, error) {
+	if at.form() == BinaryForm {
+		return at.header(s.buffer)
+	}
+	data, err := s.readWire(path, at)
+	if err != nil {
+		return wire.Header{}, err
+	}
+	h, err := wire.ReadHeader(bytes.NewReader(data))
+	return h, at.about(err)
+}
+
+// readToEdit returns the text that a save is to change.
+func (s *Store) readToEdit(at location) (*content.Outline, error) {
+	data, err := at.read(s.limits)
+	if err != nil {
+		return nil, err
+	}
+	outline, err := content.ParseToEdit(at.String(), data, s.limits)
+	if err != nil {
+		return nil, fmt.Errorf("mend or remove the file first, since a save keeps what is written in it:\n%w", err)
+	}
+	return outline, nil
+}
+
+// A saveFunc is [codec.SaveAsset], or for a save that may not be written, [codec.Save].
+type saveFunc func(*core.Header, *codec.Config, func(*codec.Snapshot) error) error
+
+// encode gives deliver the content of an asset's file. old is the text that it has now, or nil.
+func (s *Store) encode(save saveFunc, root *core.Header, form Form, old *content.Outline, cfg *codec.Config, deliver func([]byte) error) error {
+	if form == TextForm {
+		cfg.Compress, cfg.RandomIDs = false, true
+	}
+	if old != nil {
+		cfg.AlsoSave = old.Unreached()
+	}
+	return save(root, cfg, func(snapshot *codec.Snapshot) (err error) {
+		var out bytes.Buffer
+		if err := snapshot.Write(&out); err != nil {
+			return err
+		}
+		data := out.Bytes()
+		if form == TextForm {
+			data, err = s.textEnv(cfg).Write(data, old)
+		}
+		if err != nil {
+			return err
+		}
+		return deliver(data)
+	})
+}
+
+// addPlaces adds a file and a line to each entry of a report that is about an unknown name in a text.
+func (s *Store) addPlaces(report *serialize.Report) {
+	if report == nil || len(report.Entries) == 0 || len(s.notes) == 0 {
+		return
+	}
+	places := map[string]string{}
+	for _, path := range slices.Backward(slices.Sorted(maps.Keys(s.notes))) {
+		for _, note := range s.notes[path] {
+			places[note.Name] = note.Place
+		}
+	}
+	// The loss that names the object says it all.
+	report.Entries = slices.DeleteFunc(report.Entries, func(e serialize.Entry) bool {
+		return e.Change == serialize.Placeholder && e.Class == content.MissingClass
+	})
+	for i := range report.Entries {
+		e := &report.Entries[i]
+		if e.Class == content.MissingClass {
+			e.Class, e.Detail = "", strings.Replace(e.Detail, " as a "+content.MissingClass, "", 1)
+		}
+		if place := placeOf(e, places); place != "" {
+			e.Detail += " at " + place
+		}
+	}
+}
+
+// placeOf finds the name that an entry says is unknown. That may be the end of a path.
+func placeOf(e *serialize.Entry, places map[string]string) string {
+	subject := e.Path
+	switch e.Change {
+	case serialize.Placeholder:
+		return places[e.Class]
+	case serialize.Removed:
+		subject = e.Field
+	}
+	for subject != "" && places[subject] == "" {
+		_, subject, _ = strings.Cut(subject, ".")
+	}
+	return places[subject]
+}

@@ -1,0 +1,287 @@
+package content
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/marrow/marrow/internal/codec"
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/text"
+	"github.com/marrow/marrow/internal/wire"
+	"github.com/marrow/marrow/internal/yamltree"
+)
+
+// The keys of edits to a prefab's list. Where order matters, was and now give
+// the stretches of the list that changed, each with the elements around it.
+const (
+	keyAdd    = "add"
+	keyRemove = "remove"
+	keyWas    = "was"
+	keyNow    = "now"
+)
+
+// An instance is an object of the text that has a prefab.
+type instance struct {
+	wire.Instance
+	*prefabInfo
+	root    *object
+	stubs   map[string]int32 // by id
+	changed map[int32]*object
+}
+
+func (r *reader) addInstance(obj *object) {
+	if err := checkAssetPath(obj.prefab.Value); err != nil {
+		r.note(obj.prefab, "%v", err)
+	}
+	in := &instance{prefabInfo: r.prefab(obj.prefab.Value), root: obj}
+	in.Root, in.Prefab = r.rowOf[obj.index], r.tables.Prefab(obj.prefab.Value)
+	r.instances[obj] = in
+	if in.members == nil {
+		r.addNote(obj.prefab, obj.prefab.Value, "")
+		r.setMemberClass(in.Root, nil)
+	} else {
+		r.setMemberClass(in.Root, &in.members[0])
+	}
+}
+
+// setMemberClass gives a row the class of a prefab's object. m is nil if there is no such object.
+func (r *reader) setMemberClass(row int32, m *codec.Member) {
+	if m == nil {
+		r.rows[row].className = MissingClass
+		return
+	}
+	r.setClass(row, m.Class.Name)
+	r.rows[row].base = m.Class.Native()
+}
+
+func (r *reader) instanceOf(obj *object) *instance {
+	return r.instances[r.objects[cmp.Or(obj.instance, obj).index]]
+}
+
+// stub returns the row that stands for the prefab's object at a path of the text.
+func (r *reader) stub(in *instance, path string, at *node) int32 {
+	spelling := within(in.root.path, path)
+	id := in.idOf(spelling)
+	if row, known := in.stubs[id]; known {
+		return row
+	}
+	if id == "" || len(id) > wire.MaxID {
+		r.fail(at, "%s is no id of a prefab's object", describe(at))
+	}
+	if in.byID[id] == nil && in.members != nil && !r.noted[spell(id)] {
+		r.addNote(at, spell(id), suggestMember(spelling, in.members))
+	}
+	if in.stubs == nil {
+		in.stubs = map[string]int32{}
+	}
+	in.stubs[id] = r.addRow(in.Root, "", "")
+	r.setMemberClass(in.stubs[id], in.byID[id])
+	in.Members = append(in.Members, wire.Stub{Row: in.stubs[id], ID: id})
+	return in.stubs[id]
+}
+
+func suggestMember(spelling string, members []codec.Member) string {
+	var spellings []string
+	for _, m := range members[1:] {
+		if m.Name == spelling {
+			return "; the prefab's " + text.Short(m.Name) + " goes by its id, " + text.Short(spell(m.ID))
+		}
+		spellings = append(spellings, spell(m.ID))
+	}
+	return text.Suggest(spelling, spellings)
+}
+
+// readChange reads what the text says of an instance's root, or of one of its prefab's objects.
+func (r *reader) readChange(obj *object, carried []property) {
+	in := r.instanceOf(obj)
+	change := wire.Change{Object: r.row(obj), Outer: wire.NoOuter}
+	if other := in.changed[change.Object]; other != nil {
+		r.fail(obj.Key, "line %d is about the same object of the prefab", other.Key.Line)
+	}
+	if obj.instance != nil {
+		if in.changed == nil {
+			in.changed = map[int32]*object{}
+		}
+		in.changed[change.Object] = obj
+		r.readPlace(obj, &change)
+	}
+	info := r.infoOf(change.Object)
+	props := r.properties(obj, info, func(n *node, p *property) {
+		name := p.name
+		if p.tag >= 0 {
+			name = info.props[p.tag].Name
+		}
+		var pins []string
+		p.base, p.value = r.override(n, p.base, &pins, name)
+		change.Pins = append(change.Pins, pins...)
+	})
+	if carried != nil {
+		props, change.Pins = append(props, carried...), append(change.Pins, carriedOverrides)
+	}
+	named := r.namedValues(obj.Value.Get(keyValues))
+	for _, e := range r.entriesOf(obj.Value.Get(keyValues), keyValues) {
+		change.Pins = append(change.Pins, e.Key.Value)
+	}
+	if r.setting(obj.Value.Get(keyMigrated), boolType) != 0 {
+		change.Pins = append(change.Pins, codec.PinPostLoad)
+	}
+	r.addChange(in, change, props, named)
+}
+
+func (r *reader) addChange(in *instance, change wire.Change, props []property, named []wire.Entry) {
+	slices.Sort(change.Pins)
+	class := r.shape(r.infoOf(change.Object), props, nil)
+	change.Base, change.Saved = r.addRow(wire.NoOuter, "", ""), r.addRow(wire.NoOuter, "", "")
+	r.rows[change.Base].Class, r.rows[change.Saved].Class = class, class
+	r.writeRecord(change.Base, props, func(p *property) *wire.Value { return &p.base }, nil)
+	r.writeRecord(change.Saved, props, func(p *property) *wire.Value { return &p.value }, named)
+	in.Changes = append(in.Changes, change)
+}
+
+func changesItsObject(e entry) bool {
+	key := e.Key.Value
+	return key != keyPrefab && key != keyID && key != keyInner && key != keyVersions && key != keyMetadata
+}
+
+// readRemoval gives what may be a slip in the name an empty change, which the loader reports. It says nothing of a needless removal.
+func (r *reader) readRemoval(obj *object) {
+	in := r.instanceOf(obj)
+	spelling := within(in.root.path, obj.path)
+	id := in.idOf(spelling)
+	if id == "" {
+		r.fail(obj.Key, "%s is no id of a prefab's object", describe(obj.Key))
+	}
+	if in.byID[id] == nil && in.members != nil {
+		if suggestMember(spelling, in.members) != "" {
+			r.addChange(in, wire.Change{Object: r.row(obj), Outer: wire.NoOuter}, nil, nil)
+		}
+	}
+	in.Gone = append(in.Gone, id)
+}
+
+// readPlace reads the name and the outer that an instance gives one of the prefab's objects.
+func (r *reader) readPlace(obj *object, change *wire.Change) {
+	if name := obj.Value.Get(keyName); name != nil {
+		change.Renamed = true
+		if !name.IsNull() {
+			change.Name = name.Value
+			if err := core.CheckName(name.Value); err != nil {
+				r.fail(name, "%v", err)
+			}
+		}
+	}
+	if outer := obj.Value.Get(keyOuter); outer != nil {
+		row := int32(r.reference(outer, wire.AnyObject).Number)
+		if row < 0 {
+			r.fail(outer, "an outer must be in this asset")
+		}
+		change.Outer = row
+	}
+}
+
+func isEdits(n *node) bool {
+	return n.Get(keyAdd) != nil || n.Get(keyRemove) != nil || n.Get(keyWas) != nil || n.Get(keyNow) != nil
+}
+
+// takesEdits reports whether a t is merged with the prefab's, element by element.
+func takesEdits(t *wire.Type) bool {
+	return t.Kind == wire.Event || t.Kind == wire.Slice && slices.Contains([]wire.Kind{wire.Object, wire.Weak, wire.Soft, wire.Interface}, t.Elem.Kind)
+}
+
+func indexStep(i int) string { return "[" + strconv.Itoa(i) + "]" }
+
+// noPath stands for a place inside an entry whose key no pin can name.
+const noPath = ""
+
+func stepTo(path, step string) string {
+	if path == noPath || step == "" {
+		return noPath
+	}
+	return path + step
+}
+
+// override reads the parts of a value that an instance sets. It returns two
+// versions that are the same elsewhere, and adds the parts' paths to pins.
+func (r *reader) override(n *node, initial wire.Value, pins *[]string, path string) (base, saved wire.Value) {
+	t := initial.Type
+	base, saved = initial, initial
+	pin := func(path string) {
+		if path != noPath {
+			*pins = append(*pins, path)
+		}
+	}
+	switch isMapping := n.Kind == yamltree.Mapping; {
+	case t.Kind == wire.Struct:
+		base.Items, saved.Items = slices.Clone(initial.Items), slices.Clone(initial.Items)
+		named := r.eachField(n, t, func(i int, field *node) {
+			base.Items[i], saved.Items[i] = r.override(field, initial.Items[i], pins, stepTo(path, "."+t.Fields[i].Name))
+		})
+		saved.Named = r.namedValues(named)
+		for _, e := range r.entriesOf(named, keyValues) {
+			pin(stepTo(path, "."+e.Key.Value))
+		}
+	case t.Kind == wire.Array && isMapping:
+		base, saved = wire.Value{Type: t, Items: slices.Clone(initial.Elements())}, wire.Value{Type: t, Items: slices.Clone(initial.Elements())}
+		r.eachIndex(n, t, func(i int, element *node) {
+			base.Items[i], saved.Items[i] = r.override(element, base.Items[i], pins, stepTo(path, indexStep(i)))
+		})
+	case t.Kind == wire.Map && isMapping:
+		return r.overrideEntries(n, initial, pins, path)
+	case takesEdits(t) && isMapping:
+		return r.edits(n, t)
+	default:
+		saved = r.whole(n, t)
+		pin(path)
+	}
+	return base, saved
+}
+
+func (r *reader) overrideEntries(n *node, initial wire.Value, pins *[]string, path string) (base, saved wire.Value) {
+	t, was, is := initial.Type, r.keyed(initial), r.keyed(initial)
+	r.eachKey(n, t, func(key wire.Value, value *node) {
+		inner, before := stepTo(path, r.keyStep(key)), len(*pins)
+		old, current := was.at(key), is.at(key)
+		switch {
+		case value.IsWord(yamltree.Removed):
+			*old, *current = r.zero(t.Elem), wire.Value{}
+		case inner == noPath:
+			*old, *current = wire.Value{}, r.whole(value, t.Elem)
+		default:
+			*old, *current = r.override(value, r.zero(t.Elem), pins, inner)
+			if len(*pins) > before || !equal(*old, *current) {
+				return
+			}
+		}
+		if inner != noPath {
+			*pins = append(*pins, inner)
+		}
+	})
+	return was.value(t), is.value(t)
+}
+
+func (r *reader) edits(n *node, t *wire.Type) (base, saved wire.Value) {
+	from, to := keyRemove, keyAdd
+	if n.Get(keyWas) != nil || n.Get(keyNow) != nil {
+		from, to = keyWas, keyNow
+	}
+	r.allowKeys(n, "an edit to a list", from, to)
+	read := func(list *node) wire.Value {
+		if list == nil || list.IsNull() {
+			return wire.Zero(t)
+		}
+		return r.whole(list, t)
+	}
+	saved = read(n.Get(to))
+	r.inBase = true
+	defer func() { r.inBase = false }()
+	base = read(n.Get(from))
+	base.Nil, saved.Nil = false, false
+	return base, saved
+}
+
+// appendLeaves appends the paths of the leaves that the text of a plain object's property names.
+func (r *reader) appendLeaves(paths []string, property string, n *node, t *wire.Type) []string {
+	r.override(n, r.zero(t), &paths, property)
+	return paths
+}
