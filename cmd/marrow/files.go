@@ -65,6 +65,9 @@ func (in input) read(consume func(r io.Reader, size int64) ([]byte, error)) ([]b
 
 // readNamed is input.read for a name on the command line.
 func (t *tool) readNamed(name string, consume func(io.Reader, int64) ([]byte, error)) ([]byte, error) {
+	if isText(name) {
+		return nil, about(name, errIsText)
+	}
 	if name != standard {
 		return onDisk(name).read(consume)
 	}
@@ -120,7 +123,12 @@ func checkDistinct(in, out string) error {
 }
 
 func hasExtension(name, extension string) bool {
-	return strings.EqualFold(filepath.Ext(name), extension)
+	return strings.EqualFold(name[max(len(name)-len(extension), 0):], extension)
+}
+
+// matches takes a text asset for a .marrow file.
+func matches(name, extension string) bool {
+	return hasExtension(name, extension) || extension == ".marrow" && isText(name)
 }
 
 // eachInput visits the files among paths, and those with the extension in the
@@ -162,7 +170,7 @@ func inputsIn(tree fs.FS, treeName, extension string) (inputs []input) {
 			inputs = append(inputs, input{name, func() (fs.File, error) { return nil, err }})
 		case hidden && entry.IsDir():
 			return fs.SkipDir
-		case !hidden && !entry.IsDir() && hasExtension(file, extension):
+		case !hidden && !entry.IsDir() && matches(file, extension):
 			inputs = append(inputs, input{name, func() (fs.File, error) { return tree.Open(file) }})
 		}
 		return nil

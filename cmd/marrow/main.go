@@ -83,7 +83,7 @@ line is wrong; 3 the command could not do its work.`,
 	root.SetOut(t.stdout)
 	root.SetErr(t.stderr)
 	root.PersistentFlags().BoolVar(&t.json, "json", false, "print the result as JSON")
-	root.AddCommand(t.info(), t.dump(), t.pack(), t.diff(), t.verify(), t.ls(), t.deps(), t.cook(), t.checkManifests(), t.updateLocalVersion())
+	root.AddCommand(t.info(), t.dump(), t.pack(), t.diff(), t.merge(), t.verify(), t.ls(), t.deps(), t.cook(), t.checkManifests(), t.updateLocalVersion())
 	return root
 }
 

@@ -112,5 +112,5 @@ func openTree(path string) (tree fs.FS, done func(), err error) {
 
 // assetPath also takes a path as a shell completes it, or as Git Bash needs it: Items/Sword.marrow.
 func assetPath(typed string) string {
-	return "/" + strings.TrimPrefix(strings.TrimSuffix(filepath.ToSlash(typed), ".marrow"), "/")
+	return "/" + strings.TrimPrefix(trimExtension(filepath.ToSlash(typed)), "/")
 }

@@ -11,7 +11,8 @@ func (t *tool) verify() *cobra.Command {
 		Use:   "verify PATH...",
 		Short: "Check files for damage",
 		Long: `Verify checks the checksums, the tables and every value of files, and of the
-.marrow files in folders and zips. For references between assets, see deps.
+.marrow files in folders and zips. Of a text asset it checks the syntax, the
+names and the ids. For references between assets, see deps.
 
 It exits with 1 if any file is damaged or can't be read.`,
 		Example: `  marrow verify slot1.marrow
@@ -19,6 +20,9 @@ It exits with 1 if any file is damaged or can't be read.`,
 		Args: takes(1, -1),
 		RunE: func(_ *cobra.Command, paths []string) error {
 			return t.checkEach(paths, ".marrow", "file", func(in input) error {
+				if isText(in.name) {
+					return checkText(in)
+				}
 				data, err := in.read(wholePackage)
 				if err != nil {
 					return err
