@@ -119,7 +119,6 @@ func TestEveryLargeThingTakesManySteps(t *testing.T) {
 	}
 }
 
-// Run it with -race.
 func TestAContainerThatLeavesItsFieldIsReadNoFurther(t *testing.T) {
 	for handOver := range 30 {
 		heap, c := newWorld(t, gc.Incremental())
@@ -276,4 +275,22 @@ func TestASearchGoesOnWhileTheGameChanges(t *testing.T) {
 	search.Step(0)
 	uobject.Destroy(target)
 	wantText(t, search.Result(), "unreachable")
+}
+
+func TestASuspectThatWorkComesToHoldLives(t *testing.T) {
+	for at := range 8 {
+		heap, c := newWorld(t, gc.Incremental())
+		inPostInit = func() {}
+		original := uobject.New[Builder](heap)
+		for range at {
+			c.Step(0)
+		}
+		if !uobject.IsValid(original) {
+			break
+		}
+		inPostInit = func() { finish(c, nil) }
+		if _, err := uobject.Duplicate(original, heap); err != nil || !uobject.IsValid(original) {
+			t.Errorf("after %d steps: valid %v, %v", at, uobject.IsValid(original), err)
+		}
+	}
 }
