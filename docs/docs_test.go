@@ -115,6 +115,7 @@ func follow(t *testing.T, page string) {
 		}
 	}
 	goCommand("vet", "./...")
+	goCommand("run", module+"/cmd/marrowvet", "./...")
 }
 
 func TestLinksLeadSomewhere(t *testing.T) {

@@ -48,6 +48,9 @@ func moduleOf(pkg string, modules map[string]bool) string {
 	return strings.Join(parts[:min(len(parts), 3)], "/")
 }
 
+// AddGamePackage counts the module of a package as the game's.
+func AddGamePackage(pkg string) { gameModules.Store(moduleOf(pkg, linkedModules()), true) }
+
 // IsForeign reports whether t is declared by the standard library or by a
 // module that has registered no class so far.
 func (t *Type) IsForeign() bool {

@@ -56,7 +56,7 @@ func (d *describer) describe(g reflect.Type) *Type {
 		return t
 	}
 	t := &Type{Go: g, Size: g.Size(), Flat: isFlat(g), bindings: new(bindings),
-		word: mem.Descriptor(g), pointerWord: mem.Descriptor(reflect.PointerTo(g))}
+		word: mem.Descriptor(g), pointerWord: mem.Descriptor(pointerTo(g))}
 	d.fresh[g] = t
 	switch g.Kind() {
 	case reflect.Bool:
@@ -194,7 +194,7 @@ func isFlat(g reflect.Type) bool {
 }
 
 func marshalingOf(g reflect.Type) Marshaling {
-	pointer := reflect.PointerTo(g)
+	pointer := pointerTo(g)
 	// Methods promoted from one field would save that field and lose the others.
 	speaksForAll := func(m Method) bool {
 		return g.Kind() != reflect.Struct || g.NumField() == 1 || len(m.promoters(g)) == 0

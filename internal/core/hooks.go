@@ -6,8 +6,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-
-	"github.com/marrow/marrow/internal/mem"
 )
 
 // Hooks is a set of the optional methods that a class has.
@@ -116,13 +114,13 @@ func classHooks(g reflect.Type) (hooks Hooks, err error) {
 // isOn reports whether g, or a pointer to it, has a method of that name.
 func (m Method) isOn(g reflect.Type) bool {
 	_, onValue := m.on(g)
-	_, onPointer := m.on(reflect.PointerTo(g))
+	_, onPointer := m.on(pointerTo(g))
 	return onValue || onPointer
 }
 
 // signatureOn returns the signature of the method on a pointer to g, or "" if it has none.
 func (m Method) signatureOn(g reflect.Type) string {
-	method, found := m.on(reflect.PointerTo(g))
+	method, found := m.on(pointerTo(g))
 	if !found {
 		return ""
 	}
@@ -149,7 +147,7 @@ func (m Method) promoters(g reflect.Type) (fields []reflect.StructField) {
 			fields = append(fields, f)
 		}
 	}
-	if len(fields) > 0 && (m.isDeclaredOn(g) || m.isDeclaredOn(reflect.PointerTo(g))) {
+	if len(fields) > 0 && (m.isDeclaredOn(g) || m.isDeclaredOn(pointerTo(g))) {
 		return nil
 	}
 	return fields
@@ -157,7 +155,7 @@ func (m Method) promoters(g reflect.Type) (fields []reflect.StructField) {
 
 func (m Method) isDeclaredOn(receiver reflect.Type) bool {
 	method, found := m.on(receiver)
-	return found && mem.IsWritten(method)
+	return found && isWritten(receiver, method)
 }
 
 func hasSerialize(g reflect.Type) bool {

@@ -62,7 +62,7 @@ func register(c *Class, super *Class, spec Spec) (*Class, error) {
 	if super != nil {
 		own = own[len(super.Type.Fields):]
 	}
-	gameModules.Store(moduleOf(c.Type.Go.PkgPath(), linkedModules()), true)
+	AddGamePackage(c.Type.Go.PkgPath())
 	err := c.link(super, own)
 	if err == nil {
 		c.Hooks, err = classHooks(c.Type.Go)
@@ -99,19 +99,27 @@ func checkPlace(c *Class, super *Class) error {
 	switch {
 	case registry.classes[c.Name] != nil:
 		return fmt.Errorf("the name is taken by %s; choose another", registry.classes[c.Name].Type.Go)
-	case t.Go.Kind() != reflect.Struct:
-		return fmt.Errorf("%s is no struct; name the class's struct type, without a *", t.Go)
+	case !t.IsClass: // checkStruct says why
 	case t.Class() != nil:
 		return fmt.Errorf("%s is already the class %s; declare a new struct that embeds it", t.Go, t.Class().Name)
-	case !t.IsClass && t.Go.NumField() > 0:
-		return fmt.Errorf("field %s: the first field of %s must be its parent, embedded by value, such as uobject.Object", t.Go.Field(0).Name, t.Go)
-	case !t.IsClass:
-		return fmt.Errorf("%s has no parent; embed one, such as uobject.Object, as its first field", t.Go)
 	case super == nil && (t.parent != nil || len(registry.classes) > 0):
 		return errors.New("super is nil; pass the parent's class, such as uobject.ObjectClass")
 	case super != nil && (super.Type != t.parent || super.Heap != nil):
 		return fmt.Errorf("field %s: the first field of %s is not the struct of its super, %s; embed %s there, or pass the class of what it embeds",
 			t.Go.Field(0).Name, t.Go, super.Name, super.Type.Go)
+	}
+	return checkStruct(t)
+}
+
+// checkStruct checks that t begins as a class's struct must.
+func checkStruct(t *Type) error {
+	switch {
+	case t.Go.Kind() != reflect.Struct:
+		return fmt.Errorf("%s is no struct; name the class's struct type, without a *", t.Go)
+	case !t.IsClass && t.Go.NumField() > 0:
+		return fmt.Errorf("field %s: the first field of %s must be its parent, embedded by value, such as uobject.Object", t.Go.Field(0).Name, t.Go)
+	case !t.IsClass:
+		return fmt.Errorf("%s has no parent; embed one, such as uobject.Object, as its first field", t.Go)
 	case strings.Contains(string(t.Go.Field(0).Tag), "uprop:"):
 		return fmt.Errorf("field %s: it is the parent, on which uprop flags do nothing; tag the parent's own fields", t.Go.Field(0).Name)
 	}

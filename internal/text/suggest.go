@@ -47,6 +47,14 @@ func closest(name string, candidates []string, part func(string) string) (string
 	return best, limit
 }
 
+// Slips counts the typing mistakes that turn a into b, but for letter case. Both must be short.
+func Slips(a, b string) int {
+	if max(len(a), len(b)) > maxSuggested {
+		return maxSuggested
+	}
+	return distance([]rune(strings.ToLower(a)), []rune(strings.ToLower(b)))
+}
+
 // distance counts the insertions, deletions, replacements and swaps of
 // neighbours that turn a into b.
 func distance(a, b []rune) int {

@@ -1,0 +1,121 @@
+package vet
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/text"
+)
+
+// checkHooks reports hooks that forget their parents', and methods that were meant to be hooks.
+// A hook with a wrong signature is a mistake in the declaration, which checkRegistrations reports.
+func (c *checker) checkHooks() {
+	bodies, used := map[types.Object]*ast.BlockStmt{}, map[types.Object]bool{}
+	for decl := range each[*ast.FuncDecl](c) {
+		bodies[c.TypesInfo.Defs[decl.Name]] = decl.Body
+	}
+	for _, obj := range c.TypesInfo.Uses {
+		used[origin(obj)] = true
+	}
+	for decl := range each[*ast.FuncDecl](c) {
+		method, _ := c.TypesInfo.Defs[decl.Name].(*types.Func)
+		if method == nil || decl.Recv == nil || decl.Body == nil {
+			continue
+		}
+		receiver := pointee(method.Signature().Recv().Type())
+		if !core.IsHook(method.Name()) && !used[method] {
+			c.checkNearHook(decl, receiver, method)
+		} else if structs := chain(receiver); core.IsHook(method.Name()) && len(structs) > 1 {
+			parents := methodOf(structs[1], method.Name())
+			if parents != nil && !c.mentions(decl.Body, parents.Origin(), bodies, map[types.Object]bool{}) {
+				parent := receiver.Underlying().(*types.Struct).Field(0).Name()
+				c.report(decl.Name.Pos(), callParent(decl, parent, method), "%s of %s never calls its parent's, which is then skipped; call %s.%[1]s in it",
+					method.Name(), c.spell(receiver), parent)
+			}
+		}
+	}
+}
+
+func origin(obj types.Object) types.Object {
+	if fn, is := obj.(*types.Func); is {
+		return fn.Origin()
+	}
+	return obj
+}
+
+// mentions reports whether a body names a method, itself or through the package's other functions.
+func (c *checker) mentions(body *ast.BlockStmt, method types.Object, bodies map[types.Object]*ast.BlockStmt, seen map[types.Object]bool) bool {
+	for node := range ast.Preorder(body) {
+		name, _ := node.(*ast.Ident)
+		obj := origin(c.TypesInfo.Uses[name])
+		if obj == method {
+			return true
+		}
+		if bodies[obj] != nil && !seen[obj] {
+			seen[obj] = true
+			if c.mentions(bodies[obj], method, bodies, seen) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// callParent puts the parent's hook first. There is no fix if the receiver or a parameter has no name.
+func callParent(decl *ast.FuncDecl, parent string, method *types.Func) fix {
+	names := []string{method.Signature().Recv().Name()}
+	for param := range method.Signature().Params().Variables() {
+		names = append(names, param.Name())
+	}
+	if slices.Contains(names, "") || slices.Contains(names, "_") {
+		return fix{}
+	}
+	call := fmt.Sprintf("%s.%s.%s(%s)", names[0], parent, method.Name(), strings.Join(names[1:], ", "))
+	switch method.Name() {
+	case "PostLoad":
+		call = "if err := " + call + "; err != nil {\nreturn err\n}"
+	case "ReadyForFinishDestroy":
+		call = "if !" + call + " {\nreturn false\n}"
+	}
+	at := decl.Body.Rbrace
+	if len(decl.Body.List) > 0 {
+		at = decl.Body.List[0].Pos()
+	}
+	return fix{"Call the parent's hook first", at, at, call + "\n"}
+}
+
+// checkNearHook looks at a method that nothing in its package calls.
+func (c *checker) checkNearHook(decl *ast.FuncDecl, receiver types.Type, method *types.Func) {
+	for _, hook := range core.HookMethods {
+		if !isNearly(method.Name(), hook.Name) || !isClass(receiver) && !takesArchive(method) || declares(receiver, hook.Name) {
+			continue
+		}
+		rename := fix{"Rename it to " + hook.Name, decl.Name.Pos(), decl.Name.End(), hook.Name}
+		c.report(decl.Name.Pos(), rename, "%s is no hook, so Marrow never calls it; did you mean %s%s?", method.Name(), hook.Name, hook.Signature)
+	}
+}
+
+func isNearly(name, hook string) bool {
+	allowed := 1
+	if len(hook) >= 12 {
+		allowed = 2
+	}
+	// Unreal has IsReadyForFinishDestroy, PostInitProperties and AddReferencedObjects.
+	otherForms := []string{"On" + hook, "Is" + hook, hook + "ed", hook + "ialize", hook + "Properties", strings.TrimSuffix(hook, "s") + "dObjects"}
+	return text.Slips(name, hook) <= allowed || slices.Contains(otherForms, name)
+}
+
+// takesArchive tells a plain struct's Serialize, the one hook that it may have.
+func takesArchive(method *types.Func) bool {
+	params := method.Signature().Params()
+	return params.Len() == 1 && types.TypeString(params.At(0).Type(), nil) == "*"+module+"serialize.Archive"
+}
+
+func declares(t types.Type, method string) bool {
+	found, index, _ := types.LookupFieldOrMethod(t, true, nil, method)
+	return found != nil && len(index) == 1
+}
