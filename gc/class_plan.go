@@ -8,7 +8,7 @@ import (
 
 // A classPlan sorts the parts of a class by how fast they can be marked.
 type classPlan struct {
-	pointers []uintptr // offsets of object pointers, the outer among them
+	pointers []uintptr // offsets of object pointers
 	slices   []uintptr // offsets of slices of object pointers
 	others   []part
 	cells    []*plan // by cell
@@ -28,12 +28,11 @@ func classPlanOf(class *core.Class) *classPlan {
 		return p
 	}
 	p := &classPlan{
-		pointers: []uintptr{core.OuterOffset()},
-		unusual:  class.Hooks&core.AddReferences != 0,
-		bit:      uint8(classPlansMade.Add(1) % 64),
-		whole:    planOf(class.Type, core.ReachSaved),
-		epoch:    epoch,
-		layout:   class.Cells,
+		unusual: class.Hooks&core.AddReferences != 0,
+		bit:     uint8(classPlansMade.Add(1) % 64),
+		whole:   planOf(class.Type, core.ReachSaved),
+		epoch:   epoch,
+		layout:  class.Cells,
 	}
 	for _, part := range p.whole.parts {
 		p.add(part)

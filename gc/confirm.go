@@ -71,7 +71,6 @@ type suspectFilter struct {
 }
 
 // narrow returns a class's plan without the parts that can't lead to a suspect.
-// It leaves out the outer too, since the heap tells a trace of each move.
 func (f suspectFilter) narrow(class *core.Class) *classPlan {
 	whole := classPlanOf(class)
 	narrow := &classPlan{bit: whole.bit}

@@ -197,6 +197,25 @@ func TestADestroyHookFindsWhatOnlyItsObjectHeld(t *testing.T) {
 	}
 }
 
+func TestAnOuterOutlastsWhatWasDestroyedInsideItDuringAMark(t *testing.T) {
+	for at := range 12 {
+		heap, c := newWorld(t, gc.Incremental())
+		outer := uobject.New[Hooked](heap)
+		inner := uobject.New[Hooked](outer)
+		var order []string
+		outer.finish, inner.finish = func() { order = append(order, "outer") }, func() { order = append(order, "inner") }
+		for range at {
+			c.Step(0)
+		}
+		uobject.Destroy(inner)
+		for range 2 {
+			c.Request()
+			finish(c, func() { wantText(t, gc.Check(heap), "<nil>") })
+		}
+		wantText(t, order, "[inner outer]")
+	}
+}
+
 func TestAHeapMayCloseBetweenAnyTwoSteps(t *testing.T) {
 	for at := range 20 {
 		heap := uobject.NewHeap()

@@ -36,6 +36,9 @@ func objectAt(address uintptr) *core.Header { return mem.At[core.Header](mem.Add
 // scanObjects traces a batch of objects by their plans, and queues those that hold more than pointers.
 func (m *marker) scanObjects(objects []uintptr, pointers *batch) {
 	flags := m.warm(objects)
+	if m.rereading == nil { // the heap tells the trace of each move
+		m.meetOuters(objects)
+	}
 	// The objects of a page are of one size, so they often come in runs of one class.
 	for len(objects) > 0 {
 		class, n := objectAt(objects[0]).Class, 1
@@ -53,6 +56,17 @@ func (m *marker) scanObjects(objects []uintptr, pointers *batch) {
 		objects = objects[n:]
 	}
 	m.flush(pointers)
+}
+
+var outerOffset = core.OuterOffset()
+
+// meetOuters clears nothing. An object that died during the mark may have a dead outer, which freeing needs.
+func (m *marker) meetOuters(objects []uintptr) {
+	m.sift(objects, outerOffset)
+	for _, e := range m.edges {
+		m.meet(e.target)
+	}
+	m.edges = m.edges[:0]
 }
 
 // warm reads the headers in a short loop of independent loads, and returns all their flags.
@@ -80,10 +94,6 @@ func (m *marker) warm(objects []uintptr) (flags core.Flags) {
 // and the elements of slices, are gathered to be sifted together.
 func (m *marker) scanRun(run []uintptr, p *classPlan, pointers *batch) {
 	for _, offset := range p.pointers {
-		if m.overFrames && offset == core.OuterOffset() {
-			m.gatherOuters(run, pointers)
-			continue
-		}
 		if len(run) >= minRun {
 			m.sift(run, offset)
 			continue
@@ -105,17 +115,6 @@ func (m *marker) scanRun(run []uintptr, p *classPlan, pointers *batch) {
 			for i := range uintptr(list.Len) {
 				pointers.add(list.Data.Number() + i*mem.PointerSize)
 			}
-		}
-	}
-}
-
-// gatherOuters leaves out the objects that were destroyed during the mark. Their
-// outers may be dead too, and must not be cleared, since freeing needs them.
-func (m *marker) gatherOuters(run []uintptr, pointers *batch) {
-	for _, address := range run {
-		if h := objectAt(address); h.Outer != nil && h.Exists() {
-			m.makeRoom(pointers)
-			pointers.add(address + core.OuterOffset())
 		}
 	}
 }
