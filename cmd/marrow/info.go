@@ -16,6 +16,7 @@ import (
 
 type fileInfo struct {
 	File            string               `json:"file"`
+	Format          int                  `json:"format"`
 	BaseChain       []string             `json:"baseChain"`
 	Objects         int                  `json:"objects"`
 	Bytes           int                  `json:"bytes"`
@@ -29,6 +30,7 @@ type fileInfo struct {
 	CustomVersions  []customInfo         `json:"customVersions"`
 	Imports         []string             `json:"imports"`
 	Soft            []string             `json:"soft"`
+	Prefabs         []document.PrefabUse `json:"prefabs"`
 	Metadata        map[string][]byte    `json:"metadata"`
 	Classes         []document.ClassSize `json:"classes"`
 }
@@ -43,7 +45,7 @@ type customInfo struct {
 func (t *tool) info() *cobra.Command {
 	return &cobra.Command{
 		Use:   "info FILE",
-		Short: "Show a file's versions, imports and sizes by class",
+		Short: "Show a file's versions, imports, prefabs and sizes by class",
 		Example: `  marrow info slot1.marrow
   marrow info --json Content/Maps/Start.marrow`,
 		Args: takes(1, 1),
@@ -63,11 +65,15 @@ func (t *tool) info() *cobra.Command {
 
 func describeFile(name string, size int, doc *document.Document) fileInfo {
 	h := doc.Header()
-	info := fileInfo{File: name, BaseChain: h.Root, Objects: h.Objects, Bytes: size, BodyBytes: h.BodySize,
+	info := fileInfo{File: name, Format: h.Format, BaseChain: h.Root, Bytes: size, BodyBytes: h.BodySize,
 		Compressed: h.Compressed, SaveGame: h.SaveGame,
 		SavedBy: describeEngine(h.Versions.SavedBy), CompatibleWith: describeEngine(h.Versions.CompatibleWith),
 		ObjectVersion: h.Versions.Object, LicenseeVersion: h.Versions.Licensee, CustomVersions: []customInfo{},
-		Imports: orEmpty(h.Imports), Soft: orEmpty(h.Soft), Metadata: map[string][]byte{}, Classes: doc.Sizes()}
+		Imports: orEmpty(h.Imports), Soft: orEmpty(h.Soft), Prefabs: orEmpty(doc.Prefabs()),
+		Metadata: map[string][]byte{}, Classes: doc.Sizes()}
+	for _, size := range info.Classes {
+		info.Objects += size.Objects
+	}
 	maps.Copy(info.Metadata, h.Metadata)
 	for _, c := range h.Versions.Customs {
 		info.CustomVersions = append(info.CustomVersions, customInfo{c.ID.String(), c.Name, c.Version, c.Used})
@@ -92,6 +98,7 @@ func (t *tool) printInfo(info fileInfo) error {
 	if info.SaveGame {
 		safef(w, "\nProperties\tonly those tagged savegame")
 	}
+	safef(w, "\nFormat\t%d", info.Format)
 	safef(w, "\nSaved by\t%s\nCompatible with\t%s\n", info.SavedBy, info.CompatibleWith)
 	safef(w, "Object version\t%d\nLicensee version\t%d\n", info.ObjectVersion, info.LicenseeVersion)
 	for _, c := range info.CustomVersions {
@@ -100,6 +107,9 @@ func (t *tool) printInfo(info fileInfo) error {
 			use = "used"
 		}
 		safef(w, "Custom version\t%s %d, %s (%s)\n", c.Name, c.Version, use, c.ID)
+	}
+	for _, use := range info.Prefabs {
+		safef(w, "Prefab\t%s: %s, with %s changed and %d gone\n", use.Path, count(use.Instances, "instance"), count(use.Changed, "object"), use.Gone)
 	}
 	for _, path := range info.Imports {
 		safef(w, "Import\t%s\n", path)

@@ -65,7 +65,7 @@ func (l *lister) value(at place, base, saved *wire.Value) {
 	case wire.Map:
 		l.entries(at, base, saved)
 	default:
-		l.leaf(at, !Equal(base, saved), isList(base, saved))
+		l.leaf(at, !Equal(base, saved), TakesEdits(base, saved))
 	}
 }
 

@@ -42,7 +42,7 @@ func merge(at place, today, base, saved *wire.Value) wire.Value {
 		return container(mergeEntries(at, today, base, saved), today, base, saved)
 	case Equal(base, saved):
 		return *today
-	case isList(today, base, saved):
+	case TakesEdits(today, base, saved):
 		return container(mergeList(today, base, saved), today, base, saved)
 	}
 	return *saved

@@ -44,7 +44,7 @@ func trim(at place, base, saved *wire.Value) {
 		}
 	case kind == wire.Map:
 		trimEntries(at, base, saved)
-	case len(base.Items) > smallList && isList(base, saved):
+	case len(base.Items) > smallList && TakesEdits(base, saved):
 		trimList(base, saved)
 	}
 }

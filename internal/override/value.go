@@ -128,8 +128,8 @@ func elements(v *wire.Value) []wire.Value {
 	return items
 }
 
-// isList reports whether the versions of a value are events, or slices that hold only references.
-func isList(versions ...*wire.Value) bool {
+// TakesEdits reports whether the versions of a value are events, or slices that hold only references.
+func TakesEdits(versions ...*wire.Value) bool {
 	t := versions[0].Type
 	if t.Kind != wire.Slice {
 		return t.Kind == wire.Event

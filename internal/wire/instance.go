@@ -196,9 +196,9 @@ func (b *Builder) Prefab(path string) int {
 	return b.prefabIndex[path] - 1
 }
 
-// impliedIDs returns the id of each row that the header gives none: its path
+// ImpliedIDs returns the id of each row that the header gives none: its path
 // from the root if it has one, or else # and its number.
-func impliedIDs(table []ObjectEntry) []string {
+func ImpliedIDs(table []ObjectEntry) []string {
 	ids := make([]string, len(table))
 	var waiting []int32
 	for i := range table {
@@ -229,7 +229,7 @@ func impliedID(row int32, o ObjectEntry, ids []string) string {
 func EncodeIDs(table []ObjectEntry, ids []string) []byte {
 	var pairs []byte
 	count := 0
-	for row, implied := range impliedIDs(table) {
+	for row, implied := range ImpliedIDs(table) {
 		if ids[row] != "" && ids[row] != implied {
 			pairs = msgp.AppendString(AppendInt(pairs, int64(row)), ids[row])
 			count++
@@ -241,17 +241,27 @@ func EncodeIDs(table []ObjectEntry, ids []string) []byte {
 	return append(AppendLen(nil, 2*count), pairs...)
 }
 
+// GivenIDs returns the ids that the header has, by row.
+func (f *File) GivenIDs() map[int32]string {
+	if len(f.IDs) == 0 {
+		return nil
+	}
+	ids := map[int32]string{}
+	given := &File{Header: f.Header, Reader: newReader("ids", f.IDs, f.Limits)}
+	for range given.Pairs() {
+		row := given.row()
+		ids[row] = given.id()
+	}
+	given.End()
+	return ids
+}
+
 // ReadIDs returns the id of each row, after [File.ReadTables]. The root's is
 // empty, and so are those of stubs and of changes' values.
 func (f *File) ReadIDs() []string {
-	ids := impliedIDs(f.Table)
-	if len(f.IDs) > 0 {
-		given := &File{Header: f.Header, Reader: newReader("ids", f.IDs, f.Limits)}
-		for range given.Pairs() {
-			row := given.row()
-			ids[row] = given.id()
-		}
-		given.End()
+	ids := ImpliedIDs(f.Table)
+	for row, id := range f.GivenIDs() {
+		ids[row] = id
 	}
 	for row := range ids {
 		if role := f.Role(row); row == 0 || role == MemberStub || role == Values {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/marrow/marrow/internal/wire"
@@ -51,23 +52,31 @@ func Diff(old, new *Document, progress Progress, report func(Change) error) (err
 	d := &differ{matcher: match(old, new, progress), report: report, classes: map[[2]int32]*classPair{}}
 	d.headers()
 	d.schemas()
-	for i, partner := range d.old.partner {
-		if partner == none {
-			d.emit(Change{Object: old.route(int32(i)), Class: old.class(int32(i)).Name(), Old: old.whole(int32(i))})
+	for i := range int32(len(old.objects)) {
+		if old.isOwn(i) && !d.areComparable(couple{i, d.old.partner[i]}) {
+			d.emit(Change{Object: old.route(i), Class: old.class(i).Name(), Old: old.summary(i)})
 		}
 	}
-	for j, partner := range d.new.partner {
-		progress.report("comparing", j, len(new.objects))
-		if partner == none {
-			d.emit(Change{Object: new.route(int32(j)), Class: new.class(int32(j)).Name(), New: new.whole(int32(j))})
-		} else {
-			d.objects(couple{partner, int32(j)})
+	for j := range int32(len(new.objects)) {
+		progress.report("comparing", int(j), len(new.objects))
+		switch c := (couple{d.new.partner[j], j}); {
+		case !new.isOwn(j): // it is compared with its instance
+		case d.areComparable(c):
+			d.objects(c)
+		default:
+			d.emit(Change{Object: new.route(j), Class: new.class(j).Name(), New: new.summary(j)})
 		}
 	}
 	return nil
 }
 
-func (d *Document) whole(i int32) []byte {
+// areComparable is false for an instance and a plain object, since neither file has all the instance's values.
+func (d *differ) areComparable(c couple) bool {
+	return c.old != none && c.new != none && d.old.role(c.old) == d.new.role(c.new)
+}
+
+// summary returns an object on one line.
+func (d *Document) summary(i int32) []byte {
 	return d.render(d.route, func(p *dumper) {
 		p.open('{', oneLine)
 		p.objectMembers(i)
@@ -174,7 +183,11 @@ func (d *differ) classPair(i, j int32) *classPair {
 func (d *differ) objects(c couple) {
 	d.holder = c
 	oldRow, newRow := d.old.file.Table[c.old], d.new.file.Table[c.new]
-	d.rows(oldRow, newRow)
+	d.rows(c)
+	if d.new.role(c.new) == wire.InstanceRoot {
+		d.instances(c)
+		return
+	}
 	oldProps, oldNamed := splitRecord(d.old.record(c.old))
 	newProps, newNamed := splitRecord(d.new.record(c.new))
 	pair := d.classPair(oldRow.Class, newRow.Class)
@@ -206,7 +219,8 @@ func (d *differ) objects(c couple) {
 }
 
 // rows compares what the tables of objects say.
-func (d *differ) rows(old, new wire.ObjectEntry) {
+func (d *differ) rows(c couple) {
+	old, new := d.old.file.Table[c.old], d.new.file.Table[c.new]
 	text := func(s string) *wire.Value { return &wire.Value{Type: wire.FunctionName, Data: []byte(s)} }
 	outer := func(i int32) *wire.Value { return &wire.Value{Type: wire.AnyObject, Nil: i == none, Number: uint64(i)} }
 	if before, after := d.old.file.Classes[old.Class].Name(), d.new.file.Classes[new.Class].Name(); before != after {
@@ -214,6 +228,15 @@ func (d *differ) rows(old, new wire.ObjectEntry) {
 	}
 	if old.Name != new.Name {
 		d.part(step{field: nameKey}, text(old.Name), text(new.Name))
+	}
+	if d.old.givenIDs[c.old] != d.new.givenIDs[c.new] {
+		before, _ := d.old.id(c.old)
+		after, _ := d.new.id(c.new)
+		d.part(step{field: idKey}, text(before), text(after))
+	}
+	if d.old.whole[c.old] != d.new.whole[c.new] {
+		object := Change{Object: d.new.route(c.new), Class: d.new.class(c.new).Name()}
+		d.differing(object, wholeKey, strconv.AppendBool(nil, d.old.whole[c.old]), strconv.AppendBool(nil, d.new.whole[c.new]))
 	}
 	if !d.areCounterparts(old.Outer, new.Outer) {
 		d.part(step{field: outerKey}, outer(old.Outer), outer(new.Outer))

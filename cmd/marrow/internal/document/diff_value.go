@@ -123,16 +123,21 @@ func (d *differ) entries(old, new *wire.Value) {
 		}
 	}
 	if old.Type.Kind == wire.Event { // listeners are called in order, so one that has moved is a change
-		kept := slices.Repeat([]int{none}, len(partner))
-		for _, i := range align.InOrder(partner) {
-			kept[i] = partner[i]
-		}
-		partner = kept
+		partner = keepInOrder(partner)
 	}
 	d.paired(partner, len(new.Items)/2, func(isOld bool, at int) (step, *wire.Value) {
 		items := either(isOld, old, new).Items
 		return step{key: &items[2*at], in: either(isOld, d.old, d.new).Document}, &items[2*at+1]
 	})
+}
+
+// keepInOrder unpairs the fewest elements that leave the others in order.
+func keepInOrder(partner []int) []int {
+	kept := slices.Repeat([]int{none}, len(partner))
+	for _, i := range align.InOrder(partner) {
+		kept[i] = partner[i]
+	}
+	return kept
 }
 
 // elements compares two lists, so that one element put in the middle is one change.

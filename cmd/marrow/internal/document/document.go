@@ -27,6 +27,12 @@ type Document struct {
 	objects  []object
 	end      int // of the last record
 
+	parts    map[int32]*part // by row
+	whole    map[int32]bool
+	givenIDs map[int32]string // by the header
+
+	ids       []string
+	classKeys []string
 	labels    []string
 	typeKeys  map[*wire.Type]string
 	byContent map[digest]int32
@@ -64,12 +70,19 @@ func Read(data []byte, progress Progress) (_ *Document, err error) {
 	for i := range d.objects {
 		d.objects[i].referrer = none
 	}
+	d.classKeys = keysOf(f.Classes, func(c wire.ClassEntry) string { return c.Name() })
+	d.givenIDs = f.GivenIDs()
+	d.indexInstances()
 	for i := range int32(len(d.objects)) {
 		progress.report("reading", int(i), len(d.objects))
 		d.index(i)
 	}
 	f.End()
 	d.end = f.Pos
+	for _, in := range f.Instances {
+		root := &d.objects[in.Root]
+		root.content = root.content.text(d.prefabOf(&in)) + d.objects[d.valuesRow(in.Root)].content
+	}
 	return d, nil
 }
 
@@ -78,13 +91,20 @@ func (d *Document) index(i int32) {
 	o := &d.objects[i]
 	o.record = d.file.Cursor
 	o.content = digest(0).text(d.class(i).Name()).text(d.file.Table[i].Name)
+	if !d.isOwn(i) {
+		o.content = o.content.number(uint64(d.role(i))) // unlike any object's
+	}
+	// A change may hold only some of a list, so no route leads through one.
 	note := func(ref int32) digest {
-		if ref > i && d.objects[ref].referrer == none {
+		if ref > i && d.objects[ref].referrer == none && d.role(i) == wire.Plain && d.isOwn(ref) {
 			d.objects[ref].referrer = i
 		}
 		return 0
 	}
 	entries := d.record(i)
+	if d.parts[i] != nil && len(entries) > 0 {
+		d.file.Corrupt("row %d stands for a prefab's object, and has values", i)
+	}
 	for at := range entries {
 		if sum := digestOf(&entries[at].Value, allLevels, note); sum != 0 {
 			o.content += sum.text(entries[at].Name) // added, so that the order of properties plays no part
@@ -119,7 +139,13 @@ func (d *Document) Sizes() []ClassSize {
 	end := d.end
 	for i, o := range slices.Backward(d.objects) {
 		name := d.class(int32(i)).Name()
-		sizes[name] = ClassSize{name, sizes[name].Objects + 1, sizes[name].Bytes + end - o.record.Pos}
+		size := sizes[name]
+		size.Class = name
+		size.Bytes += end - o.record.Pos
+		if d.role(int32(i)) != wire.Values {
+			size.Objects++
+		}
+		sizes[name] = size
 		end = o.record.Pos
 	}
 	return slices.SortedFunc(maps.Values(sizes), func(a, b ClassSize) int {

@@ -19,29 +19,34 @@ const (
 	nameKey  = "$name"
 	outerKey = "$outer"
 	namedKey = "$named"
+	idKey    = "$id"
+	wholeKey = "$whole"
 )
 
 // A dumper prints the parts of a document.
 type dumper struct {
 	printer
 	*Document
-	refer func(object int32) string
+	refer   func(object int32) string
+	isBrief bool // leave out what only Pack needs
 }
 
 // Dump writes the file as JSON, from which [Pack] makes the same bytes.
 func (d *Document) Dump(w io.Writer, progress Progress) (err error) {
 	defer wire.Catch(&err)
-	p := &dumper{printer{w: w}, d, d.label}
+	p := &dumper{printer: printer{w: w}, Document: d, refer: d.label}
 	p.open('{', lineEach)
 	p.key("marrow").int(dumpFormat)
 	for _, field := range headerFields {
 		p.key(field.key)
 		field.print(p, &d.file.Header)
 	}
+	if d.file.Format >= 2 {
+		p.key("prefabs").texts(d.file.Prefabs, lineEach)
+	}
 	p.types()
-	classKeys := keysOf(d.file.Classes, func(c wire.ClassEntry) string { return c.Name() })
 	p.key("classes").open('{', lineEach)
-	for i, key := range classKeys {
+	for i, key := range d.classKeys {
 		p.key(key)
 		p.classEntry(i)
 	}
@@ -49,12 +54,18 @@ func (d *Document) Dump(w io.Writer, progress Progress) (err error) {
 	p.key("objects").open('{', lineEach)
 	for i, row := range d.file.Table {
 		progress.report("writing", i, len(d.objects))
+		if !d.isOwn(int32(i)) {
+			continue
+		}
 		p.key(d.label(int32(i))).open('{', lineEach)
-		p.key(classKey).quote(classKeys[row.Class])
+		p.key(classKey).quote(d.classKeys[row.Class])
 		p.objectMembers(int32(i))
 		p.close('}')
 	}
 	p.close('}')
+	if d.file.Format >= 2 {
+		p.order()
+	}
 	p.close('}')
 	p.raw("\n")
 	p.flush()
@@ -187,6 +198,21 @@ func (p *dumper) objectMembers(i int32) {
 	if row.Outer != none {
 		p.key(outerKey).quote(p.refer(row.Outer))
 	}
+	if id := p.givenIDs[i]; id != "" && !p.isBrief {
+		p.key(idKey).text(id)
+	}
+	if p.whole[i] {
+		p.key(wholeKey).bool(true)
+	}
+	if part := p.parts[i]; part != nil {
+		p.instance(part.instance)
+	} else {
+		p.values(i)
+	}
+}
+
+// values prints the record of a row.
+func (p *dumper) values(i int32) {
 	keys := p.propKeys(p.class(i))
 	props, named := splitRecord(p.record(i))
 	for at := range props {

@@ -153,7 +153,8 @@ func (d *Document) label(i int32) string {
 	return d.labels[i]
 }
 
-// labelByContent labels the objects without a name. Those that are alike are told apart by their referrers.
+// labelByContent labels the objects without a name, by their ids if they have any.
+// Those that are alike are told apart by their referrers.
 func (d *Document) labelByContent(taken keySet) {
 	marks := make([]digest, len(d.objects))
 	for i := int32(1); int(i) < len(marks); i++ {
@@ -162,30 +163,63 @@ func (d *Document) labelByContent(taken keySet) {
 		if o.referrer != none && d.onlyWith(o.content) == none {
 			marks[i] = o.content.number(uint64(marks[o.referrer]))
 		}
-		if d.file.Table[i].Name == "" {
-			class := d.class(i).Name()
-			d.labels[i] = taken.unique(class[strings.LastIndexByte(class, '.')+1:] + marks[i].suffix())
+		if d.file.Table[i].Name != "" || !d.isOwn(i) {
+			continue
+		}
+		class := d.class(i).Name()
+		class = class[strings.LastIndexByte(class, '.')+1:]
+		switch id := d.givenIDs[i]; {
+		case id == "":
+			d.labels[i] = taken.unique(class + marks[i].suffix())
+		case strings.HasPrefix(id, class+"#") && len(id) <= maxLabel && utf8.ValidString(id):
+			d.labels[i] = taken.unique(id)
+		default:
+			d.labels[i] = taken.unique(class + digest(0).text(id).suffix())
 		}
 	}
 }
 
 func (d digest) suffix() string { return "#" + fmt.Sprintf("%08x", uint64(d)>>32) }
 
+// labelByPath labels each named object after its outer, and each member after its instance.
 func (d *Document) labelByPath(taken keySet) {
 	var chain []int32
 	for i := range int32(len(d.objects)) {
+		if d.role(i) == wire.Values {
+			continue
+		}
 		chain = chain[:0]
-		for at := i; at != none && d.labels[at] == ""; at = d.file.Table[at].Outer {
+		for at := i; at != none && d.labels[at] == ""; at = d.parentOf(at) {
+			d.labels[at] = "?" // ends a loop of an instance's root that is inside its own member
 			chain = append(chain, at)
 		}
 		for _, at := range slices.Backward(chain) {
-			path := d.file.Table[at].Name
-			if outer := d.file.Table[at].Outer; outer != none && len(d.labels[outer]) > maxLabel {
-				path = digest(0).text(d.labels[outer]).suffix() + "." + path
-			} else if outer != none {
-				path = d.labels[outer] + "." + path
-			}
-			d.labels[at] = taken.unique(path)
+			d.labels[at] = taken.unique(d.pathOf(at))
 		}
+	}
+}
+
+func (d *Document) parentOf(i int32) int32 {
+	if d.role(i) == wire.MemberStub {
+		return d.parts[i].instance.Root
+	}
+	return d.file.Table[i].Outer
+}
+
+// pathOf needs the label of the object's parent.
+func (d *Document) pathOf(i int32) string {
+	shorten := func(s string) string {
+		if len(s) > maxLabel {
+			return digest(0).text(s).suffix()
+		}
+		return s
+	}
+	switch parent := d.parentOf(i); {
+	case parent == none:
+		return d.file.Table[i].Name
+	case d.role(i) == wire.MemberStub:
+		return memberLabel(shorten(d.labels[parent]), shorten(d.parts[i].id))
+	default:
+		return shorten(d.labels[parent]) + "." + d.file.Table[i].Name
 	}
 }

@@ -78,7 +78,7 @@ const (
 	grades
 )
 
-// A matcher finds each object's counterpart: by its path if it has a name,
+// A matcher finds each object's counterpart: by its id or its path,
 // else by how it is reached from objects that have one, else by its content.
 type matcher struct {
 	old, new   *side
@@ -93,16 +93,18 @@ func match(old, new *Document, progress Progress) *matcher {
 	m := &matcher{old: newSide(old, true), new: newSide(new, false),
 		inner: map[int32][]int32{}, named: map[wire.ObjectEntry]int32{}, parts: map[[2]keyList][]int{}}
 	for i, row := range old.file.Table {
-		if row.Name != "" {
+		if row.Name != "" && old.isOwn(int32(i)) {
 			m.inner[row.Outer] = append(m.inner[row.Outer], int32(i))
 		}
 	}
 	for i, row := range new.file.Table {
-		if row.Name != "" {
+		if row.Name != "" && new.isOwn(int32(i)) {
 			m.named[wire.ObjectEntry{Outer: row.Outer, Name: row.Name}] = int32(i)
 		}
 	}
-	m.join(couple{0, 0})
+	m.link(couple{0, 0})
+	m.linkByID()
+	m.linkInner(0)
 	m.eachInner(couple{none, none}, m.join)
 	explored := 0
 	for i := range int32(len(old.objects)) {
@@ -119,6 +121,26 @@ func match(old, new *Document, progress Progress) *matcher {
 	return m
 }
 
+// linkByID pairs the objects that have one id, if either header gives it. That follows a rename or a move.
+func (m *matcher) linkByID() {
+	if len(m.old.givenIDs)+len(m.new.givenIDs) == 0 {
+		return
+	}
+	byID := map[string]int32{}
+	for j := range int32(len(m.new.objects)) {
+		if id, _ := m.new.id(j); id != "" {
+			byID[id] = j
+		}
+	}
+	for i := range int32(len(m.old.objects)) {
+		id, isGiven := m.old.id(i)
+		j, found := byID[id]
+		if found && (isGiven || m.new.givenIDs[j] != "") && m.isFree(couple{i, j}) {
+			m.link(couple{i, j})
+		}
+	}
+}
+
 // twin returns the object in the other file that has the content of i, if each file has just one such.
 func twin(here, there *side, i int32) int32 {
 	if content := here.objects[i].content; here.onlyWith(content) == i {
@@ -133,7 +155,10 @@ func (m *matcher) isFree(c couple) bool {
 
 // try joins two objects unless their classes or names say otherwise.
 func (m *matcher) try(c couple) {
-	if m.isFree(c) && m.old.class(c.old).Name() == m.new.class(c.new).Name() && m.old.file.Table[c.old].Name == m.new.file.Table[c.new].Name {
+	if !m.isFree(c) || !m.old.isOwn(c.old) || m.old.role(c.old) != m.new.role(c.new) {
+		return
+	}
+	if m.old.class(c.old).Name() == m.new.class(c.new).Name() && m.old.file.Table[c.old].Name == m.new.file.Table[c.new].Name {
 		m.join(c)
 	}
 }
@@ -142,8 +167,29 @@ func (m *matcher) try(c couple) {
 func (m *matcher) join(c couple) {
 	next := len(m.unexplored)
 	m.link(c)
+	m.linkInner(next)
+}
+
+// linkInner pairs what is inside the unexplored counterparts, from that index on.
+func (m *matcher) linkInner(next int) {
 	for ; next < len(m.unexplored); next++ {
+		m.linkMembers(m.unexplored[next])
 		m.eachInner(m.unexplored[next], m.link)
+	}
+}
+
+func (m *matcher) linkMembers(c couple) {
+	if m.old.role(c.old) != wire.InstanceRoot || m.new.role(c.new) != wire.InstanceRoot {
+		return
+	}
+	byID := map[string]int32{}
+	for _, stub := range m.new.parts[c.new].instance.Members {
+		byID[stub.ID] = stub.Row
+	}
+	for _, stub := range m.old.parts[c.old].instance.Members {
+		if j, found := byID[stub.ID]; found {
+			m.link(couple{stub.Row, j})
+		}
 	}
 }
 
@@ -221,6 +267,7 @@ func findProp(props []wire.Entry, tag int) *wire.Value {
 
 // explore looks for counterparts among what two counterparts refer to.
 func (m *matcher) explore(c couple) {
+	c = couple{m.old.valuesRow(c.old), m.new.valuesRow(c.new)}
 	oldProps, oldNamed := splitRecord(m.old.record(c.old))
 	newProps, newNamed := splitRecord(m.new.record(c.new))
 	tags := m.pairProps(m.old.class(c.old), m.new.class(c.new))

@@ -92,15 +92,15 @@ func (s *side) propDigests(i int32) map[digest]bool {
 	if s.knownProps[i] == nil {
 		s.knownProps[i] = map[digest]bool{}
 		content := func(ref int32) digest { return s.objects[max(ref, 0)].content }
-		for _, e := range s.record(i) {
+		for _, e := range s.record(s.valuesRow(i)) {
 			s.knownProps[i][digestOf(&e.Value, keyLevels, content).text(e.Name)] = true
 		}
 	}
 	return s.knownProps[i]
 }
 
-func pick(keys []digest, indices []int) []digest {
-	picked := make([]digest, len(indices))
+func pick[T any](keys []T, indices []int) []T {
+	picked := make([]T, len(indices))
 	for at, i := range indices {
 		picked[at] = keys[i]
 	}

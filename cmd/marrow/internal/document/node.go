@@ -59,15 +59,20 @@ func (s *scanner) entries(n *node) []node {
 
 // fields checks that n is an object with no other keys than these.
 func (s *scanner) fields(n *node, keys ...string) {
-	for i, item := range s.entries(n) {
-		if !slices.Contains(keys, item.key) {
-			hint := text.Suggest(item.key, keys)
-			if hint == "" {
-				hint = "; there are " + strings.Join(keys, ", ")
-			}
-			s.fail(&n.items[i], "no such key here%s", hint)
-		}
+	for i := range s.entries(n) {
+		s.checkKey(&n.items[i], keys)
 	}
+}
+
+func (s *scanner) checkKey(member *node, keys []string) {
+	if slices.Contains(keys, member.key) {
+		return
+	}
+	hint := text.Suggest(member.key, keys)
+	if hint == "" && len(keys) > 0 {
+		hint = "; there are " + strings.Join(keys, ", ")
+	}
+	s.fail(member, "no such key here%s", hint)
 }
 
 // find returns the member of that key, or nil.
@@ -109,6 +114,17 @@ func (s *scanner) text(n *node) string {
 		return string(s.base64(s.need(n, "base64")))
 	}
 	return s.want(n, jsonString).text
+}
+
+// texts reads a list of strings. A nil node is an empty list.
+func (s *scanner) texts(n *node) (list []string) {
+	if n == nil {
+		return nil
+	}
+	for i := range s.want(n, jsonList).items {
+		list = append(list, s.text(&n.items[i]))
+	}
+	return list
 }
 
 func (s *scanner) base64(n *node) []byte {

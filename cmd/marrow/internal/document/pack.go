@@ -2,7 +2,7 @@ package document
 
 import (
 	"bytes"
-	"cmp"
+
 	"errors"
 	"math"
 	"slices"
@@ -10,7 +10,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/textfile"
 	"github.com/marrow/marrow/internal/wire"
 	"github.com/marrow/marrow/versioning"
@@ -19,21 +18,32 @@ import (
 // A packer turns JSON into a file.
 type packer struct {
 	scanner
-	top     node   // all but the objects
-	objects []node // each one's label and place, the root first
-	starts  []int  // where each one's value is
+	top       node // all but the objects
+	objects   []*packedObject
+	labels    map[string]*packedObject
+	instances []*packedInstance
+	rows      []row
 
 	types   map[string]*wire.Type
 	indexes map[*wire.Type]map[string]int // of fields and members, by key
 	classes map[string]*packedClass
-	labels  map[string]int32
+	nesting int
 
-	tables   *wire.Builder // nil while defaults are read
-	imported map[string]bool
-	nesting  int
+	output
+}
 
-	references []typedReference
-	lastTypes  []*wire.Type // by object, of the last reference to it that was noted
+// output is what one pass over the rows makes.
+type output struct {
+	tables       *wire.Builder // nil while defaults are read
+	classIndexes map[*packedClass]int32
+	imported     map[string]bool
+	references   []typedReference
+
+	// By row:
+	table     []wire.ObjectEntry
+	ids       []string
+	isWhole   []bool
+	lastTypes []*wire.Type // of the last reference to it that was noted
 }
 
 // Pack returns the file that source describes, which is JSON as [Document.Dump]
@@ -73,11 +83,7 @@ func (p *packer) outline() {
 			return
 		}
 		p.top.items = append(p.top.items, node{key: key, at: at})
-		p.members(func(label string, at int) {
-			p.objects = append(p.objects, node{key: label, at: at})
-			p.starts = append(p.starts, p.pos)
-			p.skip()
-		})
+		p.members(p.findObject)
 	})
 	p.peek()
 	if p.pos < len(p.source) {
@@ -89,32 +95,12 @@ func (p *packer) outline() {
 	if format := p.top.find("marrow"); format != nil && p.int(format) != dumpFormat {
 		p.fail(format, "this tool reads format %d, not %s", dumpFormat, format.text)
 	}
-	keys := []string{"marrow", "types", "classes", "objects"}
+	keys := []string{"marrow", "prefabs", orderKey, "types", "classes", "objects"}
 	for _, field := range headerFields {
 		keys = append(keys, field.key)
 	}
 	p.fields(&p.top, keys...)
 	p.numberObjects()
-}
-
-func (p *packer) numberObjects() {
-	all := p.need(&p.top, "objects")
-	root := slices.IndexFunc(p.objects, func(n node) bool { return n.key == rootLabel })
-	if root < 0 {
-		p.fail(all, "none has the label %q", rootLabel)
-	}
-	if limit := (wire.Limits{}).OrDefaults().Objects; len(p.objects) > limit {
-		wire.Fail(wire.TooMany(limit))
-	}
-	p.objects[0], p.objects[root] = p.objects[root], p.objects[0]
-	p.starts[0], p.starts[root] = p.starts[root], p.starts[0]
-	p.labels = make(map[string]int32, len(p.objects))
-	for i := range p.objects {
-		p.labels[p.objects[i].key] = int32(i)
-		if len(p.labels) <= i {
-			p.fail(&p.objects[i], "two objects have this label; give each its own")
-		}
-	}
 }
 
 func (p *packer) header() (h wire.Header) {
@@ -140,9 +126,7 @@ func (p *packer) header() (h wire.Header) {
 	for _, n := range p.entries(field("metadata")) {
 		h.Metadata[p.name(&n)] = []byte(p.text(&n))
 	}
-	for _, n := range p.want(field("imports"), jsonList).items {
-		h.Imports = append(h.Imports, p.text(&n))
-	}
+	h.Imports = p.texts(field("imports"))
 	return h
 }
 
@@ -168,81 +152,29 @@ func (p *packer) name(n *node) string {
 // body fills the tables in the order that a save does, so that the bytes are
 // the same. Only imports can't be replayed: a save numbers those in a map's keys ahead.
 func (p *packer) body(h *wire.Header, imports []string, progress Progress) [][]byte {
-	p.tables, p.imported = wire.NewBuilder(), map[string]bool{}
+	count := len(p.rows)
+	p.output = output{
+		tables:       wire.NewBuilder(),
+		classIndexes: map[*packedClass]int32{},
+		imported:     map[string]bool{},
+		table:        make([]wire.ObjectEntry, count),
+		ids:          make([]string, count),
+		isWhole:      make([]bool, count),
+		lastTypes:    make([]*wire.Type, count),
+	}
 	for _, path := range imports {
 		p.tables.Import(path)
 	}
-	p.references, p.lastTypes = nil, make([]*wire.Type, len(p.objects))
-	classes := make([]*packedClass, len(p.objects))
+	p.orderSchema()
 	var rows, records []byte
-	table, added := make([]wire.ObjectEntry, len(p.objects)), map[*packedClass]int32{}
-	for i, place := range p.objects {
-		progress.report("packing", i, len(p.objects))
-		p.pos = p.starts[i]
-		n := p.member(place.key, place.at)
-		class := p.classOf(&n)
-		classes[i] = class
-		if _, known := added[class]; !known {
-			added[class] = class.addTo(p.tables)
-		}
-		table[i] = wire.ObjectEntry{Class: added[class], Outer: none}
-		records = p.tables.AppendRecord(records, p.object(&n, class, &table[i]))
-		rows = wire.AppendObject(rows, table[i])
+	for i := range p.rows {
+		progress.report("packing", i, count)
+		records = p.appendRow(records, i)
+		rows = wire.AppendObject(rows, p.table[i])
 	}
-	p.checkOuters(table)
-	p.checkReferences(classes)
-	return p.tables.Finish(h, len(table), rows, records)
-}
-
-func (p *packer) classOf(object *node) *packedClass {
-	n := p.want(p.need(object, classKey), jsonString)
-	return lookUp(&p.scanner, n, n.text, p.classes, `class under "classes"`, "")
-}
-
-func (p *packer) object(n *node, class *packedClass, row *wire.ObjectEntry) []wire.Entry {
-	var named []wire.Entry
-	props := make([]wire.Entry, 0, len(n.items))
-	for i := range p.entries(n) {
-		switch member := &n.items[i]; member.key {
-		case classKey:
-		case nameKey:
-			row.Name = p.text(member)
-			if err := core.CheckName(row.Name); err != nil {
-				p.fail(member, "%v", err)
-			}
-		case outerKey:
-			row.Outer = p.labelled(member)
-		case namedKey:
-			named = p.named(member)
-		default:
-			tag := lookUp(&p.scanner, member, member.key, class.tags, "property", class.Name())
-			props = append(props, wire.Entry{Prop: tag, Value: p.value(member, class.Props[tag].Type)})
-		}
-	}
-	slices.SortFunc(props, func(a, b wire.Entry) int { return cmp.Compare(a.Prop, b.Prop) })
-	return append(props, named...)
-}
-
-func (p *packer) labelled(n *node) int32 {
-	return lookUp(&p.scanner, n, p.want(n, jsonString).text, p.labels, "object's label", "")
-}
-
-func (p *packer) checkOuters(table []wire.ObjectEntry) {
-	named := map[wire.ObjectEntry]bool{}
-	visitor := make([]int, len(table)) // 1 + the first object whose chain of outers came here
-	for i, row := range table {
-		row.Class = 0
-		if named[row] {
-			p.fail(&p.objects[i], "another object in the same outer is named %q", row.Name)
-		} else if row.Name != "" {
-			named[row] = true
-		}
-		at := int32(i)
-		for ; at != none && visitor[at] == 0; at = table[at].Outer {
-			visitor[at] = i + 1
-		}
-		if at != none && visitor[at] == i+1 {
-			p.fail(&p.objects[at], "its %s leads back to itself", outerKey)
-		}
-	}
+	p.checkOuters()
+	p.checkReferences()
+	p.addInstances()
+	h.IDs = p.encodeIDs()
+	return p.tables.Finish(h, count, rows, records)
 }

@@ -25,7 +25,7 @@ func (p *packer) noteReference(n *node, t *wire.Type, target int32) {
 // checkReferences refuses a reference that would load as nil. A class that no
 // chain has proves nothing: a placeholder's property may name it as it was
 // before a rename.
-func (p *packer) checkReferences(classes []*packedClass) {
+func (p *packer) checkReferences() {
 	inChains := map[string]bool{}
 	for _, class := range p.classes {
 		for _, name := range class.Chain {
@@ -33,9 +33,9 @@ func (p *packer) checkReferences(classes []*packedClass) {
 		}
 	}
 	for _, r := range p.references {
-		if class := classes[r.target]; inChains[r.class] && !slices.Contains(class.Chain, r.class) {
+		if class := p.classOf(p.rows[r.target]); inChains[r.class] && !slices.Contains(class.Chain, r.class) {
 			p.fail(&node{key: r.key, at: r.at}, "want %s, but %s is %s",
-				text.A(text.Safe(r.class)), text.Safe(p.objects[r.target].key), text.A(text.Safe(class.Name())))
+				text.A(text.Safe(r.class)), text.Safe(p.rows[r.target].label), text.A(text.Safe(class.Name())))
 		}
 	}
 }

@@ -35,7 +35,7 @@ func spell(steps []step) string {
 
 // render returns what print prints, on one line.
 func (d *Document) render(refer func(int32) string, print func(*dumper)) []byte {
-	p := &dumper{printer{flat: 1}, d, refer}
+	p := &dumper{printer: printer{flat: 1}, Document: d, refer: refer, isBrief: true}
 	print(p)
 	return p.out
 }
@@ -48,11 +48,18 @@ func (d *Document) show(v *wire.Value, refer func(int32) string) []byte {
 	return d.render(refer, func(p *dumper) { p.value(v) })
 }
 
+func (d *Document) showText(s string) []byte {
+	return d.render(nil, func(p *dumper) { p.text(s) })
+}
+
 // route says where an object is: its path if it has a name, and otherwise how it is first reached.
 func (d *Document) route(i int32) string {
 	route := ""
 	for hops := 0; i != 0; hops++ {
 		switch row, referrer := d.file.Table[i], d.objects[i].referrer; {
+		case d.role(i) == wire.MemberStub && hops < maxRoute && len(d.parts[i].id) <= maxLabel:
+			route = memberLabel("", d.parts[i].id) + route
+			i = d.parts[i].instance.Root
 		case hops == maxRoute, row.Name != "" && row.Outer == none, row.Name == "" && referrer == none:
 			return d.label(i) + route
 		case row.Name != "":
