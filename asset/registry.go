@@ -25,9 +25,11 @@ type Info struct {
 	// Hard is the assets that load with this one and the prefabs that it has instances
 	// of, and Soft those that its soft references name. Both are sorted, and may hold paths where nothing is.
 	Hard, Soft []string
-	Versions   versioning.Stamp
-	Metadata   map[string][]byte
-	Objects    int
+	// Prefabs is those of Hard that it has instances of.
+	Prefabs  []string
+	Versions versioning.Stamp
+	Metadata map[string][]byte
+	Objects  int
 	// Size is the bytes after the header, uncompressed.
 	Size       int64
 	Compressed bool
@@ -101,6 +103,7 @@ func (s *Store) describe(f found, program versioning.Stamp) (*Info, error) {
 	}
 	info := &Info{Path: f.path, File: f.String(), Hard: s.assetsOf(slices.Concat(h.Imports, h.Prefabs), f.path), Soft: s.assetsOf(h.Soft, f.path),
 		Versions: h.Versions, Metadata: h.Metadata, Objects: h.Objects, Size: h.BodySize, Compressed: h.Compressed}
+	info.Prefabs = s.assetsOf(h.Prefabs, f.path)
 	info.BaseChain = s.baseChain(h)
 	info.Class = info.BaseChain[len(info.BaseChain)-1]
 	if err := program.Check(h.Versions); err != nil {

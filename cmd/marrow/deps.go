@@ -23,6 +23,7 @@ type reference struct {
 	From   string `json:"from"`
 	To     string `json:"to"`
 	Soft   bool   `json:"soft"`
+	Prefab bool   `json:"prefab"` // From has an instance of To
 	Broken bool   `json:"broken"`
 }
 
@@ -32,7 +33,7 @@ func (t *tool) deps() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "deps CONTENT [/ASSET...]",
 		Short: "Show which assets refer to which",
-		Long: `Deps lists the hard and soft references that lead from some assets, or from all,
+		Long: `Deps lists the references and prefabs that lead from some assets, or from all,
 and on from there. It exits with 1 if one of them leads to no usable asset.`,
 		Example: `  marrow deps Content /Maps/Start
   marrow deps Content /Items/Sword --referrers --direct
@@ -63,7 +64,7 @@ and on from there. It exits with 1 if one of them leads to no usable asset.`,
 		},
 	}
 	flags.addTo(command)
-	command.Flags().BoolVar(&dot, "dot", false, "print a graph for Graphviz; soft references are dashed, and broken ones red")
+	command.Flags().BoolVar(&dot, "dot", false, "print a graph for Graphviz; soft references are dashed, prefabs have a diamond, and broken ones red")
 	command.Flags().BoolVar(&referrers, "referrers", false, "follow references backwards, to what uses the assets")
 	command.Flags().BoolVar(&direct, "direct", false, "go one step only")
 	return command
@@ -121,7 +122,8 @@ func (g *graph) follow(registry *asset.Registry, backwards, direct bool) {
 func referencesOf(registry *asset.Registry, path string, backwards bool) (references []reference) {
 	add := func(from *asset.Info, to string) {
 		_, isHard := slices.BinarySearch(from.Hard, to)
-		references = append(references, reference{From: from.Path, To: to, Soft: !isHard})
+		_, isPrefab := slices.BinarySearch(from.Prefabs, to)
+		references = append(references, reference{From: from.Path, To: to, Soft: !isHard, Prefab: isPrefab})
 	}
 	if backwards {
 		for _, referrer := range registry.Referrers(path) {
@@ -143,6 +145,9 @@ func (t *tool) printReferences(g *graph) {
 		if r.Soft {
 			t.printf(" (soft)")
 		}
+		if r.Prefab {
+			t.printf(" (prefab)")
+		}
 		if r.Broken {
 			t.printf(" (broken)")
 		}
@@ -162,6 +167,9 @@ func (t *tool) printDOT(g *graph) {
 		t.printf("  %s -> %s", quote(r.From), quote(r.To))
 		if r.Soft {
 			t.printf(" [style=dashed]")
+		}
+		if r.Prefab {
+			t.printf(" [arrowhead=diamond]")
 		}
 		if r.Broken {
 			t.printf(" [color=red]")

@@ -29,6 +29,7 @@ type listedAsset struct {
 	SavedBy   string   `json:"savedBy"`
 	Hard      []string `json:"hard"`
 	Soft      []string `json:"soft"`
+	Prefabs   []string `json:"prefabs"`
 }
 
 type problem struct {
@@ -87,7 +88,7 @@ func list(registry *asset.Registry, folder, class string) (listing, error) {
 	for _, info := range inFolder {
 		if class == "" || slices.Contains(info.BaseChain, class) {
 			result.Assets = append(result.Assets, listedAsset{info.Path, info.File, info.Class, info.Objects, info.Size,
-				describeEngine(info.Versions.SavedBy), orEmpty(info.Hard), orEmpty(info.Soft)})
+				describeEngine(info.Versions.SavedBy), orEmpty(info.Hard), orEmpty(info.Soft), orEmpty(info.Prefabs)})
 		}
 		for _, name := range info.BaseChain {
 			classes[name] = true

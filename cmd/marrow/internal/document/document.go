@@ -27,9 +27,10 @@ type Document struct {
 	objects  []object
 	end      int // of the last record
 
-	parts    map[int32]*part // by row
-	whole    map[int32]bool
-	givenIDs map[int32]string // by the header
+	parts      map[int32]*part // by row
+	whole      map[int32]bool
+	givenIDs   map[int32]string // by the header
+	namedPaths map[int32][]string
 
 	ids       []string
 	classKeys []string
@@ -72,6 +73,7 @@ func Read(data []byte, progress Progress) (_ *Document, err error) {
 	}
 	d.classKeys = keysOf(f.Classes, func(c wire.ClassEntry) string { return c.Name() })
 	d.givenIDs = f.GivenIDs()
+	d.readNamedPaths()
 	d.indexInstances()
 	for i := range int32(len(d.objects)) {
 		progress.report("reading", int(i), len(d.objects))

@@ -63,7 +63,10 @@ func (d *Document) Dump(w io.Writer, progress Progress) (err error) {
 		p.close('}')
 	}
 	p.close('}')
-	if d.file.Format >= 2 {
+	if d.namedPaths != nil {
+		p.fromText()
+	}
+	if d.file.Format >= 2 || d.namedPaths != nil {
 		p.order()
 	}
 	p.close('}')

@@ -98,7 +98,8 @@ func (p *dumper) overrides(c *wire.Change) {
 		base, saved := findProp(baseProps, tag), findProp(savedProps, tag)
 		isInherited := base != nil && saved != nil && override.Equal(base, saved)
 		// Pack leaves out a default that is given, so one that the record has must come from the base.
-		if isInherited && (!pinned[p.class(c.Saved).Props[tag].Name] || override.Equal(saved, &defaults[tag])) {
+		isDropped := isInherited && p.namedPaths == nil && override.Equal(saved, &defaults[tag])
+		if isDropped || isInherited && !pinned[keys[tag]] {
 			continue
 		}
 		p.key(keys[tag])

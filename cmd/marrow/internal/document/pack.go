@@ -95,7 +95,7 @@ func (p *packer) outline() {
 	if format := p.top.find("marrow"); format != nil && p.int(format) != dumpFormat {
 		p.fail(format, "this tool reads format %d, not %s", dumpFormat, format.text)
 	}
-	keys := []string{"marrow", "prefabs", orderKey, "types", "classes", "objects"}
+	keys := []string{"marrow", "prefabs", fromTextKey, orderKey, "types", "classes", "objects"}
 	for _, field := range headerFields {
 		keys = append(keys, field.key)
 	}
@@ -176,5 +176,6 @@ func (p *packer) body(h *wire.Header, imports []string, progress Progress) [][]b
 	p.checkReferences()
 	p.addInstances()
 	h.IDs = p.encodeIDs()
+	h.Named = p.encodeNamedPaths()
 	return p.tables.Finish(h, count, rows, records)
 }

@@ -104,10 +104,12 @@ func (p *packer) saved(o *packedObject, class *packedClass) []wire.Entry {
 	if o.node.find(namedKey) != nil {
 		named = givenNamed
 	}
+	keepsDefaults := p.top.find(fromTextKey) != nil // as the text did
 	var props []wire.Entry
 	for _, tag := range tagsIn(base, given) {
 		was, is := findProp(base, tag), findProp(given, tag)
-		if isBackAtDefault := was != nil && is != nil && override.Equal(is, &class.defaults[tag]); !isBackAtDefault {
+		isBackAtDefault := was != nil && is != nil && override.Equal(is, &class.defaults[tag])
+		if keepsDefaults || !isBackAtDefault {
 			props = append(props, wire.Entry{Prop: tag, Value: *cmp.Or(is, was)})
 		}
 	}

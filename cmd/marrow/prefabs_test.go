@@ -1,0 +1,5 @@
+package main
+
+import "testing"
+
+func TestPrefabs(t *testing.T) { runScript(t, "prefabs") }
