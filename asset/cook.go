@@ -81,8 +81,9 @@ type cookedAsset struct {
 	path string
 	location
 	// wanted is the references to it, and to objects inside it.
-	wanted []reference
-	err    error
+	wanted  []reference
+	prefabs []string
+	err     error
 }
 
 type reference struct {
@@ -122,8 +123,16 @@ func (c *cook) gather(ctx context.Context) error {
 		c.assets[i].err = c.follow(c.assets[i], program)
 	}
 	slices.SortFunc(c.assets, func(a, b *cookedAsset) int { return cmp.Compare(a.path, b.path) })
+	prefabs := map[string][]string{}
+	for _, asset := range c.assets {
+		prefabs[asset.path] = asset.prefabs
+	}
+	loops := findLoops(prefabs)
 	names := spellings{}
 	for _, asset := range c.assets {
+		if loop := loops[asset.path]; loop != nil {
+			asset.err = asset.about(loop)
+		}
 		if asset.err == nil {
 			asset.err = names.add(asset.path)
 		}
@@ -178,6 +187,7 @@ func (c *cook) follow(asset *cookedAsset, program versioning.Stamp) (err error) 
 	if err := program.Check(h.Versions); err != nil {
 		return asset.about(err)
 	}
+	asset.prefabs = c.store.assetsOf(slices.Clone(h.Prefabs), "")
 	for _, path := range slices.Concat(h.Imports, h.Prefabs, h.Soft) {
 		c.want(asset.path, path)
 	}

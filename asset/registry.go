@@ -25,7 +25,7 @@ type Info struct {
 	// Hard is the assets that load with this one and the prefabs that it has instances
 	// of, and Soft those that its soft references name. Both are sorted, and may hold paths where nothing is.
 	Hard, Soft []string
-	// Prefabs is those of Hard that it has instances of.
+	// Prefabs is the assets that it has instances of, sorted.
 	Prefabs  []string
 	Versions versioning.Stamp
 	Metadata map[string][]byte
@@ -70,20 +70,32 @@ func (s *Store) Scan(ctx context.Context, opts ScanOptions) (*Registry, error) {
 	r := &Registry{byPath: make(map[string]*Info, len(files)), hidden: map[string]error{},
 		referrers: make(map[string][]string, len(files)), current: s.redirects.Path}
 	_, program := s.settings()
-	names := make(spellings, len(files))
+	infos, errs := make([]*Info, len(files)), make([]error, len(files))
+	prefabs := map[string][]string{}
 	for i, f := range files {
 		if err := ctx.Err(); err != nil {
 			return nil, about("scan", "", err)
 		}
-		info, err := s.describe(f, program)
-		r.add(f.path, info, err)
+		infos[i], errs[i] = s.describe(f, program)
+		if errs[i] == nil && len(infos[i].Prefabs) > 0 {
+			prefabs[f.path] = infos[i].Prefabs
+		}
+		if opts.Progress != nil {
+			opts.Progress(i+1, len(files))
+		}
+	}
+	loops := findLoops(prefabs)
+	names := make(spellings, len(files))
+	for i, f := range files {
+		err := errs[i]
+		if err == nil && loops[f.path] != nil {
+			err = f.about(loops[f.path])
+		}
+		r.add(f.path, infos[i], err)
 		if err == nil {
 			if err := names.add(f.path); err != nil {
 				r.problems = append(r.problems, Problem{f.path, f.about(err)})
 			}
-		}
-		if opts.Progress != nil {
-			opts.Progress(i+1, len(files))
 		}
 	}
 	return r, nil
@@ -103,7 +115,7 @@ func (s *Store) describe(f found, program versioning.Stamp) (*Info, error) {
 	}
 	info := &Info{Path: f.path, File: f.String(), Hard: s.assetsOf(slices.Concat(h.Imports, h.Prefabs), f.path), Soft: s.assetsOf(h.Soft, f.path),
 		Versions: h.Versions, Metadata: h.Metadata, Objects: h.Objects, Size: h.BodySize, Compressed: h.Compressed}
-	info.Prefabs = s.assetsOf(h.Prefabs, f.path)
+	info.Prefabs = s.assetsOf(slices.Clone(h.Prefabs), "")
 	info.BaseChain = s.baseChain(h)
 	info.Class = info.BaseChain[len(info.BaseChain)-1]
 	if err := program.Check(h.Versions); err != nil {

@@ -12,7 +12,7 @@ func TestPackCookedText(t *testing.T) {
 	p := newProject(t)
 	texts := map[string]string{
 		"Plain": "class: t.Thing\nHP: 0\nParts: [A, B]\ninner:\n  A: {class: t.Lock, id: Old, Bag: {x: 1}}\n  B: {class: t.Thing, Target: A}\n",
-		"Aged":  "class: t.Thing\nversions: {Springs: 1}\nAt: {X: 1}\nRetired: 4\n",
+		"Aged":  "class: t.Thing\nversions: {object: 0}\nAt: {X: 1}\nRetired: 4\n",
 		"Level": `class: t.Thing
 Target: Box.Lock
 Parts: [Scout, Box]
