@@ -68,7 +68,9 @@ func (s *Store) resave(ctx context.Context, to Form, opts ResaveOptions) ([]Resa
 		return nil, err
 	}
 	// Later mounts are left out, so that no mod leaves its mark on the folder.
-	scratch, err := open(uobject.NewHeap(), func(scratch *Store) error { return scratch.use(s.mounts[:at+1], s.given) })
+	scratch, err := open(uobject.NewHeap(), func(scratch *Store) error {
+		return scratch.use(s.mounts[:at+1], append(slices.Clip(s.given), ownReport))
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -77,6 +79,9 @@ func (s *Store) resave(ctx context.Context, to Form, opts ResaveOptions) ([]Resa
 	results, err := r.run(ctx)
 	return results, errors.Join(err, scratch.heap.Close())
 }
+
+// ownReport keeps the losses of a prefab from counting against the assets that have instances of it.
+var ownReport = serialize.Option(codec.NewOption(func(c *codec.Config) { c.OwnReport = true }))
 
 type resave struct {
 	store       *Store

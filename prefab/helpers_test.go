@@ -209,3 +209,27 @@ func wantWords(t testing.TB, got any, words ...string) {
 		}
 	}
 }
+
+// describe prints all that root reaches, with objects known by their paths from it.
+func describe(root *Thing) string {
+	var out strings.Builder
+	queue, seen := []*Thing{root}, map[*Thing]bool{root: true}
+	path := func(p *Thing) string {
+		if !uobject.IsValid(p) {
+			return "-"
+		}
+		if !seen[p] {
+			seen[p], queue = true, append(queue, p)
+		}
+		return "." + strings.TrimPrefix(p.Path(), root.Path())
+	}
+	for i := 0; i < len(queue); i++ {
+		p := queue[i]
+		fmt.Fprint(&out, path(p), " ", p.HP, p.Open, p.Damage, p.Stats, p.Slots, p.Tags, p.Bag, " ", path(p.Target))
+		for _, inner := range p.Parts {
+			fmt.Fprint(&out, " ", path(inner))
+		}
+		out.WriteString("\n")
+	}
+	return out.String()
+}

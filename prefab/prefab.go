@@ -53,6 +53,13 @@ func Pin(obj uobject.Any, property string) error {
 	return about("pin", property, codec.Pin(core.HeaderOf(obj), property))
 }
 
+// Revert gives a property, or a part of one, the prefab's value again, and takes
+// away its pin. With "" it does so for all of obj and of the prefab's objects
+// inside it, and makes again those that were removed; they get PostLoad.
+func Revert(obj uobject.Any, property string) error {
+	return about("revert", property, codec.Revert(core.HeaderOf(obj), property))
+}
+
 // Detach makes ordinary objects of an instance, given its root. In an asset
 // they keep their ids, so saved games that have changed them still find them.
 func Detach(instance uobject.Any) error {

@@ -385,3 +385,16 @@ func TestNewSeesWhatTheStoreHasSaved(t *testing.T) {
 	same(t, at(s.instance("/Crypt"), "Guard").Damage, 6)
 	wantOverrides(t, at(old, "Guard"))
 }
+
+func TestInstanceThatIsReachedOnlyThroughItsOwnObject(t *testing.T) {
+	c := crypt(t)
+	s := c.open()
+	hero, level := uobject.New[Thing](s.Heap), clean(prefab.New[Thing](s.Heap, "/Crypt", "Crypt"))
+	c.patch("/Chest", func(chest *Thing) { at(chest, "Lock").Target = chest })
+	box := clean(prefab.New[Thing](c.open().Heap, "/Chest", "Box"))
+	hero.Target, at(level, "Guard").Target = at(level, "Guard"), level
+	same(t, clean(c.open().load(save(hero))).Target.Path(), "Crypt.Guard")
+	thief := uobject.New[Thing](box.Heap())
+	thief.Target = at(box, "Lock")
+	same(t, clean(c.open().load(save(thief))).Target.Path(), "Box.Lock")
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 
+	"github.com/marrow/marrow/internal/codec"
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/script/internal/lua"
@@ -81,7 +82,7 @@ func (vm *VM) Load(sources ...fs.FS) error {
 
 // load runs the files, all or nothing.
 func (vm *VM) load(files, libraries []*file) error {
-	hold := vm.heap.Hold()
+	hold, followDefaults := vm.heap.Hold(), codec.WatchDefaults(vm.heap)
 	l := &load{Reload: reload.Begin(vm.heap), newest: vm.heap.Newest()}
 	vm.loading = l
 	vm.loads++
@@ -105,7 +106,7 @@ func (vm *VM) load(files, libraries []*file) error {
 		commit()
 	}
 	reload.Tidy(vm.heap)
-	return nil
+	return followDefaults()
 }
 
 func (vm *VM) runFiles(files, libraries []*file) error {

@@ -17,6 +17,7 @@ import (
 type State struct {
 	object  *Object
 	records []*record.Record
+	mark    core.OriginMark // of a prefab's object
 }
 
 // StateOf copies the named properties of a valid object, or with no names all
@@ -36,6 +37,9 @@ func StateOf(obj Any, properties ...string) (*State, error) {
 		}
 	}
 	s := &State{object: mem.At[Object](h.Addr())}
+	if origin := h.Origin(); origin != nil {
+		s.mark = origin.Mark(h)
+	}
 	for i, path := range properties {
 		if slices.Contains(properties[:i], path) {
 			continue
@@ -63,7 +67,8 @@ func (s *State) KeepChanged() bool {
 	h.Class.Pin()
 	defer h.Class.Unpin()
 	s.records = slices.DeleteFunc(s.records, func(r *record.Record) bool { return !r.KeepChanged(h) })
-	return len(s.records) > 0
+	hasOtherPins := s.mark != nil && s.mark.KeepChanged(h)
+	return len(s.records) > 0 || hasOtherPins
 }
 
 // Swap gives the object the values that s holds, whatever readonly, min and
@@ -79,11 +84,18 @@ func (s *State) Swap() error {
 	h.Class.Pin()
 	defer h.Class.Unpin()
 	var errs []error
-	for _, r := range s.records {
-		if err := r.Swap(h); err != nil {
-			errs = append(errs, fmt.Errorf("uobject: Swap %s: %s: %w", h.Path(), r.Name, err))
+	swapValues := func() {
+		for _, r := range s.records {
+			if err := r.Swap(h); err != nil {
+				errs = append(errs, fmt.Errorf("uobject: Swap %s: %s: %w", h.Path(), r.Name, err))
+			}
 		}
+		slices.Reverse(s.records) // their parts may overlap
 	}
-	slices.Reverse(s.records) // their parts may overlap
+	if s.mark == nil {
+		swapValues()
+	} else if err := s.mark.Swap(h, swapValues); err != nil {
+		errs = append(errs, fmt.Errorf("uobject: Swap %s: %w", h.Path(), err))
+	}
 	return errors.Join(errs...)
 }

@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -85,12 +86,19 @@ func (d *decoder) endObjects() {
 	if d.maker != nil {
 		d.takeObjects()
 	}
+	if d.existing != nil {
+		d.load.rewrite.placeMovers(d.objects)
+	}
 	if d.layout != nil {
 		return
 	}
 	d.countClasses()
 	if d.assetPath != "" {
-		needOrigin(d.objects[0]).needRare().asset = &assetFile{data: d.data, rows: d.objects}
+		d.assetFile = &assetFile{data: d.data, rows: d.objects, objects: cmp.Or(d.maker, d).objects}
+		if d.assembly != nil {
+			d.assetFile.missing = d.assembly.missingPrefabs()
+		}
+		needOrigin(d.objects[0]).needRare().asset = d.assetFile
 	}
 }
 

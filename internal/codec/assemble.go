@@ -109,7 +109,9 @@ func (a *assembly) place(laid *layout) int32 {
 		a.add(node{n.body, n.origin + start, n.outer + start}, inInstance)
 	}
 	a.nodes[start].outer = wire.NoOuter
-	a.tally.addAll(laid.report)
+	if !a.config.OwnReport {
+		a.tally.addAll(laid.report)
+	}
 	return start
 }
 

@@ -88,7 +88,7 @@ func (c *comparer) isMember(v *comparison, index int32) bool {
 // indexIn returns the node of h in v, or -1 if it is no member.
 func (c *comparer) indexIn(v *comparison, h *core.Header) int32 {
 	o := originOf(h)
-	if o == nil || o.instance != v.instance {
+	if o == nil || o.instance != v.instance || !o.claim(h) {
 		return -1
 	}
 	index := o.index - v.start
@@ -101,7 +101,7 @@ func (c *comparer) indexIn(v *comparison, h *core.Header) int32 {
 func (c *comparer) importOf(h *core.Header) int32 {
 	ref, known := c.imports[h]
 	if !known {
-		if hasPath(h) {
+		if len(c.tables.Imports) > 0 && hasPath(h) {
 			ref = int32(c.tables.FindImport(h.Path()))
 		}
 		c.imports[h] = ref
@@ -131,9 +131,8 @@ func (c *comparer) changeOf(v *comparison, index int32) change {
 	h, n := v.objects[index], v.laid.nodes[index]
 	out := change{base: c.lib.valuesOf(n), pins: originOf(h).pinned(), outer: wire.NoOuter}
 	out.saved = c.lib.unpack(n.form.classCodec, c.bytes, func(ref int32) int32 { return c.numberOf(v, c.targets[ref].object) })
-	if unresolved := h.Extra.Unresolved; unresolved != nil { // those were nil from the start
-		isUnresolved := func(ref int32) bool { return ref < 0 && slices.Contains(unresolved, c.tables.Imports[-1-ref]) }
-		out.base = withoutReferences(out.base, isUnresolved, false)
+	if h.Extra.Unresolved != nil {
+		out.base = c.lib.withoutUnresolved(out.base, h)
 	}
 	if index == 0 {
 		return out

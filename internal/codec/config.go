@@ -13,6 +13,7 @@ import (
 type Config struct {
 	InnerOnly, SaveGame, DropUnresolved, Compress bool
 	InheritDefaults, Strict                       bool
+	OwnReport                                     bool // the report leaves out what the file's prefabs have to say
 	RandomIDs                                     bool // for an asset that is saved as text
 	IfUnchanged                                   bool // for package asset
 

@@ -158,15 +158,20 @@ func (d *decoder) takeObjects() {
 			needOrigin(h).whole = true
 		}
 	}
-	// A save would lose the instances that could not be made.
-	for _, in := range d.Instances {
+	if missing := a.missingPrefabs(); missing != nil { // a save would lose their instances
+		made[0].NeedExtra().Unresolved = missing
+	}
+}
+
+// missingPrefabs lists those of a file's prefabs that could not be read.
+func (a *assembly) missingPrefabs() (paths []string) {
+	for _, in := range a.file.Instances {
 		if what := a.dropped[a.slots[in.Root]]; what != nil {
-			extra := made[0].NeedExtra()
-			if !slices.Contains(extra.Unresolved, what.prefab.path) {
-				extra.Unresolved = append(extra.Unresolved, what.prefab.path)
-			}
+			paths = append(paths, what.prefab.path)
 		}
 	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 // followDropped is told of a plain row's reference to an object that is not there.

@@ -31,9 +31,11 @@ type decoder struct {
 	inheritors   []inheritor
 	components
 	fromText
-	tally    tally
-	inherits bool   // defaults that have changed
-	data     []byte // the file, if it is an asset's
+	tally     tally
+	inherits  bool   // defaults that have changed
+	data      []byte // the file, if it is an asset's
+	assetFile *assetFile
+	digester  *recorder
 
 	laidOut            // if it reads the library, and no file
 	assembly *assembly // of a file with instances

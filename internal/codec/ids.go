@@ -18,6 +18,10 @@ type assetFile struct {
 	// rows has the object of each row, until ids is made of it.
 	rows []*core.Header
 	ids  map[*core.Header]string
+
+	objects []*core.Header // all that its load made
+	loaded  uint64         // their digest, if they have a PostLoad
+	missing []string       // the prefabs that its load could not read
 }
 
 // fileOfAsset returns nil for an asset that has had no file.

@@ -68,6 +68,16 @@ func (o *origin) addPins(more ...string) {
 	o.setPins(slices.Compact(pins))
 }
 
+// claim reports whether h is the object of its node. Revert makes another for
+// one that is suspended, and undoing both gives the first its place back.
+func (o *origin) claim(h *core.Header) bool {
+	holder := &o.instance.objects[o.index]
+	if *holder != h && h.IsValid() && !(*holder).IsValid() {
+		*holder = h
+	}
+	return *holder == h
+}
+
 // A view is an instance, or one that is nested in it and has left it: the run
 // of its objects that one template accounts for.
 type view struct {
@@ -87,7 +97,7 @@ func (v view) isNested() bool { return v.template != v.instance.template }
 // usable is asked of each view that could be the one.
 func viewOf(h *core.Header, usable func(view) bool) (v view, index int32, found bool) {
 	o := originOf(h)
-	if o == nil || o.instance == nil {
+	if o == nil || o.instance == nil || !o.claim(h) {
 		return view{}, 0, false
 	}
 	for key := (viewKey{o.instance, o.instance.template, 0}); key.template != nil; {

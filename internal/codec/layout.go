@@ -13,8 +13,9 @@ type layout struct {
 	lib    *library
 	config *Config
 	nodes  []node
-	parts  []part           // in the order of their nodes
-	byID   map[string]int32 // into parts; made at first need
+	parts  []part            // in the order of their nodes
+	byID   map[string]int32  // into parts; made at first need
+	inner  map[int32][]int32 // by outer; made at first need
 
 	// What a load of it needs.
 	forms   []*form
@@ -88,4 +89,21 @@ func (l *layout) pathOf(index int32) string {
 	}
 	slices.Reverse(names)
 	return strings.Join(names, "")
+}
+
+// tree lists a node and all that are inside it, outer before inner.
+func (l *layout) tree(top int32) []int32 {
+	if l.inner == nil {
+		l.inner = map[int32][]int32{}
+		for i, n := range l.nodes {
+			if n.body != nil {
+				l.inner[n.outer] = append(l.inner[n.outer], int32(i))
+			}
+		}
+	}
+	tree := []int32{top}
+	for i := 0; i < len(tree); i++ {
+		tree = append(tree, l.inner[tree[i]]...)
+	}
+	return tree
 }

@@ -52,6 +52,7 @@ type load struct {
 	// placeholders has the keys of the classes that it has given the heap, to take back if it fails.
 	placeholders []string
 	report       *Report
+	rewrite      *rewrite // if it loads into objects that are there
 }
 
 // Loading is a load that can stop after any object, and go on later. Until
@@ -152,6 +153,13 @@ func (l *Loading) advance(items int) {
 
 func (l *Loading) fail(err error) {
 	l.root, l.err, l.done = nil, err, true
+	if r := l.rewrite; r != nil && r.committed {
+		l.err = PostLoadError{err}
+		l.release()
+		return
+	} else if r != nil {
+		r.rollBack()
+	}
 	if l.hold != nil {
 		l.hold.Abandon()
 	}

@@ -15,17 +15,24 @@ import (
 
 // inspect runs work with a comparer for h's heap.
 func inspect(h *core.Header, work func(*comparer)) (err error) {
-	if !h.Exists() {
-		return h.CheckAlive()
-	}
-	if o := originOf(h); o == nil || o.instance == nil {
-		return notMemberError(h)
+	if err := checkMember(h); err != nil {
+		return err
 	}
 	hold, cfg := h.Heap.Hold(), originOf(h).instance.template.config
 	defer hold.Release()
 	defer wire.Catch(&err)
 	hold.Keep(h)
 	work(libraryOf(h.Heap).newComparer(cfg, new(cfg.Stamp()), hold))
+	return nil
+}
+
+func checkMember(h *core.Header) error {
+	if !h.Exists() {
+		return h.CheckAlive()
+	}
+	if o := originOf(h); o == nil || o.instance == nil {
+		return notMemberError(h)
+	}
 	return nil
 }
 

@@ -28,10 +28,10 @@ type unsavedValue struct {
 // The outcome is among its overrides, so no later load may give it again.
 const PinPostLoad = "(postload)"
 
-// notePending gives b what the scratch object h has pending.
-func (b *body) notePending(h *core.Header, refOf func(*core.Header) int32) {
+// pendingOf returns what a scratch object has pending, or nil.
+func pendingOf(h *core.Header) *pending {
 	if h.Class.Hooks&core.PostLoad == 0 {
-		return
+		return nil
 	}
 	var p pending
 	for _, f := range slices.Concat(h.Class.Type.Fields, h.Class.Cells) {
@@ -41,7 +41,7 @@ func (b *body) notePending(h *core.Header, refOf func(*core.Header) int32) {
 	}
 	copier := core.Copier{Remap: func(target *core.Header) *core.Header {
 		if target.IsValid() && target.Heap == h.Heap {
-			p.targets, b.refs = append(p.targets, target), append(b.refs, refOf(target))
+			p.targets = append(p.targets, target)
 		}
 		return target
 	}}
@@ -50,9 +50,10 @@ func (b *body) notePending(h *core.Header, refOf func(*core.Header) int32) {
 			wire.Fail(err)
 		}
 	}
-	if len(p.values) > 0 {
-		b.pending = &p
+	if len(p.values) == 0 {
+		return nil
 	}
+	return &p
 }
 
 func (p *pending) note(h *core.Header, prop *core.Field, offset uintptr, f *core.Field) {

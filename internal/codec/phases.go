@@ -42,7 +42,8 @@ func init() {
 		{items: func(d *decoder) int { return len(d.unfinished) }, run: (*decoder).givePending},
 		{items: func(d *decoder) int { return len(d.inheritors) }, run: (*decoder).inherit},
 		{items: func(d *decoder) int { return len(d.families) }, run: (*decoder).dropSpareParts, then: (*Loading).judge},
-		{items: (*decoder).postLoads, run: (*decoder).postLoad, hook: "PostLoad", backwards: true, then: (*Loading).succeed},
+		{items: (*decoder).postLoads, run: (*decoder).postLoad, hook: "PostLoad", backwards: true},
+		{items: (*decoder).digests, run: (*decoder).digest, then: (*Loading).succeed},
 	}
 }
 
@@ -100,7 +101,7 @@ func (p *phase) runItems(d *decoder, from, to int) {
 // judge makes the report, and is the last point at which a load can be refused for it.
 func (l *Loading) judge() {
 	for _, d := range l.files {
-		if d.layout != nil && len(d.tally) > 0 {
+		if d.layout != nil && len(d.tally) > 0 && !l.config.OwnReport {
 			l.needTally().addAll(d.tally.report().Entries)
 		}
 	}
@@ -108,13 +109,19 @@ func (l *Loading) judge() {
 	if losses := l.report.Losses(); l.config.Strict && len(losses) > 0 {
 		wire.Fail(fmt.Errorf("%w:\n%s", ErrWouldLoseData, lines(losses)))
 	}
+	if l.rewrite != nil {
+		l.rewrite.commit()
+	}
 	l.hold.Unpin() // no plan is followed from here on
 }
 
 func (l *Loading) succeed() {
-	l.root, l.done = l.files[0].objects[0], true
-	if !l.root.IsValid() {
-		wire.Fail(errors.New("a hook destroyed the root"))
+	l.done = true
+	if l.rewrite == nil {
+		l.root = l.files[0].objects[0]
+		if !l.root.IsValid() {
+			wire.Fail(errors.New("a hook destroyed the root"))
+		}
 	}
 	for _, d := range l.files {
 		if d.layout != nil {

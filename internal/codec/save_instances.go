@@ -82,6 +82,9 @@ func (in *instanceSaver) reach(v *savedView, index int32) {
 	if v.state[index] != reachedMember {
 		v.state[index], in.queue = reachedMember, append(in.queue, queuedMember{v, index})
 		in.s.graph.mark(v.objects[index]).member = true
+		if index == 0 { // its row has its name and its outer
+			in.s.graph.refTo(v.objects[0])
+		}
 	}
 }
 

@@ -182,12 +182,16 @@ func (d *decoder) recordScratch(plain bool) migrated {
 		d.holder = h
 		checkAlive(h)
 		c := r.codec(h.Class)
+		left := pendingOf(h) // before Serialize runs again
 		r.record(h, c)
 		b := &body{class: h.Class, record: bytes.Clone(r.bytes), refs: make([]int32, len(r.targets))}
 		for i, target := range r.targets {
 			b.refs[i] = refOf(target.object)
 		}
-		b.notePending(h, refOf)
+		b.pending = left
+		for i := 0; left != nil && i < len(left.targets); i++ {
+			b.refs = append(b.refs, refOf(left.targets[i]))
+		}
 		if row >= len(d.Table) {
 			b.name, b.form = h.ChosenName(), s.lib.form(c, nil)
 			m.bodies, m.outers = append(m.bodies, b), append(m.outers, s.outerRow(h, refOf))

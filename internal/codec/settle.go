@@ -171,14 +171,19 @@ func (a *assembly) resolveNames() {
 				continue
 			}
 			if taken[name{n.outer, n.name}] {
-				detail := fmt.Sprintf("an instance has another object named %s in that place, so this one has an automatic name", n.name)
-				a.tally.counter(Entry{Change: Converted, Class: n.class.Name, Path: n.name, Detail: detail}).Count++
-				a.rename(int32(i), "")
+				a.yieldName(int32(i))
 			} else if isChosen {
 				taken[name{n.outer, n.name}] = true
 			}
 		}
 	}
+}
+
+func (a *assembly) yieldName(index int32) {
+	n := a.nodes[index]
+	detail := fmt.Sprintf("an instance has another object named %s in that place, so this one has an automatic name", n.name)
+	a.tally.counter(Entry{Change: Converted, Class: n.class.Name, Path: n.name, Detail: detail}).Count++
+	a.rename(index, "")
 }
 
 // clearReferences takes what is gone out of the records, and sums up what a load of them needs.

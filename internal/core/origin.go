@@ -5,6 +5,17 @@ type Origin interface {
 	// Duplicate gives origins to the copy of h, and to those of the objects that
 	// came with it. It is called for outer objects before inner ones.
 	Duplicate(h *Header, copies map[*Header]*Header)
+	// Mark notes how h stands to its prefab, for an undo. It may return nil.
+	Mark(h *Header) OriginMark
+}
+
+// OriginMark goes with a copy of an object's values.
+type OriginMark interface {
+	// KeepChanged reports whether h has other pins now than it had.
+	KeepChanged(h *Header) bool
+	// Swap calls swapValues, and swaps the pins that go with those values. One
+	// that was the prefab's becomes what the prefab has now.
+	Swap(h *Header, swapValues func()) error
 }
 
 // Origin returns the object's origin, or nil.

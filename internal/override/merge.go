@@ -51,7 +51,7 @@ func merge(at place, today, base, saved *wire.Value) wire.Value {
 // container returns a merged map or list. If it is empty, whether it is nil is merged too.
 func container(items []wire.Value, today, base, saved *wire.Value) wire.Value {
 	isNil := today.Nil
-	if base.Nil != saved.Nil {
+	if base.Nil != saved.Nil || len(today.Items) > 0 { // or else being empty is the prefab's doing
 		isNil = saved.Nil
 	}
 	return wire.Value{Type: saved.Type, Items: items, Nil: isNil && len(items) == 0}
