@@ -203,6 +203,17 @@ func TestAnEntryWhoseKeyHasDiedStaysOut(t *testing.T) {
 	f.same(len(h.Slots), 0)
 }
 
+func TestClearingADeadReferenceIsNoPartOfAStep(t *testing.T) {
+	f, h := newHero(t)
+	dead := uobject.New[Node](f.heap)
+	h.Friends, h.Boxed = []*Node{dead}, dead
+	uobject.Destroy(dead)
+	f.edit(h, func() { h.Vitals.HP, h.Friends[0], h.Boxed = 1, nil, nil }) // as a mark over frames would
+	h.Friends[0], h.Boxed = f.root, f.root
+	f.ok(f.history.Undo())
+	f.want(h.Vitals.HP == 0 && h.Friends[0] == f.root && h.Boxed == any(f.root), "the game's references kept")
+}
+
 func TestEntriesThatTheGameAddedStay(t *testing.T) {
 	for _, before := range []map[string]int{nil, {}, {"rope": 1}} {
 		for _, recorded := range [][]string{nil, {"Bag[potion]"}} {

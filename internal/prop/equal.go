@@ -100,10 +100,21 @@ func (e *equality) value(r core.Reach, t *core.Type, a, b mem.Addr) bool {
 		return e.fields(r, t, a, b)
 	case core.Array:
 		return e.run(r, t.Elem, a, b, t.Len)
-	case core.Pointer, core.Slice, core.Map, core.Interface:
+	case core.Object:
+		return a.Deref() == b.Deref() || isNilOrDead(t, a) && isNilOrDead(t, b)
+	case core.Interface:
+		return e.enter(r, t, a, b) || isNilOrDead(t, a) && isNilOrDead(t, b)
+	case core.Pointer, core.Slice, core.Map:
 		return e.enter(r, t, a, b)
 	}
 	return mem.SameBytes(a, b, t.Size)
+}
+
+// isNilOrDead treats a reference to a dead object as nil, since a mark over
+// frames may have cleared it in one of two copies, and not yet in the other.
+func isNilOrDead(t *core.Type, a mem.Addr) bool {
+	h := t.Held(a)
+	return a.Deref().IsNil() || h != nil && !h.IsDefault() && !h.Exists()
 }
 
 func marshalAlike(t *core.Type, a, b mem.Addr) bool {
