@@ -1,0 +1,5 @@
+prefab: /Goblin
+Stats: {Armor: 2}
+Gear: {add: [Bow]}
+inner:
+  Bow: {class: game.Item, Damage: 4}

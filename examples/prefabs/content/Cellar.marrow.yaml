@@ -1,0 +1,6 @@
+class: game.Level
+Monsters: [Cook]
+inner:
+  Cook:
+    prefab: /Goblin
+    Fears: Game.Crypt.Guard
