@@ -42,7 +42,7 @@ type target struct {
 
 func (s *eventSearch) object(h *core.Header) {
 	for _, f := range h.Class.Props {
-		s.value(unlessUntraced(f, f.Reach()), f.Type, f.Of(h))
+		s.value(f.Reach(), f.Type, f.Of(h))
 	}
 	for len(s.pending) > 0 {
 		last := len(s.pending) - 1
@@ -71,7 +71,7 @@ func (s *eventSearch) value(r core.Reach, t *core.Type, a mem.Addr) {
 		}
 	case core.Struct:
 		for _, f := range t.Props {
-			s.value(unlessUntraced(f, r.Field(t, f)), f.Type, a.Add(f.Offset))
+			s.value(r.Field(t, f), f.Type, a.Add(f.Offset))
 		}
 	case core.Array:
 		s.pending = append(s.pending, target{r, t.Elem, a, t.Len})

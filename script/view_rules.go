@@ -28,25 +28,17 @@ func (v *view) reach() core.Reach {
 	case boxed:
 		return v.boxReach
 	case ofObject:
-		return unlessUntraced(v.field, v.field.Reach())
+		return v.field.Reach()
 	}
 	outer := v.parent.t
 	r := v.parent.reach().Of(outer)
 	switch v.step {
 	case ofStruct:
-		return unlessUntraced(v.field, r.Field(outer, v.field))
+		return r.Field(outer, v.field)
 	case ofInterface:
 		return r.Held(v.t)
 	}
 	return r.Behind(outer)
-}
-
-// unlessUntraced returns f's reach r, or keeps the collector out if f's tag says so.
-func unlessUntraced(f *core.Field, r core.Reach) core.Reach {
-	if f.Flags&core.Untraced != 0 {
-		return core.ReachShared
-	}
-	return r
 }
 
 // writeReach is the reach by which a value is copied to the place and checked.

@@ -1,6 +1,7 @@
 package uclass
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
@@ -43,3 +44,7 @@ func (p *Property) Range() (low, high float64) { return p.f.Bounds() }
 
 // FormerNames returns the names after was= in its tag.
 func (p *Property) FormerNames() []string { return slices.Clone(p.f.Was) }
+
+// Tag returns the field's whole struct tag, so that a tool can read keys of its
+// own. A script's property has only uprop.
+func (p *Property) Tag() reflect.StructTag { return p.f.Tag }

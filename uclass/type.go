@@ -82,7 +82,7 @@ func (t *Type) GoType() reflect.Type { return t.t.Go }
 // Elem returns the element of an array, slice or map, the target of a
 // KindPointer or the argument of an event, and otherwise nil.
 func (t *Type) Elem() *Type {
-	if t.t.Kind == core.Object || t.t.Kind == core.WeakRef || t.t.Kind == core.SoftRef || t.t.Kind == core.ClassRef {
+	if t.t.IsTypedReference() || t.t.Kind == core.ClassRef {
 		return nil
 	}
 	return publicType(t.t.Elem)

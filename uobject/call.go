@@ -16,14 +16,15 @@ import (
 // it as its own, beside the other results.
 func Call(obj Any, function string, args ...any) ([]any, error) {
 	h := core.HeaderOf(obj)
+	var f core.Function
 	err := h.CheckAlive()
 	if err == nil {
-		var f core.Function
-		if f, err = h.Class.Function(function); err == nil {
-			return f.Call(h, args)
-		}
+		f, err = h.Class.Function(function)
 	}
-	return nil, fmt.Errorf("uobject: call %s: %w", text.Safe(function), err)
+	if err != nil {
+		return nil, fmt.Errorf("uobject: call %s: %w", text.Safe(function), err)
+	}
+	return f.Call(h, args)
 }
 
 // Virtual is a typed handle on a function, for loops where [Call] is too slow.

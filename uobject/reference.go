@@ -92,7 +92,8 @@ func findOrLoad(heap *core.Heap, path string) (*core.Header, error) {
 	if err != nil || !isInner {
 		return h, err
 	}
-	if h = heap.Find(h, inner); h == nil {
+	h = heap.Find(h, inner)
+	if h == nil {
 		return nil, errors.New("the asset has no such object")
 	}
 	return h, nil

@@ -12,8 +12,9 @@
 // game may run on between steps. Untraced fields and an object's unexported ones
 // are not recorded; a plain struct's go back with the property that holds it.
 // Some values go back whole: a pointer that the step replaced, a marshaled value,
-// and an unsaved one whose parts point to each other. Binding and unbinding a
-// closure are not recorded, but one that a step overwrote comes back.
+// and one whose parts point to each other, such as a tree whose nodes know their
+// parents. Binding and unbinding a closure are not recorded, but one that a step
+// overwrote comes back.
 //
 // An element of a slice is known by its index. If the game has changed the
 // slice's length, it goes back only while it still has the value that the step

@@ -67,7 +67,8 @@ func (f *Function) stub() mem.Addr {
 		}
 		err := f.Override.Call(core.HeaderOf(args[0].Interface()), frame)
 		for i, t := range frame.Out {
-			if results = append(results, reflect.New(t.Go).Elem()); err == nil {
+			results = append(results, reflect.New(t.Go).Elem())
+			if err == nil {
 				results[i].Set(t.Value(frame.Results[i]))
 			}
 		}

@@ -20,7 +20,8 @@ const MapOverhead = 256
 // Copier makes deep copies, as far as [Reach] enters. Objects are not copied.
 //
 // A saved value is a tree, as in a file: two pointers to one value become two
-// values, and a cycle is an error. An unsaved one keeps its shape.
+// values, and a cycle is an error. An unsaved one keeps its shape, and an unsaved
+// pointer back into the tree, as to a parent, comes to lead into the copy.
 type Copier struct {
 	// Remap, if set, chooses what a reference to an object, strong or weak, becomes.
 	Remap func(*Header) *Header
@@ -35,7 +36,7 @@ type Copier struct {
 	Stray             *Type // of a pointer that led to a literal or a copy, not to an object; sure only with Remap
 
 	position
-	copies  map[original]mem.Addr // of unsaved values
+	copies  map[original]mem.Addr // of what unsaved pointers may lead to
 	pending []target              // so that a long chain of pointers costs no stack
 	// links are unsaved pointers that wait until the slices around them are copied, since they may lead into those.
 	links     []link
@@ -167,6 +168,7 @@ func (c *Copier) unshare(r Reach, t *Type, a mem.Addr) error {
 		return ErrTooDeep
 	}
 	c.depth++
+	mem.Descend(c.depth)
 	defer func() { c.depth-- }()
 	r = r.Of(t)
 	switch t.Kind {
@@ -215,6 +217,7 @@ func (c *Copier) unsharePointer(r Reach, elem *Type, a mem.Addr) {
 func (c *Copier) copyTarget(r Reach, elem *Type, a mem.Addr) {
 	src := a.Deref()
 	if c.reuse(r, original{t: elem, at: src}, a) {
+		c.count(0) // a plain assignment would not have done
 		return
 	}
 	next := target{reach: r, t: elem, dst: elem.New(), src: src}
@@ -242,13 +245,13 @@ func (c *Copier) unshareSlice(r Reach, t *Type, a mem.Addr) error {
 	first := t.MakeSlice(a, old.Len)
 	c.count(old.Len * int(t.Elem.Size))
 	c.noteOrigin(first, old.Data)
+	c.noteRun(r, t.Elem, first, old.Data, old.Len)
 	if r == ReachSaved {
 		return c.copyRun(t.Elem, first, old.Data, old.Len)
 	}
 	reflect.Copy(t.Value(a), t.Value(mem.AddrOf(&old)))
 	if !t.Elem.IsScalar() {
 		c.note(r, whole, first)
-		c.noteRun(r, t.Elem, first, old.Data, old.Len)
 	}
 	return c.unshareRun(r, t.Elem, first, old.Len)
 }

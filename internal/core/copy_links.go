@@ -1,6 +1,10 @@
 package core
 
-import "github.com/marrow/marrow/internal/mem"
+import (
+	"slices"
+
+	"github.com/marrow/marrow/internal/mem"
+)
 
 // This file is how a [Copier] keeps links: to objects, and within an unsaved value.
 
@@ -56,10 +60,14 @@ func (c *Copier) reuse(r Reach, from original, a mem.Addr) (found bool) {
 	return found
 }
 
+// note remembers the copy of an unsaved value, for reuse.
 func (c *Copier) note(r Reach, from original, copied mem.Addr) {
-	if c.isTree(r) {
-		return
+	if !c.isTree(r) {
+		c.remember(from, copied)
 	}
+}
+
+func (c *Copier) remember(from original, copied mem.Addr) {
 	if c.copies == nil {
 		c.copies = map[original]mem.Addr{}
 	}
@@ -72,26 +80,40 @@ func (c *Copier) noteOrigin(copied, from mem.Addr) {
 	}
 }
 
-// noteParts notes the linked structs that lie within an unsaved value, such as
-// the cells of a grid, so that pointers to them come to lead into its copy.
+// noteParts remembers the structs that lie within a value, such as the cells of
+// a grid, so that unsaved pointers to them come to lead into its copy.
 func (c *Copier) noteParts(r Reach, t *Type, dst, src mem.Addr) {
 	switch {
-	case t.Flat || c.isTree(r) || r == ReachShared:
+	case !c.hasLinkableParts(r, t):
 	case t.Kind == Array:
 		c.noteRun(r, t.Elem, dst, src, t.Len)
-	case t.Kind == Struct:
-		c.note(r, original{t: t, at: src}, dst)
+	default:
+		c.remember(original{t: t, at: src}, dst)
 		for _, f := range t.Fields {
-			c.noteParts(r, f.Type, dst.Add(f.Offset), src.Add(f.Offset))
+			c.noteParts(r.Field(t, f), f.Type, dst.Add(f.Offset), src.Add(f.Offset))
 		}
 	}
 }
 
 func (c *Copier) noteRun(r Reach, t *Type, dst, src mem.Addr, n int) {
-	if t.Flat || t.Kind != Struct && t.Kind != Array {
+	if !c.hasLinkableParts(r, t) {
 		return
 	}
 	for i := range n {
 		c.noteParts(r, t, t.Index(dst, i), t.Index(src, i))
 	}
 }
+
+func (c *Copier) hasLinkableParts(r Reach, t *Type) bool {
+	if t.Flat || !t.HoldsPartsInPlace() || r == ReachShared || c.unsavable {
+		return false
+	}
+	return r != ReachSaved || hasUnsavedPointers(t)
+}
+
+// hasUnsavedPointers spares most saved values the cost of remembering their parts.
+var hasUnsavedPointers = PerType(func(t *Type) bool {
+	mayPoint := func(t *Type) bool { return t.Kind == Pointer || t.Kind == Interface }
+	isUnsavedPointer := func(f *Field) bool { return !f.Loads() && f.Type.Reaches(AnyField, mayPoint) }
+	return t.Reaches((*Field).Loads, func(t *Type) bool { return !t.Marshaled() && slices.ContainsFunc(t.Fields, isUnsavedPointer) })
+})

@@ -71,7 +71,7 @@ func checkNames(f, other *Field) error {
 
 func holdsNumbers(t *Type) bool {
 	for range 8 { // a type can be its own element
-		if t.Kind != Array && t.Kind != Slice && t.Kind != Map && t.Kind != Pointer {
+		if !t.HasElements() {
 			break
 		}
 		t = t.Elem

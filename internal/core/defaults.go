@@ -3,6 +3,7 @@ package core
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/marrow/marrow/internal/mem"
 )
@@ -80,8 +81,9 @@ func (c *Class) runSetters(h *Header) error {
 func (c *Class) buildDefaults(set func(*Header) error) error {
 	h := mem.At[Header](c.clone(mem.Addr{}))
 	if c.Super != nil {
-		inherited := c.Super.NewDefault()
-		c.Super.Type.Set(h.Addr(), inherited.Addr())
+		inherited := c.Super.Defaults()
+		c.Super.Type.Set(h.Addr(), inherited.Object.Addr())
+		inherited.finishCopy(h)
 	}
 	h.seal, h.Class = ^h.Addr().Number(), c
 	for len(h.cells()) < len(c.Cells) {
@@ -94,7 +96,7 @@ func (c *Class) buildDefaults(set func(*Header) error) error {
 		return errors.New("the whole struct was overwritten, and its parent's defaults with it; set fields one by one")
 	}
 	d := &Defaults{Object: h, Bytes: int(c.Type.Size)}
-	for _, f := range append(c.Type.Fields[:len(c.Type.Fields):len(c.Type.Fields)], c.Cells...) {
+	for _, f := range slices.Concat(c.Type.Fields, c.Cells) {
 		if err := d.adopt(f); err != nil {
 			return fmt.Errorf("field %s: %w", f.Name, err)
 		}

@@ -96,32 +96,28 @@ func (hold *Hold) Release() {
 
 // Abandon takes back the work: older objects that it moved go back, and all that it made is destroyed.
 func (hold *Hold) Abandon() {
-	moved := hold.moved
-	if len(moved) > 0 {
-		moved = hold.withoutMade(moved)
+	if len(hold.moved) > 0 {
+		hold.moveBack()
 	}
-	// What was made may have taken the name of what was moved.
-	for _, h := range hold.made {
-		if len(moved) > 0 && h.IsValid() && !h.IsOverwritten() {
-			h.SetName("")
-		}
-	}
-	hold.moved = nil
-	for _, old := range slices.Backward(moved) {
-		old.restore()
-	}
-	hold.moved = nil
 	for _, h := range hold.made {
 		h.Destroy()
 	}
 }
 
-func (hold *Hold) withoutMade(moved []oldPlace) []oldPlace {
+func (hold *Hold) moveBack() {
 	made := make(map[*Header]bool, len(hold.made))
 	for _, h := range hold.made {
 		made[h] = true
+		if h.IsValid() && !h.IsOverwritten() {
+			h.SetName("") // it may have taken the name of one that was moved
+		}
 	}
-	return slices.DeleteFunc(moved, func(old oldPlace) bool { return made[old.object] })
+	for _, old := range slices.Backward(hold.moved) {
+		if !made[old.object] {
+			old.restore()
+		}
+	}
+	hold.moved = nil
 }
 
 func (old oldPlace) restore() {
@@ -163,6 +159,3 @@ func (c *Class) Unpin() {
 		c.pins--
 	}
 }
-
-// IsPinned reports whether some work relies on the class's properties staying where they are.
-func (c *Class) IsPinned() bool { return c.pins > 0 }

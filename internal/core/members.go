@@ -5,7 +5,7 @@ import "slices"
 // A classIndex lists a heap's objects by exact class. It is made at the first
 // need, so a program that never asks pays nothing for it.
 type classIndex struct {
-	classes map[*Class]*members      // only those that have objects, so that it pins no class
+	classes map[*Class]*members      // only those that have objects, so that Go can free the others
 	links   []*[ChunkSize]memberLink // by slot
 	last    *members                 // objects of one class tend to be made together
 }

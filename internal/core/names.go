@@ -51,7 +51,8 @@ func (heap *Heap) Child(outer *Header, name string) *Header {
 // Find returns the valid object at a path below outer, or from the top if outer is nil.
 func (heap *Heap) Find(outer *Header, path string) *Header {
 	for name := range strings.SplitSeq(path, ".") {
-		if outer = heap.Child(outer, name); outer == nil {
+		outer = heap.Child(outer, name)
+		if outer == nil {
 			return nil
 		}
 	}

@@ -55,7 +55,8 @@ func (heap *Heap) mend() {
 			continue
 		}
 		h.seal, h.Class, h.Heap, h.Outer, h.Extra = ^h.Addr().Number(), FindClass("marrow.Object"), heap, outer, nil
-		if h.Serial, h.Index, h.Flags = heap.newest, index, 0; slot.IsLive() {
+		h.Serial, h.Index, h.Flags = heap.newest, index, 0
+		if slot.IsLive() {
 			h.Flags = Alive
 		}
 		mended[h] = true

@@ -21,6 +21,8 @@ const (
 	ReachSaved
 	// ReachTraced is tagged traced: entered, though it seems to be a service.
 	ReachTraced
+	// ReachUntraced is tagged untraced: the collector skips it, and to all else it is unsaved.
+	ReachUntraced
 	// ReachForeign is inside another module's value. The collector skips it. A
 	// copy gets its own slices and maps, but shares pointers, which may be handles.
 	ReachForeign
@@ -30,7 +32,10 @@ const (
 )
 
 // IsTraced reports whether the collector looks at a value of this reach.
-func (r Reach) IsTraced() bool { return r != ReachForeign && r != ReachShared }
+func (r Reach) IsTraced() bool { return r != ReachUntraced && r.IsOwn() }
+
+// IsOwn reports whether a value of this reach is the game's own data.
+func (r Reach) IsOwn() bool { return r != ReachForeign && r != ReachShared }
 
 // Reach returns the reach of f as an object's own field.
 func (f *Field) Reach() Reach {
@@ -46,16 +51,14 @@ func (f *Field) IsConcurrent() bool {
 }
 
 // isSharedInPlace reports whether others may use the field's own memory, through its address.
-func (f *Field) isSharedInPlace() bool {
-	return f.Flags&Shared != 0 && (f.Type.Kind == Struct || f.Type.Kind == Array)
-}
+func (f *Field) isSharedInPlace() bool { return f.Flags&Shared != 0 && f.Type.HoldsPartsInPlace() }
 
 // Of returns the reach inside a t that lies in a place of reach r.
 func (r Reach) Of(t *Type) Reach {
 	if r == ReachSaved && t.Marshaled() {
 		r = ReachUnsaved // a file holds only its bytes
 	}
-	if r == ReachUnsaved && !t.IsClass && t.isUnknownToGame() {
+	if (r == ReachUnsaved || r == ReachUntraced) && !t.IsClass && t.isUnknownToGame() {
 		return ReachForeign
 	}
 	return r
@@ -65,10 +68,12 @@ func (r Reach) Of(t *Type) Reach {
 func (r Reach) Field(holder *Type, f *Field) Reach {
 	saved := r == ReachSaved && f.Loads()
 	switch {
-	case !r.IsTraced():
+	case !r.IsOwn():
 		return r
 	case f.Flags&Shared != 0 && f.Type.Kind != Object:
 		return ReachShared
+	case r == ReachUntraced || f.Flags&Untraced != 0:
+		return ReachUntraced
 	case f.Flags&Traced != 0 && (!saved || f.Type.isOrPointsToMarshaled()):
 		return ReachTraced
 	case saved:
@@ -85,7 +90,7 @@ func (r Reach) Behind(t *Type) Reach {
 		return r
 	}
 	switch target := t.Elem; {
-	case !r.IsTraced(), target.Kind == Opaque && !target.Marshaled(), isMutex(target):
+	case !r.IsOwn(), target.Kind == Opaque && !target.Marshaled(), isMutex(target):
 		return ReachShared
 	case r == ReachTraced, r == ReachSaved && !target.Marshaled(), !target.IsService():
 		return r

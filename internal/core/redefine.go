@@ -87,7 +87,7 @@ func (heap *Heap) retirePlaceholders(defs []Definition) {
 }
 
 // IsInUse reports whether some work relies on the dynamic class c staying as it is.
-func (c *Class) IsInUse() bool { return c.IsPinned() || c.Heap.inHook }
+func (c *Class) IsInUse() bool { return c.pins > 0 || c.Heap.inHook }
 
 func (c *Class) redefine(d Definition) error {
 	switch {

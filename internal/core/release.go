@@ -2,25 +2,24 @@ package core
 
 import (
 	"reflect"
-	"sync"
 
 	"github.com/marrow/marrow/internal/mem"
 )
 
 // release frees h. What could lead to other objects is zeroed, so that a stale
-// pointer to h pins no world.
+// pointer to h keeps no world in memory.
 func (heap *Heap) release(h *Header) {
 	if h.Flags&Scripted != 0 && heap.Scripts != nil {
 		heap.Scripts.Release(h)
 	}
 	if heap.lastType != h.Class.Type {
-		heap.lastType, heap.lastLeads = h.Class.Type, leadsOf(h.Class.Type)
+		heap.lastType, heap.lastRetainers = h.Class.Type, retainersOf(h.Class.Type)
 	}
-	zeroLeads(heap.lastLeads, h.Addr())
+	zeroRetainers(heap.lastRetainers, h.Addr())
 	if h.Extra != nil {
 		for i, cell := range h.Extra.Cells {
 			if t := h.Class.Cells[i].Type; !t.Flat {
-				zeroLeads(leadsOf(TypeOf(t.Go)), cell) // a narrowed copy would pin its heap in the cache
+				zeroRetainers(retainersOf(t), cell)
 			}
 		}
 		h.Extra.Script, h.Extra.Origin = nil, nil
@@ -39,46 +38,38 @@ func (heap *Heap) release(h *Header) {
 	mem.AddrOf(&h.Heap).AtomicClear(mem.AddrOf(heap)) // another heap may be reading it: see Owner
 }
 
-// A lead is a part of a value through which Go's collector might reach an object.
-type lead struct {
+// A retainer is a part of a value that might keep an object, or its heap, in Go's memory.
+type retainer struct {
 	offset uintptr
 	t      *Type
-	atomic bool   // the pointer in an atomic.Pointer
-	each   []lead // of an array's element
+	atomic bool       // the pointer in an atomic.Pointer
+	each   []retainer // of an array's element
 }
 
-var leadsByType sync.Map
+var retainersOf = PerType(func(t *Type) []retainer { return appendRetainers(nil, t, 0) })
 
-func leadsOf(t *Type) []lead {
-	leads, found := leadsByType.Load(t)
-	if !found {
-		leads, _ = leadsByType.LoadOrStore(t, appendLeads(nil, t, 0))
-	}
-	return leads.([]lead)
-}
-
-func appendLeads(leads []lead, t *Type, offset uintptr) []lead {
+func appendRetainers(retainers []retainer, t *Type, offset uintptr) []retainer {
 	switch pointer, at := t.AtomicPointee(); {
-	case t.Flat || !t.Reaches(AnyField, mayPin):
+	case t.Flat || !t.Reaches(AnyField, mayRetain):
 	case pointer != nil:
-		leads = append(leads, lead{offset: offset + at, t: pointer, atomic: true})
+		retainers = append(retainers, retainer{offset: offset + at, t: pointer, atomic: true})
 	case t.Kind == Array:
-		leads = append(leads, lead{offset: offset, t: t, each: appendLeads(nil, t.Elem, 0)})
+		retainers = append(retainers, retainer{offset: offset, t: t, each: appendRetainers(nil, t.Elem, 0)})
 	case t.Kind == Struct && (t.IsClass || !t.IsForeign()): // half a foreign struct would be no valid value
 		for _, f := range t.Fields {
 			if !f.isSharedInPlace() {
-				leads = appendLeads(leads, f.Type, offset+f.Offset)
+				retainers = appendRetainers(retainers, f.Type, offset+f.Offset)
 			}
 		}
 	case t.Kind == Struct && t.IsService(): // held by value, but others may still use it through its address
 	default:
-		leads = append(leads, lead{offset: offset, t: t})
+		retainers = append(retainers, retainer{offset: offset, t: t})
 	}
-	return leads
+	return retainers
 }
 
-// mayPin counts weak references, events and classes too, since they point to a heap.
-func mayPin(t *Type) bool {
+// mayRetain counts weak references, events and classes too, since they point to a heap.
+func mayRetain(t *Type) bool {
 	switch t.Kind {
 	case Object, Interface, WeakRef, EventList, ClassRef:
 		return true
@@ -88,19 +79,19 @@ func mayPin(t *Type) bool {
 	return false
 }
 
-func zeroLeads(leads []lead, base mem.Addr) {
-	for i := range leads {
-		l := &leads[i]
-		switch a := base.Add(l.offset); l.t.Kind {
+func zeroRetainers(retainers []retainer, base mem.Addr) {
+	for i := range retainers {
+		p := &retainers[i]
+		switch a := base.Add(p.offset); p.t.Kind {
 		case Object, Pointer, Map, ClassRef:
-			if l.atomic {
+			if p.atomic {
 				a.AtomicClear(a.AtomicDeref())
 			} else {
 				a.SetPointer(mem.Addr{})
 			}
 		case Array:
-			for j := range l.t.Len {
-				zeroLeads(l.each, l.t.Elem.Index(a, j))
+			for j := range p.t.Len {
+				zeroRetainers(p.each, p.t.Elem.Index(a, j))
 			}
 		case Slice:
 			*a.Slice() = mem.SliceHeader{}
@@ -109,7 +100,7 @@ func zeroLeads(leads []lead, base mem.Addr) {
 		case WeakRef:
 			*mem.At[Weak](a) = Weak{}
 		default:
-			l.t.Value(a).SetZero()
+			p.t.Value(a).SetZero()
 		}
 	}
 }

@@ -22,8 +22,8 @@ type sweeper struct {
 	closing bool
 	touched uintptr // keeps the loads of warm
 
-	lastType  *Type // objects of one class tend to die together
-	lastLeads []lead
+	lastType      *Type // objects of one class tend to die together
+	lastRetainers []retainer
 }
 
 const destroyHooks = BeginDestroy | ReadyForFinishDestroy | FinishDestroy

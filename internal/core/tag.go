@@ -20,6 +20,7 @@ var flagNames = []string{"transient", "deprecated", "savegame", "readonly", "unt
 
 func (f *Field) parseTag(declared reflect.StructField) {
 	f.Min, f.Max = math.Inf(-1), math.Inf(1)
+	f.Tag = declared.Tag
 	tag, tagged := declared.Tag.Lookup("uprop")
 	if !tagged && strings.Contains(string(declared.Tag), "uprop:") {
 		f.mistake = "its tag is malformed; write it as `uprop:\"flag,flag\"`"
@@ -56,7 +57,8 @@ func (f *Field) applyFlag(flag string) (mistake string) {
 		f.Flags |= flagsByName[name]
 	case name == "was":
 		for old := range strings.SplitSeq(value, "|") {
-			if old = strings.TrimSpace(old); old == "" {
+			old = strings.TrimSpace(old)
+			if old == "" {
 				return "was= lacks a name; write was=Old or was=Old|Older"
 			}
 			f.Was = append(f.Was, old)

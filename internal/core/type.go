@@ -2,6 +2,7 @@ package core
 
 import (
 	"reflect"
+	"sync"
 	"sync/atomic"
 
 	"github.com/marrow/marrow/internal/mem"
@@ -88,6 +89,7 @@ type Field struct {
 	Cell   int // if above 0, the value is in the object's cell of this number, not in its struct
 	Flags  FieldFlags
 	Was    []string
+	Tag    reflect.StructTag
 	// Min and Max count only with the flag Ranged. An open end is infinite.
 	Min, Max float64
 	Owner    *Class // the class that declares it; nil in a plain struct
@@ -142,7 +144,7 @@ func (t *Type) Class() *Class {
 	switch {
 	case t.Narrowed != nil:
 		return t.Narrowed
-	case t.Kind == Object || t.Kind == WeakRef || t.Kind == SoftRef:
+	case t.IsTypedReference():
 		return t.Elem.class.Load()
 	}
 	return t.class.Load()
@@ -174,6 +176,17 @@ func (t *Type) IsScalar() bool { return t.Kind < Array }
 
 // IsList reports whether t is an array or a slice.
 func (t *Type) IsList() bool { return t.Kind == Array || t.Kind == Slice }
+
+// HoldsPartsInPlace reports whether t is a struct or an array, whose parts lie in its own memory.
+func (t *Type) HoldsPartsInPlace() bool { return t.Kind == Struct || t.Kind == Array }
+
+// HasElements reports whether t leads to plain values of the type Elem: it is a list, a map or a plain pointer.
+func (t *Type) HasElements() bool { return t.IsList() || t.Kind == Map || t.Kind == Pointer }
+
+// IsTypedReference reports whether t is a strong, weak or soft reference, whose Elem is a class's struct.
+func (t *Type) IsTypedReference() bool {
+	return t.Kind == Object || t.Kind == WeakRef || t.Kind == SoftRef
+}
 
 // HoldsObject reports whether a t can refer to a loaded object, strongly or weakly.
 func (t *Type) HoldsObject() bool {
@@ -241,6 +254,19 @@ func (t *Type) Reaches(through func(*Field) bool, match func(*Type) bool) bool {
 		return false
 	}
 	return search(t)
+}
+
+// PerType returns find with its answers remembered. It is never asked about a
+// narrowed copy, which would keep that copy's heap in memory.
+func PerType[V any](find func(*Type) V) func(*Type) V {
+	var answers sync.Map
+	return func(t *Type) V {
+		answer, found := answers.Load(t.word)
+		if !found {
+			answer, _ = answers.LoadOrStore(t.word, find(TypeOf(t.Go)))
+		}
+		return answer.(V)
+	}
 }
 
 // AnyField admits every field to [Type.Reaches].

@@ -35,7 +35,8 @@ func (table *typeTable) find(word mem.Addr) *Type {
 // add needs the describing lock.
 func (table *typeTable) add(t *Type) {
 	slots := *table.slots.Load()
-	if table.count++; table.count*3 > len(slots) {
+	table.count++
+	if table.count*3 > len(slots) {
 		grown := make([]atomic.Pointer[Type], 2*len(slots))
 		for i := range slots {
 			if old := slots[i].Load(); old != nil {
@@ -48,6 +49,9 @@ func (table *typeTable) add(t *Type) {
 }
 
 func placeType(slots []atomic.Pointer[Type], t *Type) {
-	for i := firstSlot(t.word); !slots[i&uintptr(len(slots)-1)].CompareAndSwap(nil, t); i++ {
+	i, mask := firstSlot(t.word), uintptr(len(slots)-1)
+	for slots[i&mask].Load() != nil {
+		i++
 	}
+	slots[i&mask].Store(t)
 }

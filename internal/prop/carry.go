@@ -10,7 +10,8 @@ import (
 func Carry(t *core.Type, old *core.Type, value mem.Addr, heap *core.Heap) mem.Addr {
 	if old.Go != t.Go {
 		var err error
-		if value, err = Convert(heap, t, old.Value(value).Interface()); err != nil {
+		value, err = Convert(heap, t, old.Value(value).Interface())
+		if err != nil {
 			return mem.Addr{}
 		}
 	}

@@ -40,6 +40,7 @@ func (c converter) convert(t *core.Type, a mem.Addr, value any) error {
 		return core.ErrTooDeep
 	}
 	c.room--
+	mem.Descend(c.room)
 	from, v := core.TypeOfValue(value), reflect.ValueOf(value)
 	sameList := from.Go == t.Go && t.IsList() && (t.Elem.Flat || c.reach != core.ReachSaved && !IsNarrowed(t))
 	switch {

@@ -14,7 +14,7 @@ type KeyOrder struct {
 	// Objects, if set, orders references. Either may be nil.
 	Objects func(a, b *core.Header) int
 	// Saved, if set, makes keys equal that a file can't tell apart, and follows
-	// pointers as a file does. It is told of a marshaler's error, and of [core.ErrTooDeep].
+	// pointers as a file does. It panics with a marshaler's error, or with [core.ErrTooDeep].
 	Saved func(error)
 
 	depth int
@@ -103,8 +103,8 @@ func (o KeyOrder) comparePointers(t *core.Type, a, b mem.Addr) int {
 	o.depth++
 	if o.depth > core.MaxNesting {
 		o.Saved(core.ErrTooDeep)
-		return 0
 	}
+	mem.Descend(o.depth)
 	return o.Compare(t.Elem, a, b)
 }
 

@@ -81,7 +81,7 @@ func hasReferencesInside(t *core.Type) bool {
 	isReference := func(t *core.Type) bool {
 		return t.Kind == core.Object || t.Kind == core.Pointer || t.Kind == core.WeakRef
 	}
-	return !t.Flat && (t.Kind == core.Struct || t.Kind == core.Array) && t.Reaches(core.AnyField, isReference)
+	return !t.Flat && t.HoldsPartsInPlace() && t.Reaches(core.AnyField, isReference)
 }
 
 func spellObject(heap *core.Heap, h *core.Header) string {
@@ -121,25 +121,31 @@ func (s Step) KeyOf(heap *core.Heap, t *core.Type, a mem.Addr) (mem.Addr, error)
 		return mem.Addr{}, fmt.Errorf("want %s", text.A(t.Key))
 	}
 	key, err := ParseKey(heap, t.Key, s.unquoted())
-	if err == nil || strings.Contains(s.written, Unspellable) {
+	if strings.Contains(s.written, Unspellable) || err == nil && !mayHaveTwin(t, a, key) {
 		return key, err
 	}
 	// Some keys can be spelled but not built, such as a struct with unexported fields.
 	candidate := t.Key.New()
 	for entries := t.Value(a).MapRange(); entries.Next(); {
 		t.Key.Value(candidate).SetIterKey(entries)
-		if KeyText(heap, t.Key, candidate) == s.written {
+		if KeyText(heap, t.Key, candidate) == s.written || briefKey(heap, t.Key, candidate) == s.written {
 			return candidate, nil
 		}
 	}
 	return key, err
 }
 
+// mayHaveTwin reports whether the map at a lacks a key, but may have another that
+// is spelled alike, as two times are that differ only in their pointers to a zone.
+func mayHaveTwin(t *core.Type, a, key mem.Addr) bool {
+	return t.Key.Marshaled() && hasReferencesInside(t.Key) && !t.Value(a).MapIndex(t.Key.Value(key)).IsValid()
+}
+
 // ParseKey reads text, a number, a bool, an enum's member, an object's path,
 // or a struct or array of numbers as JSON.
 func ParseKey(heap *core.Heap, t *core.Type, key string) (mem.Addr, error) {
 	switch {
-	case t.Flat && (t.Kind == core.Struct || t.Kind == core.Array) && !t.Marshaled():
+	case t.Flat && t.HoldsPartsInPlace() && !t.Marshaled():
 		return parseJSONKey(t, key)
 	case t.HoldsObject():
 		if heap == nil || heap.Find(nil, key) == nil {

@@ -100,6 +100,7 @@ func (w pathWalk) field(p Place, f *core.Field, a mem.Addr, path Path) error {
 func (w pathWalk) step(p Place, t *core.Type, a mem.Addr, path Path) error {
 	p.Type, p.Addr = t, a
 	w.depth++
+	mem.Descend(w.depth)
 	switch {
 	case len(path) == 0:
 		return w.visit(p)

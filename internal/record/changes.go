@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
-	"sync"
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/mem"
@@ -195,40 +194,4 @@ func (f *finder) add(d difference) {
 // isForeignAndClosed reports whether t is another module's struct, whose unexported fields only make sense together.
 func isForeignAndClosed(r core.Reach, t *core.Type) bool {
 	return r.Of(t) == core.ReachForeign && len(t.Props) < len(t.Fields) && !t.HoldsMutex()
-}
-
-// hasChangedLinks reports whether a struct has changed in fields that may lead
-// into each other, as a queue's head and tail do. Those can only go back together.
-func hasChangedLinks(d difference) bool {
-	t, r := d.Type, d.Reach.Of(d.Type)
-	links := 0
-	for _, f := range t.Fields {
-		if isLinked(r.Field(t, f), f.Type) {
-			links++
-		}
-	}
-	if links == 0 || links == 1 && r == core.ReachSaved {
-		return false
-	}
-	return slices.ContainsFunc(t.Fields, func(f *core.Field) bool {
-		return isLinked(r.Field(t, f), f.Type) && !everything.Equal(r.Field(t, f), f.Type, d.A.Add(f.Offset), d.B.Add(f.Offset))
-	})
-}
-
-var recursiveTypes sync.Map // what isLinked has found, by Go type
-
-// isLinked reports whether a value's parts may point to each other. A saved one is a tree.
-func isLinked(r core.Reach, t *core.Type) bool {
-	if r == core.ReachSaved || r == core.ReachShared || t.Flat {
-		return false
-	}
-	if known, found := recursiveTypes.Load(t.Go); found {
-		return known.(bool)
-	}
-	recursive := t.Reaches(everything.Fields, func(part *core.Type) bool {
-		leadsOn := part.Kind == core.Pointer || part.Kind == core.Slice || part.Kind == core.Map
-		return leadsOn && part.Elem.Reaches(everything.Fields, func(inner *core.Type) bool { return inner == part })
-	})
-	recursiveTypes.Store(t.Go, recursive)
-	return recursive
 }

@@ -162,7 +162,7 @@ func (p *elementsPatch) swap(s *spot, _ *copiers) error {
 		t.Set(current, left)
 	}
 	for k, i := range p.indices {
-		if list.elem.Kind != core.Struct && list.elem.Kind != core.Array {
+		if !list.elem.HoldsPartsInPlace() {
 			rotate(list.elem, held.at(k), left.at(k), list.at(i))
 			continue
 		}

@@ -59,9 +59,11 @@ func New(h *core.Header, source string) (*Record, error) {
 	}
 	if err == errUnrecorded {
 		return nil, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
+	r.route = spotOf(h, f).aroundLinks(r.route)
 	r.whole, err = r.snapshot(spotOf(h, f))
 	if err != nil && !f.Loads() {
 		return nil, nil

@@ -96,6 +96,7 @@ func (s *spot) follow(r route, visit func(*spot) error) error {
 	if len(r) == 0 {
 		return visit(s)
 	}
+	mem.Descend(len(r))
 	return s.inside(func(holder spot) error {
 		return holder.enter(r[0], func(next *spot) error { return next.follow(r[1:], visit) })
 	})
@@ -109,6 +110,7 @@ func (s spot) routeTo(prefix route, path prop.Path) (route, error) {
 		if len(path) == 0 {
 			return nil
 		}
+		mem.Descend(len(path))
 		return s.inside(func(holder spot) error {
 			next, err := holder.hopFor(path[0])
 			if err != nil {

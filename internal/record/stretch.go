@@ -9,7 +9,7 @@ import (
 
 // holdStretch copies only some elements of a slice, if the path ends in their
 // bounds. It returns what is left to copy whole: nil, the path as it was, or the
-// path of a slice that lies behind a pointer or in an interface.
+// path of a slice that is linked, or lies behind a pointer or in an interface.
 func (r *Record) holdStretch(root spot, path prop.Path) (rest prop.Path, err error) {
 	last := len(path) - 1
 	from, to, hasBounds := path[last].Bounds()
@@ -28,7 +28,7 @@ func (r *Record) holdStretch(root spot, path prop.Path) (rest prop.Path, err err
 				return nil
 			case from < 0 || from > to || to > list.at.Slice().Len:
 				return fmt.Errorf("there are no elements [%d:%d] among %d", from, to, list.at.Slice().Len)
-			case list.t != outside.t:
+			case list.t != outside.t || isLinked(list.reach, list.t):
 				rest = path[:last]
 				return nil
 			}

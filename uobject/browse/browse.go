@@ -42,7 +42,8 @@ func InnerPage(obj uobject.Any, skip, limit int) []*uobject.Object {
 		} else if valid {
 			page = append(page, mem.At[uobject.Object](slot.Object.Addr()))
 		}
-		if index = slot.NextSibling(); index == first {
+		index = slot.NextSibling()
+		if index == first {
 			break
 		}
 	}
@@ -55,7 +56,7 @@ func AppendName(buffer []byte, obj uobject.Any) []byte {
 	switch h := core.HeaderOf(obj); {
 	case h == nil:
 		return buffer
-	case h.Serial == 0 || h.Extra != nil && h.Extra.Name != "":
+	case h.IsDefault() || h.Extra != nil && h.Extra.Name != "":
 		return append(buffer, obj.UObject().Name()...)
 	default:
 		return strconv.AppendUint(append(append(buffer, h.Class.ShortName()...), '#'), h.Serial, 10)

@@ -61,7 +61,7 @@ func (r *Reload) Trace(visitor core.Visitor) {
 		visitor.Value(v.reach, v.t, v.a, label)
 	}
 	for _, c := range r.replaced {
-		if !c.holdsObjects || c.field.Flags&core.Untraced != 0 {
+		if !c.holdsObjects || !c.field.Reach().IsTraced() {
 			continue
 		}
 		for _, e := range c.entries {
