@@ -1,4 +1,4 @@
-//go:build !race && !js
+//go:build !race && !js && !386
 
 package uobject_test
 
