@@ -29,6 +29,7 @@ func IsEdited(root *core.Header, cfg *Config) (edited bool, err error) {
 	}
 	lib := libraryOf(root.Heap)
 	r, instances := newRewrite(lib, cfg, hold), map[*instance]bool{}
+	r.keeps = func(h *core.Header, _ strength) bool { return h.IsValid() && h.Heap == lib.heap } // a save writes a suspended object as nil
 	live := maps.Collect(r.objectsOfAsset(root, instances))
 	laid, err := file.template(lib, cfg, instances).assembleAsAsset(lib)
 	if err != nil {

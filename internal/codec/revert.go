@@ -93,7 +93,7 @@ func (r *rewrite) revertAll(v *comparison, top int32) {
 	indices := v.laid.tree(top)
 	for _, index := range indices {
 		rev.slots[index] = r.add(node{}, 0)
-		if r.isMember(v, index) {
+		if r.isMember(v, index) && v.objects[index].IsValid() { // a suspended one is made again, like one that is gone
 			r.bind(rev.slots[index], v.objects[index])
 		}
 	}
