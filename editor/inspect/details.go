@@ -14,9 +14,11 @@ type detailsRequest struct {
 
 type detailsReply struct {
 	link
-	ClassKey string `json:"classKey"`
-	Outers   []link `json:"outers,omitzero"` // from the top down
-	Rows     []*row `json:"rows,omitzero"`
+	ClassKey string         `json:"classKey"`
+	Outers   []link         `json:"outers,omitzero"` // from the top down
+	Asset    *assetState    `json:"asset,omitzero"`
+	Instance *instanceState `json:"instance,omitzero"`
+	Rows     []*row         `json:"rows,omitzero"`
 }
 
 // details builds the rows anew until it has the keys of every open map.
@@ -50,8 +52,10 @@ func (b *rowBuilder) object(id objectID) (reply detailsReply, err error) {
 		reply.Outers = append(reply.Outers, b.in.link(outer))
 	}
 	slices.Reverse(reply.Outers)
+	b.instance = b.in.stateOfInstance(obj)
+	reply.Asset, reply.Instance = b.in.stateOfAsset(obj), b.instance
 	for _, f := range h.Class.Props {
-		reply.Rows = append(reply.Rows, b.property(f, f.Name, propertyOf(h, f), false))
+		reply.Rows = append(reply.Rows, b.property(nil, f, propertyOf(h, f)))
 	}
 	return reply, nil
 }

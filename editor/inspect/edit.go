@@ -36,7 +36,8 @@ func visit(obj *uobject.Object, source string, write bool, do func(prop.Place) e
 type editRequest struct {
 	place
 	Action   string        // a key of actions
-	Text     string        // set: the value; add to a map: the key; remove: the element's step, as "[3]"
+	Text     string        // set: the value; add to a map: the key; remove: the element's step, as "[3]"; place: the prefab
+	Name     string        // place: the instance's, or "" for an automatic one
 	Quoted   bool          // Text is in Go's syntax
 	Target   objectID      // link
 	Start    string        // add: the new number, if not the one in range that is nearest to 0
@@ -48,6 +49,7 @@ type editReply struct {
 	historyState
 	Step undo.StepID   `json:"step,omitzero"` // that has the edit
 	Seen []seenElement `json:"seen,omitzero"` // those of the request, as they are now
+	Note string        `json:"note,omitzero"` // the report of a placed instance
 }
 
 // An edit is a request that is being carried out, as one step of the history.
@@ -57,7 +59,8 @@ type edit struct {
 	obj *uobject.Object
 	tx  *undo.Transaction
 	// at is where the path led before any change.
-	at prop.Place
+	at   prop.Place
+	note string
 }
 
 var actions = map[string]struct {
@@ -69,6 +72,7 @@ var actions = map[string]struct {
 	"clear":  {"Clear", func(e *edit) error { return e.store(e.Path, nil) }},
 	"add":    {"Add to", (*edit).add},
 	"remove": {"Remove from", (*edit).remove},
+	"place":  {"Place in", (*edit).placeInstance},
 }
 
 func (in *Inspector) edit(request editRequest) (reply editReply, err error) {
@@ -86,7 +90,7 @@ func (in *Inspector) edit(request editRequest) (reply editReply, err error) {
 		return reply, fmt.Errorf("%s: %w", shortPath, err)
 	}
 	name := fmt.Sprintf("%s %s of %s", action.verb, shortPath, e.obj.Name())
-	reply.Step, err = in.step(request.Continue, name, func(tx *undo.Transaction) error {
+	reply.Step, err = in.step(e.obj, request.Continue, name, func(tx *undo.Transaction) error {
 		e.tx = tx
 		return action.do(e)
 	})
@@ -94,6 +98,7 @@ func (in *Inspector) edit(request editRequest) (reply editReply, err error) {
 		return reply, fmt.Errorf("%s: %w", shortPath, err)
 	}
 	reply.historyState, reply.Seen = in.historyState(), seeAgain(e.obj, request.Seen)
+	reply.Note = e.note
 	return reply, nil
 }
 
@@ -158,7 +163,7 @@ func (in *Inspector) delete(request objectRequest) (historyState, error) {
 	if obj.Class().Name() == "marrow.UndoHistory" {
 		return historyState{}, errors.New("an undo history can't be deleted, since that could not be undone; clear it instead")
 	}
-	_, err = in.step(0, "Delete "+obj.Name(), func(tx *undo.Transaction) error {
+	_, err = in.step(obj, 0, "Delete "+obj.Name(), func(tx *undo.Transaction) error {
 		tx.Delete(obj)
 		return nil
 	})

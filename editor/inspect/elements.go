@@ -30,7 +30,10 @@ func (e *edit) add() error {
 	case v.len() > 0:
 		added = v.index(v.len() - 1)
 	}
-	return e.appendElement(v.len(), added)
+	if added.isDeadReference() {
+		return e.appendElement(nil)
+	}
+	return e.appendElement(added.reflected().Interface())
 }
 
 func nearestToZero(f *core.Field) string {
@@ -80,14 +83,14 @@ func (e *edit) has(path string) bool {
 }
 
 // appendElement checks only the new element: the others are the game's business.
-func (e *edit) appendElement(length int, added value) error {
-	copied := prop.Place{Type: added.t, Addr: added.t.New(), Reach: added.reach, Holder: e.at.Holder, Field: e.at.Field, Added: true}
-	if !added.isDeadReference() {
-		if err := copied.Store(added.reflected().Interface()); err != nil {
-			return err
-		}
+func (e *edit) appendElement(element any) error {
+	list := valueAt(e.at).unwrap()
+	added := list.element(list.t.Elem.New())
+	outside := prop.Place{Type: added.t, Addr: added.at, Reach: added.reach, Holder: e.at.Holder, Field: e.at.Field, Added: true}
+	if err := outside.Store(element); err != nil {
+		return err
 	}
-	return e.replaceElements(length, length, added.t.Value(copied.Addr))
+	return e.replaceElements(list.len(), list.len(), added.reflected())
 }
 
 func (e *edit) remove() error {

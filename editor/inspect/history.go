@@ -7,6 +7,7 @@ import (
 
 	"github.com/marrow/marrow/editor/undo"
 	"github.com/marrow/marrow/internal/handle"
+	"github.com/marrow/marrow/uobject"
 )
 
 // undoSteps is the length of a history of the inspector's own.
@@ -39,15 +40,18 @@ func (in *Inspector) historyState() historyState {
 	return historyState{in.history.UndoNames(), in.history.RedoNames(), undoStep, redoStep}
 }
 
-// step runs change as a step, or as more of the step join. It returns the step
+// step runs a change of obj as a step, or as more of the step join. It returns the step
 // that later changes may join, which is 0 if there is none.
-func (in *Inspector) step(join undo.StepID, name string, change func(*undo.Transaction) error) (undo.StepID, error) {
+func (in *Inspector) step(obj *uobject.Object, join undo.StepID, name string, change func(*undo.Transaction) error) (undo.StepID, error) {
 	before, _ := in.steps().Next()
 	var refusal error
 	err := in.steps().Continue(join, name, func(tx *undo.Transaction) error {
 		refusal = change(tx)
 		return refusal
 	})
+	if err == nil {
+		in.noteEdit(obj)
+	}
 	after, _ := in.steps().Next()
 	if after == before && after != join {
 		after = 0
@@ -74,6 +78,7 @@ func (in *Inspector) take(named, next undo.StepID, take func() error) (historySt
 		return historyState{}, errOtherStep
 	}
 	err := take()
+	in.noteUndo()
 	return in.historyState(), err
 }
 

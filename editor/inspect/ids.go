@@ -46,12 +46,18 @@ func (t *idTable) of(obj *uobject.Object) objectID {
 
 func (t *idTable) prune() {
 	for weak, id := range t.ids {
-		if mem.At[core.Weak](mem.AddrOf(&weak)).Peek() == nil { // an undo may bring a deleted object back
+		if !t.exists(id) {
 			delete(t.ids, weak)
 			delete(t.objects, id)
 		}
 	}
 	t.pruneAt = 2*len(t.ids) + 4096
+}
+
+// exists is true of a deleted object too, which an undo may bring back.
+func (t *idTable) exists(id objectID) bool {
+	weak := t.objects[id]
+	return mem.At[core.Weak](mem.AddrOf(&weak)).Peek() != nil
 }
 
 func (t *idTable) find(id objectID) (*uobject.Object, error) {

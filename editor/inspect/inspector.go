@@ -19,7 +19,8 @@ var (
 )
 
 // Inspector is an [net/http.Handler] that shows and edits one heap. Its requests
-// wait for [Inspector.Poll], so the heap stays with the game's goroutine.
+// wait for [Inspector.Poll], so the heap stays with the game's goroutine. One
+// that no Poll takes within five seconds fails, and is never carried out.
 //
 // Poll, Ready and Close do nothing on a nil *Inspector, so a game needs no
 // tests for whether it is on.
@@ -39,13 +40,17 @@ type Inspector struct {
 	ownsHistory bool
 	ids         idTable
 	samples     []sample
-	deadline    time.Time // of the Poll under way
-	changed     bool      // in the Poll under way
+	loaded      map[objectID]*loadedAsset // by root
+	overrides   overrideMemo
+	cheap       time.Duration // what a question may cost that is asked at each refresh
+	deadline    time.Time     // of the Poll under way
+	changed     bool          // in the Poll under way
 }
 
 // New returns an inspector for heap. It charts collector's pauses, and records
 // edits in history. With a nil collector there are no pauses to chart, and with
-// a nil history it keeps one of its own.
+// a nil history it makes one of 100 steps at the first edit. If the heap has an
+// asset store, now or later, the page lists, edits and saves its assets.
 func New(heap *uobject.Heap, collector *gc.Collector, history *undo.History) *Inspector {
 	if heap == nil {
 		panic("inspect: New: the heap is nil")
@@ -53,6 +58,7 @@ func New(heap *uobject.Heap, collector *gc.Collector, history *undo.History) *In
 	return &Inspector{
 		jobs: make(chan *job, 64), ready: make(chan struct{}, 1), closed: make(chan struct{}), patience: 5 * time.Second,
 		heap: heap, collector: collector, history: history, ownsHistory: history == nil, ids: newIDTable(),
+		loaded: map[objectID]*loadedAsset{}, cheap: frameShare,
 	}
 }
 
@@ -60,7 +66,7 @@ func New(heap *uobject.Heap, collector *gc.Collector, history *undo.History) *In
 // changed the heap. It never waits itself, and spreads long work over calls.
 //
 // Call it on the heap's goroutine, where a collection would be safe: the page
-// can edit, delete and collect.
+// can edit, delete, collect, and load and save assets.
 func (in *Inspector) Poll() (changed bool) {
 	if in == nil || in.isClosed() {
 		return false
@@ -95,8 +101,8 @@ func (in *Inspector) Ready() <-chan struct{} {
 	return in.ready
 }
 
-// Close stops what [Inspector.Listen] began, refuses all further requests, and
-// closes the history if it is the inspector's own. Call it on the heap's goroutine.
+// Close stops what [Inspector.Listen] began, refuses all further requests, lets go
+// of the assets that it has open, and closes the history if it is its own. Call it on the heap's goroutine.
 func (in *Inspector) Close() error {
 	if in == nil || in.isClosed() {
 		return nil
@@ -106,6 +112,9 @@ func (in *Inspector) Close() error {
 	close(in.closed)
 	if in.ownsHistory && in.history != nil {
 		in.history.Close()
+	}
+	for _, a := range in.loaded {
+		a.close()
 	}
 	var errs []error
 	for _, stop := range in.stops {

@@ -81,6 +81,36 @@ func (in *Inspector) acrossFrames(ctx context.Context, step func() (more bool)) 
 	return err
 }
 
+// inTurns runs work inside Polls, though it is one long call: work calls pause
+// often, which may wait for the next Poll. After an error from that, it must leave the heap alone.
+//
+// The game's goroutine waits while work runs on another. iter.Pull would do the same, but not for a game that locks its thread.
+func (in *Inspector) inTurns(ctx context.Context, work func(pause func() error) error) error {
+	resume, paused, result := make(chan error), make(chan struct{}), make(chan error, 1)
+	pause := func() error {
+		paused <- struct{}{}
+		return <-resume
+	}
+	go func() {
+		defer close(paused)
+		err := <-resume
+		if err == nil {
+			err = catchPanic(func() error { return work(pause) })
+		}
+		result <- err
+	}()
+	turn := func(cause error) (more bool) {
+		resume <- cause
+		_, more = <-paused
+		return more
+	}
+	cause := in.acrossFrames(ctx, func() bool { return turn(nil) })
+	for more := cause != nil; more; {
+		more = turn(cause)
+	}
+	return <-result
+}
+
 // stepSize is how many objects or keys go by between looks at the clock.
 const stepSize = 512
 

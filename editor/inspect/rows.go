@@ -8,6 +8,7 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
+	"github.com/marrow/marrow/internal/prop"
 	"github.com/marrow/marrow/uclass"
 )
 
@@ -24,20 +25,35 @@ type row struct {
 	Clearable bool        `json:"clearable,omitzero"` // it can be made nil
 	Removable bool        `json:"removable,omitzero"` // from its slice or map
 	Seen      seenElement `json:"seen,omitzero"`      // if it is in a slice
-	Total     int         `json:"total,omitzero"`     // its parts
-	Offset    int         `json:"offset,omitzero"`
-	Rows      []*row      `json:"rows,omitzero"` // a page of its parts, if it is open
+	Placeable bool        `json:"placeable,omitzero"` // it can take a new instance of a prefab
+	// In an instance, Override is what instanceState.markOf says of OverridePath.
+	// Both are empty for what is not saved, and for a part of what is overridden as a whole.
+	Override     string `json:"override,omitzero"`
+	OverridePath string `json:"overridePath,omitzero"`
+	Total        int    `json:"total,omitzero"` // its parts
+	Offset       int    `json:"offset,omitzero"`
+	Rows         []*row `json:"rows,omitzero"` // a page of its parts, if it is open
+
+	isOverriddenWhole bool
 }
 
 type rowBuilder struct {
 	in       *Inspector
+	instance *instanceState // nil unless the object is in one
 	open     map[string]uint32
 	keyPages map[string]*keyPage // by path
 	unfilled []*keyPage
 }
 
-func (b *rowBuilder) property(f *core.Field, path string, v value, locked bool) *row {
-	r := &row{propertyInfo: describeProperty(f), Path: path, Locked: locked || f.Flags&core.ReadOnly != 0}
+// property returns the row of a property of the object, or of the struct in the row holder.
+func (b *rowBuilder) property(holder *row, f *core.Field, v value) *row {
+	r := &row{propertyInfo: describeProperty(f), Path: f.Name, Locked: f.Flags&core.ReadOnly != 0}
+	if holder != nil {
+		r.Path, r.Locked = holder.Path+"."+f.Name, r.Locked || holder.Locked
+	}
+	if f.Saves() {
+		b.markOverride(r, holder, "."+f.Name)
+	}
 	switch {
 	case f.Flags&core.Untraced != 0:
 		r.Kind, r.Text, r.Locked = "opaque", "(untraced)", true
@@ -49,10 +65,26 @@ func (b *rowBuilder) property(f *core.Field, path string, v value, locked bool) 
 	return r
 }
 
+// markOverride marks r, which one step leads to from the row holder, or from the object if that is nil.
+func (b *rowBuilder) markOverride(r, holder *row, step string) {
+	switch {
+	case b.instance == nil:
+		return
+	case holder == nil:
+		r.OverridePath = strings.TrimPrefix(step, ".")
+	case holder.OverridePath == "" || holder.isOverriddenWhole:
+		return
+	default:
+		r.OverridePath = holder.OverridePath + step
+	}
+	r.Override = b.instance.markOf(r.OverridePath)
+}
+
 // fill gives r its value. If the game's marshaler fails or panics, that spoils only this row.
 func (b *rowBuilder) fill(r *row, v value) {
 	if err := catchPanic(func() error { return b.show(r, v) }); err != nil {
-		*r = row{propertyInfo: r.propertyInfo, Path: r.Path, Kind: "opaque", Locked: true, Error: cut(err.Error(), maxText)}
+		r.Kind, r.Locked, r.Error = "opaque", true, cut(err.Error(), maxText)
+		r.Total, r.Rows = 0, nil
 	}
 }
 
@@ -60,6 +92,8 @@ func (b *rowBuilder) show(r *row, declared value) error {
 	v := declared.unwrap()
 	r.Kind = v.kind().String()
 	r.Clearable = declared.is(uclass.KindPointer, uclass.KindInterface) && !declared.isNil() && !v.is(uclass.KindPointer)
+	r.isOverriddenWhole = !declared.is(uclass.KindStruct, uclass.KindArray, uclass.KindMap)
+	r.Placeable = !r.Locked && ownerType(declared.t) != nil && b.in.source() != nil
 	if declared.is(uclass.KindInterface) && !v.isReference() {
 		r.Type = typeName(v.t)
 	}
@@ -121,7 +155,7 @@ func (b *rowBuilder) parts(r *row, v value) {
 	switch {
 	case v.is(uclass.KindStruct):
 		for _, f := range v.t.Props[r.Offset:end] {
-			r.Rows = append(r.Rows, b.property(f, r.Path+"."+f.Name, v.field(f), r.Locked))
+			r.Rows = append(r.Rows, b.property(r, f, v.field(f)))
 		}
 	case v.isList():
 		b.elements(r, v, end)
@@ -133,7 +167,9 @@ func (b *rowBuilder) parts(r *row, v value) {
 func (b *rowBuilder) elements(r *row, list value, end int) {
 	for i := r.Offset; i < end; i++ {
 		index := strconv.Itoa(i)
-		element := b.addElement(r, index, "["+index+"]", list.index(i), r.Locked)
+		element := addElement(r, index, "["+index+"]")
+		b.markOverride(element, r, "["+index+"]")
+		b.fillElement(element, list.index(i))
 		if list.isSlice() {
 			element.Seen = see(r.Path, list, i)
 		}
@@ -157,15 +193,24 @@ func (b *rowBuilder) entries(r *row, m value) {
 		if !isSpelled {
 			step = "[#" + strconv.Itoa(r.Offset+i) + "]"
 		}
-		b.addElement(r, b.in.summary(key, 2), step, m.element(m.t.Elem.Box(element)), r.Locked || !isSpelled)
+		entry := addElement(r, b.in.summary(key, 2), step)
+		if isSpelled {
+			b.markOverride(entry, r, prop.Path{{KeyType: key.t, Key: key.at}}.Brief(handle.Heap(b.in.heap)))
+		} else {
+			entry.Locked, entry.Removable = true, false
+		}
+		b.fillElement(entry, m.element(m.t.Elem.Box(element)))
 	}
 }
 
-func (b *rowBuilder) addElement(container *row, name, step string, v value, locked bool) *row {
-	info := propertyInfo{Name: name, Type: typeName(v.t), Min: container.Min, Max: container.Max}
-	r := &row{propertyInfo: info, Path: container.Path + step, Locked: locked}
-	b.fill(r, v)
-	r.Removable = !locked && container.Kind != uclass.KindArray.String()
+func addElement(container *row, name, step string) *row {
+	r := &row{propertyInfo: propertyInfo{Name: name, Min: container.Min, Max: container.Max}, Path: container.Path + step, Locked: container.Locked}
+	r.Removable = !r.Locked && container.Kind != uclass.KindArray.String()
 	container.Rows = append(container.Rows, r)
 	return r
+}
+
+func (b *rowBuilder) fillElement(r *row, v value) {
+	r.Type = typeName(v.t)
+	b.fill(r, v)
 }

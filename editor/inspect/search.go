@@ -65,10 +65,18 @@ func (in *Inspector) search(ctx context.Context, request searchRequest) (*listin
 func outerPath(obj *uobject.Object) string {
 	var names []string
 	for outer := obj.Outer(); outer != nil; outer = outer.UObject().Outer() {
-		names = append(names, string(browse.AppendName(nil, outer)))
+		names = append(names, string(appendPathName(nil, outer)))
 	}
 	slices.Reverse(names)
 	return strings.Join(names, ".")
+}
+
+// appendPathName appends obj's part of a path, which for an asset has its folders too.
+func appendPathName(buffer []byte, obj uobject.Any) []byte {
+	if h := core.HeaderOf(obj); h.Flags&core.Asset != 0 {
+		return append(buffer, h.Name()...)
+	}
+	return browse.AppendName(buffer, obj)
 }
 
 // query is a search under way.
@@ -118,7 +126,7 @@ func (q *query) matches(obj *uobject.Object) bool {
 
 func (q *query) endsPathOf(obj uobject.Any) bool {
 	for _, name := range slices.Backward(q.path) {
-		if obj == nil || !bytes.Equal(q.lowerName(obj), name) {
+		if obj == nil || !isName(q.lowerName(obj), name) {
 			return false
 		}
 		obj = obj.UObject().Outer()
@@ -126,9 +134,14 @@ func (q *query) endsPathOf(obj uobject.Any) bool {
 	return true
 }
 
-// lowerName returns obj's name in lower case, which is good until the next call.
+// isName reports whether typed is a part of a path, with or without an asset's folders.
+func isName(part, typed []byte) bool {
+	return bytes.Equal(part, typed) || bytes.Equal(part[bytes.LastIndexByte(part, '/')+1:], typed)
+}
+
+// lowerName returns obj's part of a path in lower case, which is good until the next call.
 func (q *query) lowerName(obj uobject.Any) []byte {
-	q.name = browse.AppendName(q.name[:0], obj)
+	q.name = appendPathName(q.name[:0], obj)
 	for i, c := range q.name { // bytes.ToLower would allocate for every object
 		if c >= utf8.RuneSelf {
 			return bytes.ToLower(q.name)

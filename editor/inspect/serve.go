@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/marrow/marrow/asset"
 )
 
 const maxRequestBytes = 1 << 20
@@ -104,7 +106,7 @@ func statusOf(err error) int {
 	switch {
 	case errors.Is(err, errGone):
 		return http.StatusGone
-	case errors.Is(err, errShifted), errors.Is(err, errOtherStep):
+	case errors.Is(err, errShifted), errors.Is(err, errOtherStep), errors.Is(err, asset.ErrChanged):
 		return http.StatusConflict
 	case errors.Is(err, errNotPolled), errors.Is(err, errClosed):
 		return http.StatusServiceUnavailable
@@ -121,12 +123,19 @@ var calls = map[string]handler{
 	"details": withJSON((*Inspector).details),
 	"why":     withJSON((*Inspector).why),
 	"classes": withJSON((*Inspector).classes),
+	"assets":  withJSON((*Inspector).assets),
 	"deleted": withJSON((*Inspector).deleted),
 	"edit":    withJSON(changing((*Inspector).edit)),
 	"delete":  withJSON(changing((*Inspector).delete)),
 	"undo":    withJSON(changing((*Inspector).undo)),
 	"redo":    withJSON(changing((*Inspector).redo)),
 	"forget":  withJSON(changing((*Inspector).forget)),
+	"open":    withJSON(changing((*Inspector).openAsset)),
+	"close":   withJSON(changing((*Inspector).closeAsset)),
+	"save":    withJSON(changing((*Inspector).saveAsset)),
+	"reload":  withJSON(changing((*Inspector).reloadAsset)),
+	"pin":     withJSON(changing((*Inspector).pin)),
+	"revert":  withJSON(changing((*Inspector).revert)),
 	"collect": withJSON(changing((*Inspector).collect)),
 }
 
@@ -149,6 +158,7 @@ func changing[Request, Reply any](change func(*Inspector, Request) (Reply, error
 	return func(in *Inspector, ctx context.Context, request Request) (reply Reply, err error) {
 		err = in.onGame(ctx, func() (err error) {
 			in.changed = true // an undo that fails may have done a part
+			in.overrides.forget()
 			reply, err = change(in, request)
 			return err
 		})

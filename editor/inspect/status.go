@@ -64,9 +64,12 @@ type statusReply struct {
 	Samples     []sample     `json:"samples"`
 	Collector   bool         `json:"collector"`
 	Collections []collection `json:"collections,omitzero"`
+	Store       bool         `json:"store,omitzero"`
+	Assets      []assetState `json:"assets,omitzero"` // those that are open
 }
 
 func (in *Inspector) status(ctx context.Context, _ struct{}) (reply statusReply, err error) {
+	var open []objectID
 	err = in.onGame(ctx, func() error {
 		var recent []gc.Stats
 		if in.collector != nil {
@@ -74,12 +77,16 @@ func (in *Inspector) status(ctx context.Context, _ struct{}) (reply statusReply,
 		}
 		now := time.Now()
 		reply = statusReply{historyState: in.historyState(), Run: in.ids.first, Now: now.UnixMilli(),
-			Samples: in.samplesUntil(now, recent), Collector: in.collector != nil}
+			Samples: in.samplesUntil(now, recent), Collector: in.collector != nil, Store: in.source() != nil}
+		open = in.openRoots()
 		for _, stats := range recent {
 			reply.Collections = append(reply.Collections, describeCollection(stats))
 		}
 		return nil
 	})
+	if err == nil {
+		reply.Assets, err = in.openAssets(ctx, open)
+	}
 	return reply, err
 }
 

@@ -84,7 +84,7 @@ func TestFindingThings(t *testing.T) {
 		})
 		p.choose("Goblin")
 		p.click("#trace", "")
-		p.seeAll(".referrer .clip", "Target,Target,their outer")
+		p.seeAll(".referrer .clip", "Target,Target,as outer")
 		p.see(".referrer", "80 inner objects")
 	})
 	browser.scene("the chart tells the confirming pause from steps", func(p *page) {

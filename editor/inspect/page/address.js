@@ -1,8 +1,8 @@
 // What the page shows is in its address, so that Back and reloading work:
 // #123&view=classes, where 123 is the selected object.
 
-const views = ['objects', 'classes'];
-const addressDefaults = {view: 'objects', search: '', class: '', classFilter: '', classOrder: 'tree'};
+const views = ['objects', 'assets', 'classes'];
+const addressDefaults = {view: 'objects', search: '', assetFilter: '', class: '', classFilter: '', classOrder: 'tree'};
 const address = {selected: 0, ...addressDefaults};
 
 function readAddress() {
@@ -33,9 +33,9 @@ function amend(changes) {
 }
 
 // reveal selects an object, and opens the tree down to it.
-function reveal(id) {
+function reveal(id, changes) {
   tree.mustReveal = true;
-  go({view: 'objects', selected: id});
+  go({view: 'objects', selected: id, ...changes});
 }
 
 function showAddress() {
@@ -46,12 +46,15 @@ function showAddress() {
   if (address.selected !== before.selected) leaveDetails();
   if (address.search !== before.search) tree.searchOffset = 0;
   $('search').value = address.search;
+  $('asset-filter').value = address.assetFilter;
   $('class-filter').value = address.classFilter;
   $('class-order').value = address.classOrder;
   for (const view of views) {
     $(view).hidden = view !== address.view;
     $('show-' + view).ariaPressed = String(view === address.view);
   }
+  if (address.view === 'assets' && before.view !== 'assets') scanAssets();
+  drawAssets();
   drawClasses();
   refreshAll();
 }

@@ -14,6 +14,8 @@ function start() {
   linkSearch($('search'), $('tree'), searchFor);
   linkSearch($('picker-search'), $('picker-list'), () => picker.load(0));
   linkSearch($('class-filter'), $('class-tree'), classFilter => arrangeClasses({classFilter}));
+  linkSearch($('asset-filter'), $('asset-list'), filterAssets);
+  $('rescan').onclick = scanAssets;
   $('class-order').onchange = () => arrangeClasses({classOrder: $('class-order').value});
   document.onkeydown = onKey;
   document.onmousedown = storeOnClickElsewhere;
@@ -38,6 +40,10 @@ function onKey(event) {
   if (isUndoKey && !hasDraft) {
     event.preventDefault();
     takeNextStep(key === 'y' || event.shiftKey ? 'redo' : 'undo');
+  } else if ((event.ctrlKey || event.metaKey) && key === 's' && $('save')?.checkVisibility() && !$('details').inert) {
+    event.preventDefault();
+    if (target.editor?.hasDraft) target.editor.store();
+    $('save').click();
   } else if (key === '/' && !inBox) {
     event.preventDefault();
     go({view: 'objects'});

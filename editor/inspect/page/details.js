@@ -4,6 +4,7 @@ const details = {
   open: {},            // each open path's offset
   problems: new Map(), // by path: why its last edit was refused
   object: null,        // as the game last sent it
+  listsOverrides: false,
   waitTimer: null,
 };
 
@@ -22,12 +23,14 @@ const refreshDetails = live(async signal => {
 }, () => address.view === 'objects');
 
 function drawObject() {
-  const {rows = [], asOf, ...object} = details.object;
+  const {rows = [], asOf, asset, instance, ...object} = details.object;
   const items = rows.flatMap((row, i) => [
     row.owner !== rows[i - 1]?.owner && item('class ' + row.owner, null, () => h('.group', null, row.owner)),
     ...rowItems({...row, id: object.id, depth: 0, asOf, seen: []}),
   ]);
-  drawDetails([item('heading', object, () => objectHeading(object))], rows.length ? items : [notice('Its class has no properties.')]);
+  const heading = [item('heading', object, () => objectHeading(object)), asset && assetBar(asset), instance && instanceBar(object.id, instance)];
+  $('rows').classList.toggle('instance', Boolean(instance));
+  drawDetails(heading, rows.length ? items : [notice('Its class has no properties.')]);
 }
 
 function drawNotice(text) {
@@ -82,15 +85,22 @@ function rowItems({rows: parts, ...row}) {
 
 function rowItem(row, open) {
   const toggle = () => openPath(row.path, open ? undefined : 0);
+  const name = () => {
+    const element = rowName(twist(row.total > 0, open, toggle), row.name, row.flags, overrideTitles[row.override] ?? row.path);
+    element.dataset.override = row.override ?? '';
+    return element;
+  };
   const problem = details.problems.get(row.path);
   return group(`${row.id} ${row.path}`, '.row', {depth: row.depth, data: {path: row.path}}, [
-    item('name', [row.name, row.flags, row.total > 0, open], () => rowName(twist(row.total > 0, open, toggle), row.name, row.flags, row.path)),
+    item('name', [row.name, row.flags, row.total > 0, open, row.override], name),
     group('value', '.value', null, [
       ...editorItems(row),
+      row.placeable && rowButton(row, 'place', 'Place an instance in', () => pickPrefab(row)),
       row.clearable && !row.locked && rowButton(row, 'nil', 'Clear', () => editRow(row, () => ({action: 'clear'}))),
       row.removable && rowButton(row, '−', 'Remove', () => removeRow(row)),
     ]),
     item('type', row.type, () => h('.type.clip', {title: row.type}, row.type)),
+    row.override && overrideItem(row),
     problem && item('problem', problem.message, () => problemLine(row, problem)),
   ]);
 }
@@ -99,11 +109,8 @@ function rowName(twister, name, flags, title) {
   return h('.name', null, twister, h('.words', null, h('span.clip', {title}, name), tags(flags)));
 }
 
-// rowButton ignores the second click of a double click: by then another row may be under the pointer.
 function rowButton(row, label, title, act) {
-  const onclick = event => {
-    if (event.detail <= 1 || label === '+') act();
-  };
+  const onclick = label === '+' ? act : once(act);
   return item(title, [row.seen, row.total, row.type], () => h('button.small', {title, ariaLabel: `${title} ${row.path}`, onclick}, label));
 }
 

@@ -20,6 +20,11 @@ function h(spec, properties, ...children) {
 
 const tags = names => (names ?? []).map(name => h('span.tag', null, name));
 
+// once ignores the second click of a double click: by then another button may be under the pointer.
+const once = act => event => {
+  if (event.detail <= 1) act();
+};
+
 function objectLink(object) {
   if (!object.id) return h('span.clip.dim', null, object.name);
   return h('button.plain.link', {title: `${object.name}, a ${object.class}`, onclick: () => reveal(object.id)}, object.name);

@@ -11,7 +11,7 @@ function linkSearch(box, list, search) {
     await searching;
     if (box.value !== text || document.activeElement !== box) return;
     const first = list.querySelector('.label');
-    first?.focus();
+    if (event.key === 'ArrowDown') first?.focus();
     if (event.key === 'Enter' || followsFocus(list)) first?.click();
   };
   list.onkeydown = event => onListKey(event, box, list);
@@ -40,10 +40,11 @@ const picker = {
   find: null,
 
   // open shows the items that find(text, offset, signal) returns.
-  open(title, find) {
+  open(title, find, {asksName = false} = {}) {
     this.find = find;
     $('picker-title').textContent = title;
     $('picker-search').value = '';
+    Object.assign($('picker-name'), {value: '', hidden: !asksName});
     $('picker-list').replaceChildren();
     $('picker').onclose = () => this.controller.abort();
     $('picker').showModal();

@@ -24,6 +24,7 @@ const refreshStatus = live(async signal => {
   if (clockAhead === null || Date.now() - asked < statusPatience) clockAhead = status.now - Date.now();
   showConnection(null);
   drawHistory(status);
+  showOpenAssets(status);
   $('collect').disabled = !status.collector;
   drawObjects(status.samples);
   drawPauses(status.collections ?? [], status.collector);

@@ -1,7 +1,7 @@
 // The chain from a root to the selected object. It takes a walk of the whole
 // heap, so it is traced only when asked for.
 
-const rootNames = {root: 'root', script: 'script', held: 'held by a load, a PostInit or the inspector'};
+const rootNames = {root: 'root', script: 'script', held: 'held by a load or the inspector'};
 const edgeNames = {outer: 'its outer', reported: 'AddReferences'};
 
 let tracing = null; // cancels the trace under way
@@ -48,5 +48,5 @@ function holdersOf({referrers = [], inner = 0, total}) {
     h('h2', null, `Held by ${counted(total, 'reference')}`),
     referrers.map(hop => line(hop.object ? objectLink(hop.object) : rootNames[hop.kind] ?? hop.kind, edgeText(hop))),
     unlisted > 0 && h('p.dim', null, `and ${grouped(unlisted)} more`),
-    inner > 0 && line(counted(inner, 'inner object'), 'their outer'));
+    inner > 0 && line(counted(inner, 'inner object'), 'as outer'));
 }
