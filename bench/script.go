@@ -28,12 +28,19 @@ func (c *critter) Aim(x, y, z float64) float64        { return c.X + x + y + z }
 func (c *critter) Say(word string) int               { return len(word) }
 func (c *critter) Shout(word string, loud bool) bool { return loud && word != "" }
 
+func (c *critter) Strike(target *critter, kind string, critical bool, damage int, scale float64) *critter {
+	if critical && kind != "" {
+		target.Health -= float64(damage) * scale
+	}
+	return target
+}
+
 type fastCritter struct{ critter }
 
 func (c *fastCritter) Tick(dt float64) { c.X += 2 * c.Speed * dt }
 
 var (
-	critterClass = uclass.Register[critter]("bench.critter", uobject.ObjectClass, uclass.Functions("Tick", "Hurt", "Aim", "Say", "Shout"))
+	critterClass = uclass.Register[critter]("bench.critter", uobject.ObjectClass, uclass.Functions("Tick", "Hurt", "Aim", "Say", "Shout", "Strike"))
 	_            = uclass.Register[fastCritter]("bench.fastCritter", critterClass)
 	tickCritter  = uobject.NewVirtual("Tick", (*critter).Tick)
 )
@@ -51,6 +58,8 @@ func benchScript(t *table) {
 	benchVirtual(t, "every fourth overriding", func(i int) bool { return i%4 == 0 })
 	benchScriptedTick(t)
 	benchScriptScaling(t)
+	benchScriptedCollection(t)
+	benchTasks(t)
 }
 
 func benchBinding(t *table) {
@@ -63,12 +72,13 @@ func benchBinding(t *table) {
 		name, body string
 		target     float64
 	}{
-		{"read a property from Lua", "x = a.Health", 1.25},
-		{"write a property from Lua", "a.Health = i", 1.25},
-		{"call with two numbers from Lua", "x = a:Hurt(i, 2)", 1.25},
-		{"call with three numbers from Lua", "x = a:Aim(i, 2, 3)", 1.25},
-		{"call with a string from Lua", `x = a:Say("hi")`, 0},
-		{"call with a string and a bool from Lua, which takes reflection", `x = a:Shout("hi", true)`, 0},
+		{"read a property from Lua", "x = a.Health", 0.2},
+		{"write a property from Lua", "a.Health = i", 0.2},
+		{"call with two numbers from Lua", "x = a:Hurt(i, 2)", 0.6},
+		{"call with three numbers from Lua", "x = a:Aim(i, 2, 3)", 0.6},
+		{"call with a string from Lua", `x = a:Say("hi")`, 0.6},
+		{"call with a string and a bool from Lua", `x = a:Shout("hi", true)`, 0.6},
+		{"call with an object, a string, a bool and two numbers from Lua", `x = a:Strike(a, "fire", true, i, 0.5)`, 0.6},
 		{"read a struct's field from Lua", "x = a.Pos.X", 0},
 	} {
 		source := fmt.Sprintf("function loop() local a, x = actor; for i = 1, %d do %s end end", n, c.body)
@@ -127,7 +137,7 @@ func benchScriptedTick(t *table) {
 	check(L.DoString(fmt.Sprintf(`Walker, all = {}, {}; Walker.__index = Walker; %s
 		for i = 1, %d do all[i] = setmetatable({X = 0, Speed = 3, Age = 0}, Walker) end
 		function frame(dt) local all = all; for i = 1, #all do all[i]:Tick(dt) end end`, walkerTick, n)))
-	t.race(row{fmt.Sprintf("tick %d scripted actors from Go", n), "bare gopher-lua tables, looped in Lua", 0}, 41, 1, func() {
+	t.race(row{fmt.Sprintf("tick %d scripted actors from Go", n), "bare gopher-lua tables, looped in Lua", 0.33}, 41, 1, func() {
 		for _, w := range walkers {
 			tickCritter.Of(w)(w, 0.016)
 		}
@@ -164,4 +174,64 @@ func benchScriptScaling(t *table) {
 	peer := fmt.Sprintf("the same among %d; 1 is linear", small)
 	t.add(row{fmt.Sprintf("reload, for each of %d scripted objects", large), peer, 0}, times[0]/float64(2*large), times[1]/float64(2*small), nanoseconds)
 	t.add(row{fmt.Sprintf("collect, for each of %d scripted objects", large), peer, 0}, times[2]/float64(large), times[3]/float64(small), nanoseconds)
+}
+
+type critterList struct {
+	uobject.Object
+	All []*critter
+}
+
+var _ = uclass.Register[critterList]("bench.critterList", uobject.ObjectClass)
+
+// collectionOf returns a collection of n objects in a rooted list, each of which setUp has had in Lua unless it is empty.
+func collectionOf(n int, setUp string) contender {
+	heap, vm := newScriptWorld()
+	list := uobject.New[critterList](heap)
+	heap.AddRoot(list)
+	for range n {
+		list.All = append(list.All, uobject.New[critter](heap))
+	}
+	if setUp != "" {
+		check(vm.Run("bench", "function setUp(all) for _, c in ipairs(all) do "+setUp+" end end"))
+		must(vm.Call("setUp", list.All))
+	}
+	collector := gc.New(heap)
+	return contender{runtime.GC, func() {
+		if live := collector.Collect().Live; live != n+1 {
+			panic(fmt.Sprint(live, " objects live, not ", n+1))
+		}
+	}}
+}
+
+func benchScriptedCollection(t *table) {
+	n := scaled(100_000)
+	plain := collectionOf(n, "")
+	for _, c := range []struct {
+		name, setUp string
+		target      float64
+	}{
+		{"that Lua has used", "c.Health = 1", 2},
+		{"with Lua fields", `c.mood, c.seen = "calm", 0`, 2},
+		{"that each hold a Lua table and a closure", "c.path, c.think = {1, 2}, function() return c end", 0},
+	} {
+		times := turns(15, collectionOf(n, c.setUp), plain)
+		t.add(row{fmt.Sprintf("collect %d objects %s", n, c.name), "the same objects, which Lua has never seen", c.target}, times[0], times[1], nanoseconds)
+	}
+}
+
+func benchTasks(t *table) {
+	inUse := func() float64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return float64(stats.HeapAlloc)
+	}
+	n := scaled(100_000)
+	_, vm := newScriptWorld()
+	before := inUse()
+	check(vm.Run("bench", fmt.Sprintf(`owner = spawn("bench.critter")
+		local function nap(seconds) wait(seconds) end
+		for i = 1, %d do start(owner, function() while true do pcall(nap, i) end end) end`, n)))
+	t.add(row{"a task asleep inside pcall", "the limit", 1}, (inUse()-before)/float64(n), 1024, byteSize)
+	runtime.KeepAlive(vm)
 }

@@ -22,6 +22,12 @@ func bindByHand(L *lua.LState, c *critter) *lua.LUserData {
 		L.Push(lua.LBool(self(L).Shout(L.CheckString(2), L.CheckBool(3))))
 		return 1
 	})
+	strike := L.NewFunction(func(L *lua.LState) int {
+		target := L.CheckUserData(2)
+		self(L).Strike(target.Value.(*critter), L.CheckString(3), L.CheckBool(4), L.CheckInt(5), float64(L.CheckNumber(6)))
+		L.Push(target)
+		return 1
+	})
 	pos := &lua.LUserData{Value: c, Metatable: L.SetFuncs(L.NewTable(), map[string]lua.LGFunction{
 		"__index": func(L *lua.LState) int {
 			switch c := self(L); L.CheckString(2) {
@@ -50,6 +56,8 @@ func bindByHand(L *lua.LState, c *critter) *lua.LUserData {
 				L.Push(say)
 			case "Shout":
 				L.Push(shout)
+			case "Strike":
+				L.Push(strike)
 			default:
 				L.ArgError(2, "no such field")
 			}
