@@ -120,9 +120,13 @@ func (u *unit) function(tree *syntax.Function, outer *compiler) *proto {
 	return p
 }
 
-// emit adds an instruction that costs one from the budget.
+// emit adds an instruction that costs one from the budget, as does a whole row of copies.
 func (c *compiler) emit(i instruction) int {
-	i.cost = 1
+	const longestRow = 256
+	n := len(c.code)
+	if joinsRow := n%longestRow > 0 && i.isCopy() && c.code[n-1].isCopy(); !joinsRow {
+		i.cost = 1
+	}
 	return c.emitFree(i)
 }
 

@@ -9,7 +9,7 @@ func (c *compiler) jumpIf(sense bool, e syntax.Expr, list jumps) jumps {
 	defer c.release(c.free)
 	if k, ok := c.constant(e); ok {
 		if k.IsTrue() == sense {
-			list = append(list, c.emit(instruction{op: opJump}))
+			list = append(list, c.emitFree(instruction{op: opJump}))
 		}
 		return list
 	}

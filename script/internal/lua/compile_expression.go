@@ -98,9 +98,6 @@ func (c *compiler) exactly(n int, list []syntax.Expr) register {
 		} else {
 			c.exprTo(c.reserve(1), e)
 		}
-		if i > 0 && c.code[len(c.code)-1].op == opMove {
-			c.code[len(c.code)-1].cost = 0 // a row of moves costs one
-		}
 	}
 	if missing := n - (c.free - first).index(); missing > 0 {
 		c.emit(instruction{op: opNils, a: c.reserve(missing), d: int32(missing)})
@@ -301,9 +298,6 @@ func (c *compiler) constructor(e *syntax.Table) register {
 			items++
 		default:
 			c.exprTo(c.reserve(1), field.Value)
-			if last := &c.code[len(c.code)-1]; last.op == opMove {
-				last.cost = 0
-			}
 			waiting++
 		}
 		if waiting == itemsPerBatch {

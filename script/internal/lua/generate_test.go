@@ -28,7 +28,7 @@ type generator struct {
 var forms = map[byte][]string{
 	'N': {"$n", "$n", "$n", "1", "2", "7", "-3", "0.5", "$T[1]", "rec.x", "obj.y", "select('#', ...)", // the leaves
 		"($N + $N)", "($N - $N)", "($N * $N % 97)", "($N / 4)", "($N % 5)", "(3 - $N)", "(- $N)", "(($N % 4) ^ 2)", "#$S", "#$T",
-		"math.floor($N)", "math.abs($N)", "math.min($N, $N)", "math.max($N, $N, $N)", "($V and $N or $N)", "id($N, $V)", "obj:add($N)",
+		"math.floor($N)", "math.abs($N)", "math.min($N, $N)", "math.max($N, $N, $N)", "($V and $N or $N)", "(id($N, $V))", "obj:add($N)",
 		"(vec($N) + $N).x", "(2 * vec($N)).x", "(-vec($N)).x", "vec($N)($N)", "('10' + $N)", "sum($N, unpack($T))", "sum(two())",
 		"($S:byte(-1) or 0)", "(function(...) $n = $N return $N end)($V)", "({$N, $N, k = $V})[2]", "({[$S] = 1, z = $N}).z", "proxy[$N]"},
 	'S': {"$s", "$s", "$s", "'a'", "\"b c\"", "[[x1]]", "('')", "('Zz\\65')", "type($v)", "_VERSION", "obj.name", "show($v)",

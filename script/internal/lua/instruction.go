@@ -101,6 +101,8 @@ func (i *instruction) writesA() bool {
 	return !i.isJump()
 }
 
+func (i *instruction) isCopy() bool { return i.op == opMove || i.op == opUnbox || i.op == opSetBox }
+
 func (i *instruction) isJump() bool { return i.op >= opJump && i.op <= opIterated && i.op != opIterate }
 
 func (i *instruction) isCall() bool { return i.op == opCall || i.op == opTailCall || i.op == opIterate }
