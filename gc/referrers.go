@@ -67,12 +67,15 @@ func (s *ReferrerSearch) isDone() bool {
 	if s.target == nil || s.target.Heap == nil {
 		return true
 	}
-	return s.next > 0 && s.next >= s.walker.heap.Slots() && len(s.walker.trail) == 0
+	return s.next > 0 && s.next >= s.walker.heap.Slots() && len(s.walker.trail) == 0 && !s.walker.inLua
 }
 
 // readOne goes on with one object, or else begins the next. It returns the work that it did not need.
 func (s *ReferrerSearch) readOne(work int) (left int) {
 	w := &s.walker
+	if w.inLua {
+		return w.stepScripts(work)
+	}
 	if len(w.trail) == 0 && !s.beginNext() {
 		return work
 	}
@@ -83,7 +86,7 @@ func (s *ReferrerSearch) readOne(work int) (left int) {
 	work = w.advance(work)
 	if len(w.trail) == 0 {
 		w.others()
-		w.scriptState()
+		w.beginScriptState()
 	}
 	return work
 }
@@ -93,7 +96,7 @@ func (s *ReferrerSearch) beginNext() bool {
 	w, index := &s.walker, s.next
 	s.next++
 	if index == 0 {
-		w.roots()
+		w.beginRoots()
 		w.sawMap = false // roots keep their order
 		return false
 	}

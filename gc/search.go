@@ -82,7 +82,7 @@ func (s *Search) at(i int) *finding { return &s.queue[i/findingsPerBlock][i%find
 func (s *Search) start() {
 	*s = Search{target: s.target, tries: s.tries + 1, known: map[*core.Header]Reference{}, next: -1}
 	s.walker = walker{heap: s.target.Heap, found: s.note}
-	s.walker.roots()
+	s.walker.beginRoots()
 	s.stage = s.spread
 }
 
@@ -129,6 +129,10 @@ func (s *Search) pathTo(i int) []*core.Header {
 func (s *Search) spread() {
 	w := &s.walker
 	for work := pieceOfWork; work > 0 && s.path == nil; work-- {
+		if w.inLua {
+			work = w.stepScripts(work)
+			continue
+		}
 		if len(w.trail) == 0 {
 			s.next++
 			if s.next == s.count {
@@ -144,8 +148,8 @@ func (s *Search) spread() {
 		work = w.advance(work)
 		if len(w.trail) == 0 && w.lives(w.from) {
 			w.others()
-			w.scriptState()
 			s.sortFindings()
+			w.beginScriptState()
 		}
 	}
 	if s.path != nil {

@@ -29,6 +29,7 @@ type walker struct {
 	trail   []frame // from the object to the current place
 	visited visits
 	sawMap  bool
+	inLua   bool // the script VM may have values queued
 	errors  []error
 }
 
@@ -50,6 +51,12 @@ type frame struct {
 
 // roots walks what keeps objects alive by itself, and begins a pass over the heap.
 func (w *walker) roots() {
+	w.beginRoots()
+	w.advanceScripts(math.MaxInt)
+}
+
+// beginRoots is roots, but leaves the scripts' to advanceScripts.
+func (w *walker) beginRoots() {
 	w.from, w.kind, w.label = nil, KindRoot, ""
 	for _, h := range slices.SortedFunc(maps.Keys(w.heap.Roots()), bySerial) {
 		w.found(h)
@@ -62,7 +69,20 @@ func (w *walker) roots() {
 	if w.heap.Scripts != nil {
 		w.heap.Scripts.BeginWalk()
 		w.heap.Scripts.TraceRoots(w)
+		w.inLua = true
 	}
+}
+
+// stepScripts walks a few of the script VM's values, and returns the work that is then left.
+func (w *walker) stepScripts(work int) (left int) {
+	const values, cost = 8, 32 // a label takes far longer than a field
+	w.advanceScripts(values)
+	return work - cost
+}
+
+// advanceScripts walks about work of the values that the script VM has queued.
+func (w *walker) advanceScripts(work int) {
+	w.inLua = w.inLua && w.heap.Scripts != nil && !w.heap.Scripts.Trace(w, work)
 }
 
 // object walks the references of h.
@@ -104,9 +124,15 @@ func (w *walker) others() {
 }
 
 func (w *walker) scriptState() {
+	w.beginScriptState()
+	w.advanceScripts(math.MaxInt)
+}
+
+func (w *walker) beginScriptState() {
 	w.kind = KindScript
 	if w.from.Flags&core.Scripted != 0 && w.heap.Scripts != nil {
 		w.heap.Scripts.TraceObject(w.from, w)
+		w.inLua = true
 	}
 }
 

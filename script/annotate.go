@@ -76,6 +76,9 @@ func (a *annotator) class(c *core.Class) {
 		a.WriteString(": " + typeName(c.Super.Name))
 	}
 	a.WriteString("\n")
+	if c.Super == nil {
+		a.WriteString("---@field Super any # of a class, which is annotated as its objects are\n")
+	}
 	a.fields(c.Props[inherited:])
 	for _, function := range slices.Sorted(maps.Keys(c.Functions)) {
 		if f := call.Find(c, function); f.Owner == c && identifier.MatchString(function) {

@@ -1,7 +1,7 @@
 // Package script runs Lua 5.1 on a heap. Whatever is registered with uclass is
 // scriptable, with no binding code. docs/scripting.md describes the Lua side.
 //
-// To start: [New], with [Budget], [Output], [Random] and [OnError].
+// To start: [New], with [Budget], [MemoryLimit], [Libraries], [Output], [Random] and [OnError].
 //
 // To run code: [VM.Load] for a folder of scripts, [VM.Run] for one chunk.
 //
@@ -10,11 +10,11 @@
 // To pass values: [VM.Set], [VM.Get] and [VM.Call]. uobject.Call and
 // uobject.Virtual reach the functions of script classes.
 //
-// To wake scripts that wait: [VM.Advance].
+// To wake scripts that wait, and fire timers: [VM.Advance]. [VM.Tasks] tells what a save would drop.
 //
 // For completion in an editor: [VM.WriteAnnotations].
 //
 // A script's mistake is an error that starts with name:line and ends with a
-// traceback, and the VM goes on working. The limits guard against mistakes, not
-// attackers: memory is not capped, so run only scripts that you trust.
+// traceback, and the VM goes on working. docs/scripting.md says what a script
+// can still do to its host within the limits.
 package script

@@ -92,6 +92,9 @@ func (vm *VM) bind(L *lua.Thread) int {
 		vm.check(vm.settleFor(listener.class))
 		v.change(func(e *core.Event) {
 			_, err := e.BindFunction(listener.header, name, v.t.Elem)
+			if err != nil {
+				vm.check(vm.settle()) // the function may be in a change that has to wait
+			}
 			v.check(err)
 		})
 		return 0

@@ -13,12 +13,13 @@ import (
 // bound to an event; a task, which is a coroutine that waits for events or a
 // time; or a timer.
 type job struct {
-	owner  *object
-	value  lua.Value   // the closure or the coroutine
-	thread *lua.Thread // of a task
-	timer  *core.Timer
-	load   int // the load that made it, or 0
-	links  []*link
+	owner   *object
+	value   lua.Value   // the closure or the coroutine
+	thread  *lua.Thread // of a task
+	timer   *core.Timer
+	awaited pendingLoad // by a task
+	load    int         // the load that made it, or 0
+	links   []*link
 
 	wake      time.Duration
 	order     uint64 // among those that wake together
@@ -29,7 +30,7 @@ type job struct {
 
 // What these take from the memory limit.
 const (
-	jobSize  = 112
+	jobSize  = 128
 	linkSize = 128 // with its binding
 )
 
@@ -45,7 +46,9 @@ func (o *object) addJob(value lua.Value) *job {
 	j := &job{owner: o, value: value, load: vm.loadNumber()}
 	o.jobs = append(o.jobs, j)
 	vm.state.Debit(jobSize)
-	vm.state.Tracer.Add(value) // the trace under way may be past o
+	if value.IsReference() {
+		o.keep(value)
+	}
 	if vm.loading != nil {
 		vm.loading.OnRollback(j.end)
 	}
@@ -75,14 +78,6 @@ func (o *object) pruneJobs() {
 	})
 }
 
-// forgetLostJobs lets go of the jobs whose events are gone. They are not ended,
-// since Go may have moved such an event elsewhere, where it still calls them.
-func (o *object) forgetLostJobs() {
-	if o.class.vm.loading == nil { // a rollback may bring an event back
-		o.jobs = slices.DeleteFunc(o.jobs, func(j *job) bool { return j.waitsOnlyFor((*link).hasLostItsEvent) })
-	}
-}
-
 // stopWaiting takes j off its events and out of the schedule.
 func (j *job) stopWaiting() {
 	for _, l := range j.links {
@@ -90,7 +85,7 @@ func (j *job) stopWaiting() {
 		l.source, l.home = nil, nil
 	}
 	clear(j.links)
-	j.links = j.links[:0]
+	j.links, j.awaited = j.links[:0], nil
 	if j.slot > 0 {
 		heap.Remove(&j.vm().schedule, j.slot-1)
 	}

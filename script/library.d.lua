@@ -3,6 +3,8 @@
 ---@class marrow.Class
 ---@field Super any
 
+---@class marrow.Timer
+
 ---@class marrow.Event<T>
 ---@field Bind fun(self, listener: marrow.Object, handler: string|fun(value: T))
 ---@field Unbind fun(self, listener: marrow.Object)
@@ -13,7 +15,7 @@
 ---@param name `T`
 ---@param parent string|marrow.Object|marrow.Class
 ---@param properties? table<string, any>
----@return T|marrow.Class
+---@return T
 function class(name, parent, properties) end
 
 ---Describes a new property of a class.
@@ -22,7 +24,7 @@ function class(name, parent, properties) end
 ---@param flags? string as in a uprop tag
 function prop(type, default, flags) end
 
----Makes an object.
+---Makes an object of a class, or an instance of the prefab at an asset's path.
 ---@generic T
 ---@param class `T`
 ---@param outer? marrow.Object
@@ -104,16 +106,52 @@ function nameof(object) end
 ---@return T
 function copy(value) end
 
+---Returns a deep copy as ordinary tables, for libraries that take only those.
+---@param value any
+---@return any
+function totable(value) end
+
+---Returns the path that an object of a prefab's instance stands for.
+---@param object marrow.Object
+---@return string?
+function prefabof(object) end
+
 ---Runs a function as a task, which may wait, and ends with its owner.
 ---@param owner marrow.Object
 ---@param body function
 ---@return thread
 function start(owner, body, ...) end
 
----Suspends the task for some seconds of game time, or until an event, whose value it returns.
----@param what? number|marrow.Event<any>
+---Suspends the task for some seconds of game time, until an event, whose value it
+---returns, or until a load is done, whose root it returns.
+---@param what? any
+---@param timeout? number seconds after which a wait for an event gives nil
 ---@return any
-function wait(what) end
+---@return string? # why a load failed
+function wait(what, timeout) end
 
----@param task thread
-function stop(task) end
+---Suspends the task until one of the events fires.
+---@param timeout number? seconds, or nil for none
+---@param ... marrow.Event<any>
+---@return integer? # the event's number, or nil at the timeout
+---@return any # its value
+function waitfor(timeout, ...) end
+
+---Calls the owner's function of that name once. The timer is saved with its owner.
+---@param owner marrow.Object
+---@param seconds number
+---@param name string
+---@return marrow.Timer
+function after(owner, seconds, name) end
+
+---Calls the owner's function of that name once for each period that passes.
+---@param owner marrow.Object
+---@param seconds number
+---@param name string
+---@return marrow.Timer
+function every(owner, seconds, name) end
+
+---Ends a task, a timer, or all of an object's timers that call a function.
+---@param what thread|marrow.Timer|marrow.Object
+---@param name? string
+function stop(what, name) end

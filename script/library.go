@@ -2,12 +2,11 @@ package script
 
 import (
 	"cmp"
-	"errors"
 	"slices"
+	"strings"
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
-	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/script/internal/lua"
 	"github.com/marrow/marrow/uobject"
 )
@@ -29,6 +28,7 @@ func (vm *VM) openLibrary() {
 		"start": vm.start, "wait": vm.wait, "waitfor": vm.waitFor, "after": vm.after, "every": vm.every, "stop": vm.stop,
 		"spawn": vm.spawn, "duplicate": vm.duplicate, "move": vm.move, "destroy": vm.destroy,
 		"loadasset": vm.loadAsset, "find": vm.find, "findall": vm.findAll, "has": vm.has, "copy": vm.copy, "totable": vm.toTable,
+		"prefabof": vm.prefabOf,
 		"findclass": func(L *lua.Thread) int {
 			c, err := vm.await(L.CheckString(1))
 			vm.check(err)
@@ -89,6 +89,9 @@ func (vm *VM) publicOuter(h *core.Header) uobject.Outer {
 }
 
 func (vm *VM) spawn(L *lua.Thread) int {
+	if path, _ := L.Arg(1).AsString(); vm.isPrefabPath(path) {
+		return vm.spawnPrefab(L, path)
+	}
 	c, outer, name := vm.checkClass(L, 1), vm.optOuter(L, 2), L.OptString(3, "")
 	vm.check(vm.heap.CanSpawn(c, outer))
 	if name != "" {
@@ -125,12 +128,15 @@ func (vm *VM) destroy(L *lua.Thread) int {
 	if L.Arg(1).IsNil() {
 		return 0
 	}
-	h := vm.checkObject(L, 1).header
+	h, place := vm.checkObject(L, 1).header, ""
+	if core.Checked {
+		place = strings.TrimSuffix(L.Where(0), ": ")
+	}
 	isOlderThanLoad := func(inner *core.Header) bool { return inner.Serial <= vm.loading.newest }
-	if vm.loading != nil && !slices.ContainsFunc(h.Tree(), isOlderThanLoad) {
-		h.Destroy() // a failing load would destroy these anyway
+	if vm.loading == nil || !slices.ContainsFunc(h.Tree(), isOlderThanLoad) {
+		h.DestroyAt(place) // a failing load would destroy these anyway
 	} else {
-		vm.irrevocably(h.Destroy)
+		vm.irrevocably(func() { h.DestroyAt(place) })
 	}
 	return 0
 }
@@ -139,27 +145,14 @@ func (vm *VM) find(L *lua.Thread) int {
 	return L.Return(vm.object(vm.heap.Find(vm.optOuter(L, 2), L.CheckString(1))))
 }
 
-// loadAsset gives nil for nil, which is how an empty Soft reads.
-func (vm *VM) loadAsset(L *lua.Thread) int {
-	if L.Arg(1).IsNil() {
-		return L.Return(lua.Nil)
-	}
-	path := L.CheckString(1)
-	vm.check(vm.settleIfFree()) // or the classes that were just declared would load as placeholders
-	before := vm.heap.Newest()
-	loaded, err := uobject.MakeSoft[uobject.Object](path).Load(handle.PublicHeap(vm.heap))
-	vm.state.Charge(costOfAllocation * (1 + int(vm.heap.Newest()-before)))
-	if err != nil {
-		vm.state.Raise("loadasset %s: %w", text.Safe(path), errors.Unwrap(err))
-	}
-	return L.Return(vm.object(core.HeaderOf(loaded)))
-}
-
 func (vm *VM) findAll(L *lua.Thread) int {
 	c, outer := vm.checkClass(L, 1), vm.optOuter(L, 2)
 	var found []*core.Header
 	if outer == nil {
-		found = slices.Collect(vm.heap.Objects())
+		vm.heap.ObjectsOf(func(other *core.Class) bool { return other.IsChildOf(c) }, func(h *core.Header) bool {
+			found = append(found, h)
+			return true
+		})
 	} else {
 		found = outer.Tree()[1:]
 	}

@@ -11,12 +11,13 @@ import (
 // An object is the one Lua value of a heap's object, and what Lua keeps for it.
 type object struct {
 	lua.Userdata
-	header   *core.Header
-	class    *class
-	fields   *lua.Table // its lower-case names; nil until one is set
-	jobs     []*job
-	views    *view // of its properties, linked by sibling, so that reading one again allocates nothing
-	searched int   // the latest trace that looked for its events
+	header       *core.Header
+	class        *class
+	fields       *lua.Table // its lower-case names; nil until one is set
+	tracesFields bool       // one of them has held a reference
+	jobs         []*job
+	views        *view // of its properties, linked by sibling, so that reading one again allocates nothing
+	searched     int   // the latest trace that looked for its events
 }
 
 const objectSize = 96
@@ -54,14 +55,30 @@ func (vm *VM) object(h *core.Header) lua.Value {
 
 // objectOf returns the Lua side of one of the heap's objects, made if need be.
 func (vm *VM) objectOf(h *core.Header) *object {
-	if h.Flags&core.Scripted == 0 {
-		o := &object{header: h, class: vm.class(h.Class)}
+	o := luaSideOf(h)
+	if o == nil {
+		o = &object{header: h, class: vm.class(h.Class)}
 		o.Host = o
-		h.Flags |= core.Scripted
 		h.NeedExtra().Script = o
 		vm.state.Debit(objectSize)
 	}
-	return h.Extra.Script.(*object)
+	return o
+}
+
+// luaSideOf returns nil for an object that Lua has not met.
+func luaSideOf(h *core.Header) *object {
+	if h.Extra == nil {
+		return nil
+	}
+	o, _ := h.Extra.Script.(*object)
+	return o
+}
+
+// keep has the collector follow v, which o is to hold, from now on. Until then
+// it passes over o, so numbers and strings in Lua fields cost it nothing.
+func (o *object) keep(v lua.Value) {
+	o.header.Flags |= core.Scripted
+	o.class.vm.state.Tracer.Add(v) // the trace under way may be past o
 }
 
 func (o *object) String() string { return o.header.Path() }
@@ -149,15 +166,18 @@ func (o *object) SetIndex(key lua.Value, symbol lua.Symbol, value lua.Value) {
 		vm.state.Raise("%s is a function of %s; override it in a class", key, o.class)
 	default:
 		vm.state.Set(o.needFields(), key, value)
+		if !o.tracesFields && value.IsReference() {
+			o.tracesFields = true
+			o.keep(o.fields.Value())
+		}
 	}
 }
 
 func (o *object) needFields() *lua.Table {
 	if vm := o.class.vm; o.fields == nil {
 		o.fields = vm.state.NewTable(0, 2)
-		vm.state.Tracer.Add(o.fields.Value()) // the trace under way may be past o
 		if vm.loading != nil {
-			vm.loading.OnRollback(func() { o.fields = nil })
+			vm.loading.OnRollback(func() { o.fields, o.tracesFields = nil, false })
 		}
 	}
 	return o.fields

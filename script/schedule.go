@@ -37,6 +37,8 @@ func (j *job) wakeUp() error {
 		return nil
 	case j.timer != nil:
 		return j.fire()
+	case j.awaited != nil:
+		return j.pollLoad()
 	}
 	return j.timeOut()
 }

@@ -33,12 +33,12 @@ func (vm *VM) Tasks(owner uobject.Any) []Task {
 		owners = slices.Collect(vm.heap.Objects())
 	}
 	owners = slices.DeleteFunc(owners, func(h *core.Header) bool {
-		return !h.IsValid() || h.Heap != vm.heap || h.Flags&core.Scripted == 0
+		return !h.IsValid() || h.Heap != vm.heap || luaSideOf(h) == nil
 	})
 	slices.SortFunc(owners, func(a, b *core.Header) int { return cmp.Compare(a.Serial, b.Serial) })
 	var tasks []Task
 	for _, h := range owners {
-		for _, j := range vm.objectOf(h).jobs {
+		for _, j := range luaSideOf(h).jobs {
 			if j.thread != nil && !j.ended && !j.waitsOnlyFor((*link).isSpent) {
 				tasks = append(tasks, Task{handle.PublicObject(h).UObject().Self(), strings.TrimSuffix(j.thread.Where(0), ": ")})
 			}
@@ -95,15 +95,21 @@ func durationOf(v lua.Value) (time.Duration, bool) {
 	return time.Duration(math.Round(min(seconds, century) * 1e9)), isNumber && seconds >= 0
 }
 
-// wait is wait(), wait(seconds), wait(event) and wait(event, timeout).
+// wait is wait(), wait(seconds), wait(event), wait(event, timeout) and wait(load).
 func (vm *VM) wait(L *lua.Thread) int {
 	j := vm.runningTask(L)
 	if proxy[eventView](L.Arg(1)).view != nil {
 		return j.waitForEvents(L, L.Arg(2), L.Args(1)[:1], false)
 	}
+	if load := asPendingLoad(L.Arg(1)); load != nil {
+		L.CheckYield()
+		j.awaited = load
+		j.sleep(0)
+		return L.Yield(0)
+	}
 	d, ok := durationOf(L.Arg(1))
 	if !ok && L.ArgCount() > 0 {
-		vm.state.Raise("wait takes an event, or seconds from 0 up")
+		vm.state.Raise("wait takes an event, a load, or seconds from 0 up")
 	}
 	L.CheckYield()
 	j.sleep(d)
@@ -145,6 +151,23 @@ func (j *job) waitForEvents(L *lua.Thread, timeout lua.Value, events []lua.Value
 		j.sleep(d)
 	}
 	return L.Yield(0)
+}
+
+// pollLoad wakes a task if the load that it waits for is done.
+func (j *job) pollLoad() error {
+	vm, load := j.vm(), j.awaited
+	j.sleep(0)
+	if !j.owner.header.IsValid() {
+		j.end()
+		return nil
+	}
+	if load.Progress() < 1 {
+		return nil
+	}
+	return vm.protect(func(*lua.Thread) {
+		j.stopWaiting()
+		vm.check(j.resume(vm.outcomeOf(load)...))
+	})
 }
 
 // timeOut wakes a task whose time has come. A wait for events gives nil.

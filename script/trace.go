@@ -10,6 +10,7 @@ type tracer struct {
 	vm      *VM
 	visitor core.Visitor // during a call
 	number  int          // of the trace, from VM.traces
+	astray  int          // jobs that it has found so: see event_search.go
 	boxes   []*view      // the Go values that it has met, which change unannounced
 
 	walker     lua.Walker
@@ -22,7 +23,11 @@ const smallWork = 32
 func (t *tracer) BeginTrace() {
 	t.EndTrace(false)
 	t.vm.traces++
-	t.number, t.walker = t.vm.traces, lua.Walker{}
+	t.vm.forgetLostJobs(t.astray)
+	t.number, t.astray = t.vm.traces, 0
+	if t.walker.IsDone() {
+		t.walker = lua.Walker{}
+	}
 	t.vm.state.Tracer.Begin()
 }
 
@@ -33,7 +38,8 @@ func (t *tracer) BeginWalk() {
 
 func (t *tracer) TraceRoots(visitor core.Visitor) {
 	if visitor.WantsLabels() {
-		t.walkRoots(visitor)
+		t.walker.AddState(t.vm.state)
+		t.vm.eachRoot(func(root lua.Value, kind, name string) { t.walker.Add(root, kind+name) })
 	} else {
 		t.vm.state.Tracer.AddState()
 		t.addRoots()
@@ -95,8 +101,7 @@ func (o *object) eachValue(add func(v lua.Value, name string)) {
 func (vm *VM) eachKept(add func(lua.Value)) {
 	vm.eachRoot(func(root lua.Value, _, _ string) { add(root) })
 	for h := range vm.heap.Unfreed {
-		if h.Flags&core.Scripted != 0 {
-			o := vm.objectOf(h)
+		if o := luaSideOf(h); o != nil {
 			add(o.Value())
 			o.eachValue(func(v lua.Value, _ string) { add(v) })
 		}
@@ -107,20 +112,29 @@ func (t *tracer) TraceObject(h *core.Header, visitor core.Visitor) {
 	o := h.Extra.Script.(*object)
 	if len(o.jobs) > 0 {
 		o.pruneJobs()
-		o.forgetLostJobs()
 	} else if o.fields == nil {
 		return
 	}
 	if visitor.WantsLabels() {
 		o.eachValue(t.walker.Add)
-		t.walk(visitor)
 		return
 	}
-	o.eachValue(func(v lua.Value, _ string) { t.vm.state.Tracer.Add(v) })
-	t.Trace(visitor, smallWork)
+	t.astray += o.countAstray()
+	t.visitor = visitor
+	tr := &t.vm.state.Tracer
+	if o.tracesFields {
+		tr.Read(o.fields)
+	}
+	for _, j := range o.jobs {
+		tr.Add(j.value)
+	}
+	tr.Run(smallWork, t)
 }
 
 func (t *tracer) Trace(visitor core.Visitor, work int) (done bool) {
+	if visitor.WantsLabels() {
+		return t.walker.Run(work, func(host lua.Host) { report(host, visitor, t.walkNumber, t.walker.Path()) })
+	}
 	t.visitor = visitor
 	return t.vm.state.Tracer.Run(work, t)
 }
@@ -138,10 +152,7 @@ func report(host lua.Host, visitor core.Visitor, trace int, label string) *view 
 	case *object:
 		visitor.Object(p.header, label)
 	case viewer:
-		root := p.base()
-		for root.parent != nil {
-			root = root.parent
-		}
+		root := p.base().root()
 		if root.step == ofObject {
 			visitor.Object(root.owner, label)
 		} else if root.traced != trace && !root.t.Flat {
@@ -173,16 +184,6 @@ func (t *tracer) EndTrace(complete bool) {
 	t.vm.state.Tracer.End()
 	clear(t.boxes)
 	t.boxes, t.visitor = t.boxes[:0], nil
-}
-
-func (t *tracer) walkRoots(visitor core.Visitor) {
-	t.walker.AddState(t.vm.state)
-	t.vm.eachRoot(func(root lua.Value, kind, name string) { t.walker.Add(root, kind+name) })
-	t.walk(visitor)
-}
-
-func (t *tracer) walk(visitor core.Visitor) {
-	t.walker.Run(func(host lua.Host) { report(host, visitor, t.walkNumber, t.walker.Path()) })
 }
 
 func (t *tracer) Release(h *core.Header) {

@@ -49,6 +49,14 @@ type viewer interface{ base() *view }
 
 func (v *view) base() *view { return v }
 
+// root returns the view that the way starts from.
+func (v *view) root() *view {
+	for v.parent != nil {
+		v = v.parent
+	}
+	return v
+}
+
 func (v *view) child(s step, t *core.Type) *view {
 	return &view{vm: v.vm, t: t, step: s, parent: v, owner: v.owner, field: v.field, readOnly: v.readOnly}
 }

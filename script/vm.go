@@ -247,8 +247,8 @@ func (vm *VM) Close() error {
 		return errors.New("script: a VM can't be closed while it runs")
 	}
 	for h := range vm.heap.Unfreed {
-		if h.Flags&core.Scripted != 0 {
-			for _, j := range vm.objectOf(h).jobs {
+		if o := luaSideOf(h); o != nil {
+			for _, j := range o.jobs {
 				j.timer = nil // it stays with its object
 			}
 			vm.tracer.Release(h)

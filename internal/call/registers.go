@@ -100,10 +100,10 @@ type results[Words, Failure any] struct {
 }
 
 type (
-	threeWords      struct{ a, b, c uintptr }
+	threeWords      struct{ First, Second, Third uintptr }
 	pointerAndWords struct {
-		pointer mem.Addr
-		b, c    uintptr
+		First         mem.Addr
+		Second, Third uintptr
 	}
 )
 

@@ -50,11 +50,15 @@ func (heap *Heap) NameMark(cycle int) {
 	}
 }
 
-func destroyedBy(top *Header) string {
-	if top.Heap.Slot(top.Index).first == 0 {
-		return gameCaller()
+func destroyedBy(top *Header, place string) string {
+	caller := "by a script at " + place
+	if place == "" {
+		caller = gameCaller()
 	}
-	return fmt.Sprintf("%s, with all in %s", gameCaller(), top.Path())
+	if top.Heap.Slot(top.Index).first == 0 {
+		return caller
+	}
+	return fmt.Sprintf("%s, with all in %s", caller, top.Path())
 }
 
 // gameCaller names the innermost call that is not Marrow's own.

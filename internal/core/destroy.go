@@ -4,14 +4,17 @@ import "cmp"
 
 // Destroy makes h and all inside it invalid, and queues them for the next
 // sweep, inner before outer. It accepts nil and the dead, and panics at an overwritten object.
-func (h *Header) Destroy() {
+func (h *Header) Destroy() { h.DestroyAt("") }
+
+// DestroyAt is Destroy by a script, whose file and line errors then name under the tag marrowcheck.
+func (h *Header) DestroyAt(place string) {
 	if !h.Exists() {
 		return
 	}
 	heap := h.Heap
 	walk := heap.walkTree(h)
 	if Checked {
-		walk.cause = destroyedBy(h)
+		walk.cause = destroyedBy(h, place)
 	}
 	for walk.top != nil {
 		heap.invalidateNext(&walk, &heap.doomed, 0)

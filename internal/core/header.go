@@ -30,7 +30,7 @@ const (
 	Rooted             // see Heap.AddRoot
 	Named              // its name was chosen, so it is saved
 	Asset              // the root of a package; its name is the package's path
-	Scripted           // the collector asks Heap.Scripts about it
+	Scripted           // the VM may hold references for it, so the collector asks Heap.Scripts
 	Suspended          // not Alive, though its slot is live: see suspend.go
 	suspendedTop       // it was suspended itself, and not only with its outer
 	Suspect            // the last mark did not reach it: see Trace

@@ -9,7 +9,7 @@ import (
 // release frees h. What could lead to other objects is zeroed, so that a stale
 // pointer to h keeps no world in memory.
 func (heap *Heap) release(h *Header) {
-	if h.Flags&Scripted != 0 && heap.Scripts != nil {
+	if heap.Scripts != nil && (h.Flags&Scripted != 0 || h.Extra != nil && h.Extra.Script != nil) {
 		heap.Scripts.Release(h)
 	}
 	if heap.lastType != h.Class.Type {

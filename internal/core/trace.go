@@ -150,8 +150,8 @@ func (heap *Heap) MayHoldFreed(h *Header) bool {
 type Scripts interface {
 	// BeginTrace begins a mark, and the noting of what Lua changes.
 	BeginTrace()
-	// BeginWalk begins a pass by a visitor that wants labels. Nothing is queued
-	// for that one, and a mark under way is not disturbed.
+	// BeginWalk begins a pass by a visitor that wants labels. That one has a queue of
+	// its own, so a mark under way is not disturbed.
 	BeginWalk()
 	// TraceRoots visits or queues what globals and running code hold.
 	TraceRoots(Visitor)
@@ -170,7 +170,7 @@ type Scripts interface {
 	Schedule(*Header, *Timer)
 	// RunHook runs one of the class's ScriptHooks. It reports PostInit's error itself.
 	RunHook(*Header, Hooks) error
-	// Release drops what the VM keeps for a Scripted object that is being freed.
+	// Release drops what the VM keeps for an object that is being freed.
 	Release(*Header)
 }
 

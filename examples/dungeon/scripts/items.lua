@@ -27,6 +27,9 @@ function Scroll:Use()
 	return true
 end
 
+-- Cast is what each kind of scroll overrides.
+function Scroll:Cast(foes) end
+
 local Bolt = class("dungeon.Bolt", Scroll, {})
 
 function Bolt:Cast(foes)

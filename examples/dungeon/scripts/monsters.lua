@@ -6,6 +6,7 @@ local Rat = class("dungeon.Rat", "dungeon.Beast", {
 function Rat:Hunt()
 	local beside = 0
 	for _, foe in ipairs(game:Foes()) do
+		---@cast foe dungeon.Beast
 		if isa(foe, Rat) and foe:Distance() == 1 then
 			beside = beside + 1
 		end

@@ -100,7 +100,7 @@ func (t *Thread) runCommonCases() *instruction {
 				break
 			}
 			table := o.table()
-			if table.stamp != s.stamp && (v.isReference() || s.journal != nil) {
+			if table.stamp != s.stamp && (v.IsReference() || s.journal != nil) {
 				break
 			}
 			e := table.entries
@@ -137,7 +137,7 @@ func (t *Thread) runCommonCases() *instruction {
 				break
 			}
 			table := o.table()
-			if table.stamp != s.stamp && (v.isReference() || s.journal != nil) {
+			if table.stamp != s.stamp && (v.IsReference() || s.journal != nil) {
 				break
 			}
 			if uint(n-1) < uint(len(table.list)) && (table.meta == nil || !table.list[n-1].IsNil()) {

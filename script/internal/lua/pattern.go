@@ -26,7 +26,11 @@ func (m *matcher) takeAnchor() { m.pattern, m.anchored = strings.CutPrefix(m.pat
 
 // search finds the first match that starts at or after from.
 func (m *matcher) search(from int) bool {
+	first := m.firstItem()
 	for m.start = from; m.start <= len(m.text); m.start++ {
+		if first != "" {
+			m.skipTo(first)
+		}
 		m.captures, m.depth = m.captures[:0], 0
 		if m.match(m.start, m.pattern) {
 			return true
@@ -36,6 +40,28 @@ func (m *matcher) search(from int) bool {
 		}
 	}
 	return false
+}
+
+// firstItem returns what the first byte of every match must match, or "" if that is not plain to see.
+func (m *matcher) firstItem() string {
+	p := strings.TrimLeft(m.pattern, "(")
+	if m.anchored || len(p) < 2 || strings.IndexByte(")$[", p[0]) >= 0 || p[0] == '%' && classBits[p[1]] == 0 {
+		return ""
+	}
+	item, rest := m.cutItem(p)
+	if rest != "" && isRepetition(rest[0]) && rest[0] != '+' {
+		return ""
+	}
+	return item
+}
+
+// skipTo moves the start of the search to the next byte that item matches, or to the end.
+func (m *matcher) skipTo(item string) {
+	from := m.start
+	for m.start < len(m.text) && !accepts(item, m.text[m.start]) {
+		m.start++
+	}
+	m.s.Charge((m.start - from) / 4)
 }
 
 // match reports whether the rest of the pattern, p, matches at an offset.
@@ -53,6 +79,11 @@ func (m *matcher) sequence(at int, p string) bool {
 	for at >= 0 {
 		m.s.Charge(1)
 		switch {
+		case len(p) > 1 && isOrdinary[p[0]] && !isRepetition(p[1]):
+			if at == len(m.text) || m.text[at] != p[0] {
+				return false
+			}
+			at, p = at+1, p[1:]
 		case p == "" || p == "$":
 			m.end = at
 			return p == "" || at == len(m.text)
@@ -93,6 +124,14 @@ func (m *matcher) sequence(at int, p string) bool {
 	return false
 }
 
+// isOrdinary tells the bytes that match only themselves.
+var isOrdinary = func() (ordinary [256]bool) {
+	for c := range ordinary {
+		ordinary[c] = strings.IndexByte("$()%.[", byte(c)) < 0
+	}
+	return ordinary
+}()
+
 func isRepetition(c byte) bool { return c == '*' || c == '+' || c == '-' || c == '?' }
 
 func (m *matcher) repeat(at int, item string, kind byte, rest string) bool {
@@ -105,7 +144,11 @@ func (m *matcher) repeat(at int, item string, kind byte, rest string) bool {
 		return true
 	}
 	end := at
-	for m.acceptsAt(item, end) && (kind != '?' || end == at) {
+	most := len(m.text)
+	if kind == '?' {
+		most = min(most, at+1)
+	}
+	for end < most && accepts(item, m.text[end]) {
 		end++
 	}
 	m.s.Charge((end - at) / 4)
@@ -215,16 +258,14 @@ func (m *matcher) acceptsAt(item string, at int) bool {
 }
 
 func accepts(item string, c byte) bool {
-	switch item[0] {
-	case '.':
-		return true
-	case '%':
+	switch len(item) {
+	case 1:
+		return item[0] == c || item[0] == '.'
+	case 2:
 		return inClass(item[1], c)
-	case '[':
-		set, negated := strings.CutPrefix(item[1:len(item)-1], "^")
-		return inSet(set, c) != negated
 	}
-	return item[0] == c
+	set, negated := strings.CutPrefix(item[1:len(item)-1], "^")
+	return inSet(set, c) != negated
 }
 
 func inSet(set string, c byte) (found bool) {

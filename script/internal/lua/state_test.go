@@ -3,6 +3,7 @@ package lua
 import (
 	"errors"
 	"io"
+	"math"
 	"runtime"
 	"strings"
 	"testing"
@@ -158,7 +159,7 @@ func TestWalker(t *testing.T) {
 	got := map[string]string{}
 	var w Walker
 	w.AddState(s)
-	w.Run(func(h Host) { got[h.String()] = strings.TrimPrefix(w.Path(), "global ") })
+	w.Run(math.MaxInt, func(h Host) { got[h.String()] = strings.TrimPrefix(w.Path(), "global ") })
 	if diff := cmp.Diff(map[string]string{
 		"global": "plain", "item": "party.members[2]", "key": "party (a key)", "odd": `party["a b"]`,
 		"metatable": "hidden (metatable)[1]", "environment": "boxed (environment).x",

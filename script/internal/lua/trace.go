@@ -86,13 +86,27 @@ func (tr *Tracer) Add(v Value) {
 }
 
 func (tr *Tracer) reach(v Value) {
-	if !v.isReference() {
-		if tr.census != nil {
-			tr.census.countString(v)
-		}
+	if v.IsReference() || tr.census != nil {
+		tr.enqueue(v)
+	}
+}
+
+func (tr *Tracer) enqueue(v Value) {
+	if !v.IsReference() {
+		tr.census.countString(v)
 	} else if !tr.hasReached(v) {
 		v.marks()[tr.lane&1] = tr.number
 		tr.queue = append(tr.queue, v)
+	}
+}
+
+// Read is Add for a table, but reads a small one at once.
+func (tr *Tracer) Read(t *Table) {
+	if t.isLarge() {
+		tr.Add(t.Value())
+	} else if tr.active && !tr.hasReached(t.Value()) {
+		t.marks[tr.lane&1] = tr.number
+		tr.readTable(t)
 	}
 }
 
@@ -280,10 +294,10 @@ func (tr *Tracer) readPiece() int {
 func (tr *Tracer) readEntries(entries []entry, w weakness) int {
 	for i := range entries {
 		e := &entries[i]
-		if !e.key.isReference() || !w.weakKeys && !e.value.IsNil() {
+		if !e.key.IsReference() || !w.weakKeys && !e.value.IsNil() {
 			tr.reach(e.key)
 		}
-		if !e.value.isReference() || !w.weakValues {
+		if !e.value.IsReference() || !w.weakValues {
 			tr.reach(e.value)
 		}
 	}
@@ -292,7 +306,7 @@ func (tr *Tracer) readEntries(entries []entry, w weakness) int {
 
 func (tr *Tracer) readItems(items []Value, w weakness) int {
 	for _, v := range items {
-		if !v.isReference() || !w.weakValues {
+		if !v.IsReference() || !w.weakValues {
 			tr.reach(v)
 		}
 	}
@@ -327,7 +341,7 @@ func (tr *Tracer) ClearWeakTables() {
 }
 
 func (tr *Tracer) isGone(v Value) bool {
-	if !v.isReference() || tr.hasReached(v) {
+	if !v.IsReference() || tr.hasReached(v) {
 		return false
 	}
 	host, ok := v.AsHost().(Lasting)

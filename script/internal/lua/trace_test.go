@@ -101,7 +101,7 @@ func TestTraceLearnsOfWrites(t *testing.T) {
 		s.Tracer.Run(math.MaxInt, met)
 		var w Walker
 		w.AddState(s)
-		w.Run(func(h Host) {
+		w.Run(math.MaxInt, func(h Host) {
 			if !met[h] {
 				t.Fatalf("seed %d: the trace missed %s", seed, w.Path())
 			}
@@ -209,7 +209,7 @@ func TestTableAgainstModel(t *testing.T) {
 
 func TestNoNumberPassesForAnotherValue(t *testing.T) {
 	for _, bits := range []uint64{tagTable, tagBox, tagString + 5, tagBool} {
-		if v := Number(math.Float64frombits(bits)); v.isReference() || v.isString() || v.bits == tagBool {
+		if v := Number(math.Float64frombits(bits)); v.IsReference() || v.isString() || v.bits == tagBool {
 			t.Errorf("%#x", bits)
 		}
 	}

@@ -29,8 +29,13 @@ func number(n float64) Value { return Value{pointer(&numberMark), *(*uint64)(poi
 
 func (v *Value) float() float64 { return *(*float64)(pointer(&v.bits)) }
 
-// setNumber is *v = number(n), in a form that the compiler inlines anywhere.
-func (v *Value) setNumber(n float64) { v.p, *(*float64)(pointer(&v.bits)) = pointer(&numberMark), n }
+// setNumber is *v = number(n), with no write barrier where there was a number already.
+func (v *Value) setNumber(n float64) {
+	v.changeNumber(n)
+	if v.p != pointer(&numberMark) {
+		v.p = pointer(&numberMark)
+	}
+}
 
 // changeNumber is setNumber for a v that is a number already.
 func (v *Value) changeNumber(n float64) { *(*float64)(pointer(&v.bits)) = n }

@@ -59,13 +59,15 @@ func (v Value) IsNil() bool { return v.p == nil && v.bits == 0 }
 // IsTrue reports whether v is neither nil nor false.
 func (v Value) IsTrue() bool { return v.p != nil }
 
+// IsReference reports whether v is a table, a function, a userdata or a coroutine.
+func (v Value) IsReference() bool { return v.bits >= tagTable }
+
 // IsFunction reports whether v is a function, in Lua or in Go.
 func (v Value) IsFunction() bool { return v.bits == tagFunction || v.bits == tagNative }
 
-func (v Value) isString() bool    { return v.bits>>stringLengthBits == tagString>>stringLengthBits }
-func (v Value) isReference() bool { return v.bits >= tagTable }
-func (v Value) isText() bool      { return v.isString() || v.isNumber() }
-func (v Value) size() int         { return int(v.bits - tagString) }
+func (v Value) isString() bool { return v.bits>>stringLengthBits == tagString>>stringLengthBits }
+func (v Value) isText() bool   { return v.isString() || v.isNumber() }
+func (v Value) size() int      { return int(v.bits - tagString) }
 
 // AsNumber returns v if it is a number. It converts no string.
 func (v Value) AsNumber() (float64, bool) {

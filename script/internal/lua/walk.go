@@ -11,9 +11,13 @@ import (
 // goes breadth first, and enters each value once however often it is run.
 type Walker struct {
 	seen  map[Value]bool
-	queue []step
+	queue []*[stepsPerBlock]step // in blocks, so that it is never copied
+	count int
 	next  int // the first step not yet taken
+	entry int // how far that one has come, if it is a table
 }
+
+const stepsPerBlock = 256
 
 // A step is a value and how it was reached.
 type step struct {
@@ -41,7 +45,7 @@ const (
 // Add queues a root. Its name starts the paths that lead through it.
 func (w *Walker) Add(root Value, name string) {
 	if w.isNew(root) {
-		w.queue = append(w.queue, step{value: root, parent: -1, edge: edgeRoot, label: String(name)})
+		w.push(step{value: root, parent: -1, edge: edgeRoot, label: String(name)})
 	}
 }
 
@@ -54,7 +58,7 @@ func (w *Walker) isNew(v Value) bool {
 	if v.bits == tagUserdata {
 		return true
 	}
-	if !v.isReference() || w.seen[v] {
+	if !v.IsReference() || w.seen[v] {
 		return false
 	}
 	if w.seen == nil {
@@ -64,46 +68,79 @@ func (w *Walker) isNew(v Value) bool {
 	return true
 }
 
-// Run calls visit for each userdata that the queued roots reach, perhaps more
-// than once. visit may call Add and Path.
-func (w *Walker) Run(visit func(Host)) {
-	for ; w.next < len(w.queue); w.next++ {
-		switch v := w.queue[w.next].value; v.bits {
-		case tagUserdata:
-			visit(v.AsHost())
-		case tagTable:
-			w.followTable(v.table())
-		case tagFunction:
-			for i, upvalue := range v.function().upvalues {
-				w.follow(upvalue, edgeUpvalue, String(v.function().proto.captures[i].name))
-			}
-			w.follow(v.function().env.Value(), edgeEnvironment, Nil)
-		case tagNative:
-			for _, kept := range v.native().keep {
-				w.follow(kept, edgeKept, Nil)
-			}
-		case tagThread:
-			for i, held := range v.thread().stack[:v.thread().top] {
-				w.follow(held, edgeStack, Int(i))
-			}
-			w.follow(v.thread().env.Value(), edgeEnvironment, Nil)
+// Run takes about work steps, and reports whether those were all. It calls visit
+// for each userdata that the queued roots reach, perhaps more than once. visit
+// may call Add and Path. If Lua runs between two calls, the walk may miss what moves.
+func (w *Walker) Run(work int, visit func(Host)) (done bool) {
+	for ; work > 0 && !w.IsDone(); work-- {
+		if w.take(w.at(w.next).value, visit) {
+			w.next++
 		}
 	}
+	return w.IsDone()
 }
 
-func (w *Walker) followTable(t *Table) {
+// IsDone reports whether nothing is queued.
+func (w *Walker) IsDone() bool { return w.next == w.count }
+
+func (w *Walker) at(i int) *step { return &w.queue[i/stepsPerBlock][i%stepsPerBlock] }
+
+func (w *Walker) push(s step) {
+	if w.count%stepsPerBlock == 0 {
+		w.queue = append(w.queue, new([stepsPerBlock]step))
+	}
+	*w.at(w.count) = s
+	w.count++
+}
+
+// take follows what v holds, or of a table the next entry, and reports whether that was all.
+func (w *Walker) take(v Value, visit func(Host)) (finished bool) {
+	switch v.bits {
+	case tagUserdata:
+		visit(v.AsHost())
+	case tagTable:
+		return w.followEntry(v.table())
+	case tagFunction:
+		for i, upvalue := range v.function().upvalues {
+			w.follow(upvalue, edgeUpvalue, String(v.function().proto.captures[i].name))
+		}
+		w.follow(v.function().env.Value(), edgeEnvironment, Nil)
+	case tagNative:
+		for _, kept := range v.native().keep {
+			w.follow(kept, edgeKept, Nil)
+		}
+	case tagThread:
+		for i, held := range v.thread().stack[:v.thread().top] {
+			w.follow(held, edgeStack, Int(i))
+		}
+		w.follow(v.thread().env.Value(), edgeEnvironment, Nil)
+	}
+	return true
+}
+
+func (w *Walker) followEntry(t *Table) (finished bool) {
+	var e entry
+	switch slot := w.entry - len(t.list); {
+	case slot < 0:
+		e = entry{Int(w.entry + 1), t.list[w.entry]}
+	case slot < len(t.entries):
+		e = t.entries[slot]
+	default:
+		w.entry = 0
+		if t.meta != nil {
+			w.follow(t.meta.Value(), edgeMetatable, Nil)
+		}
+		return true
+	}
+	w.entry++
 	mode := t.weakness()
-	for key, value := range t.All() {
-		if !mode.weakValues {
-			w.follow(value, edgeField, key)
-		}
-		if !mode.weakKeys {
-			w.follow(key, edgeKey, Nil)
-		}
+	if !mode.weakValues {
+		w.follow(e.value, edgeField, e.key)
 	}
-	if t.meta != nil {
-		w.follow(t.meta.Value(), edgeMetatable, Nil)
+	if !mode.weakKeys && !e.value.IsNil() {
+		w.follow(e.key, edgeKey, Nil)
 	}
+	return false
 }
 
 // pathEnds is how many steps a long path shows at each end.
@@ -116,12 +153,12 @@ func (w *Walker) follow(v Value, e edge, label Value) {
 	if !w.isNew(v) {
 		return
 	}
-	from := &w.queue[w.next]
+	from := w.at(w.next)
 	s := step{v, w.next, from.anchor, from.depth + 1, e, label}
 	if from.depth == pathEnds {
 		s.anchor = w.next
 	}
-	w.queue = append(w.queue, s)
+	w.push(s)
 }
 
 var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
@@ -130,11 +167,11 @@ var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 // "global party.members[2]" or "global onHit (upvalue target)".
 func (w *Walker) Path() string {
 	var parts []string
-	for i := w.next; i >= 0; i = w.queue[i].parent {
-		if len(parts) == pathEnds && w.queue[i].anchor > 0 {
-			parts, i = append(parts, " ... "), w.queue[i].anchor
+	for i := w.next; i >= 0; i = w.at(i).parent {
+		if len(parts) == pathEnds && w.at(i).anchor > 0 {
+			parts, i = append(parts, " ... "), w.at(i).anchor
 		}
-		parts = append(parts, w.describe(w.queue[i]))
+		parts = append(parts, w.describe(w.at(i)))
 	}
 	slices.Reverse(parts)
 	if parts[0] == "" && len(parts) > 1 {
@@ -146,7 +183,7 @@ func (w *Walker) Path() string {
 	return strings.Join(parts, "")
 }
 
-func (w *Walker) describe(s step) string {
+func (w *Walker) describe(s *step) string {
 	switch s.edge {
 	case edgeRoot:
 		return s.label.text()
@@ -159,7 +196,7 @@ func (w *Walker) describe(s step) string {
 	case edgeUpvalue:
 		return " (upvalue " + s.label.text() + ")"
 	case edgeStack:
-		return w.queue[s.parent].value.thread().describePlace(int32(s.label.float()))
+		return w.at(s.parent).value.thread().describePlace(int32(s.label.float()))
 	case edgeKept:
 		return ""
 	}
@@ -168,7 +205,7 @@ func (w *Walker) describe(s step) string {
 		return "." + key.text()
 	case key.isString():
 		return fmt.Sprintf("[%q]", key.text())
-	case key.isReference():
+	case key.IsReference():
 		return "[a " + key.Type().String() + "]"
 	}
 	return "[" + s.label.String() + "]"
