@@ -9,6 +9,7 @@ import (
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/text"
+	"github.com/marrow/marrow/script/internal/invoke"
 	"github.com/marrow/marrow/script/internal/lua"
 )
 
@@ -45,7 +46,7 @@ type native struct {
 
 func (vm *VM) newNative(name string, fn reflect.Value, s *call.Signature, receiver *core.Class) lua.Value {
 	n := &native{vm: vm, name: name, receiver: receiver, frame: s.NewFrame()}
-	n.invoke = n.frame.Invoker(fn, receiver != nil)
+	n.invoke = invoke.Invoker(n.frame, fn, receiver != nil)
 	n.takesClass = slices.ContainsFunc(s.In, func(t *core.Type) bool {
 		return t.Reaches((*core.Field).Loads, func(t *core.Type) bool { return t.Kind == core.ClassRef })
 	})
@@ -110,6 +111,8 @@ type override struct {
 }
 
 func (o *override) Report(err error) { o.vm.onError(err) }
+
+func (o *override) Stub(f *call.Function) mem.Addr { return invoke.Stub(f) }
 
 func (o *override) Call(h *core.Header, frame *call.Frame) error {
 	vm := o.vm

@@ -30,7 +30,7 @@ func (v *Virtual) Resolve(h *core.Header) mem.Addr {
 	// Script classes are looked up each time, since a reload changes them.
 	if f := Find(h.Class, v.Name); f.Override != nil && h.IsValid() {
 		if f.code.IsNil() {
-			f.code = f.stub()
+			f.code = f.Override.Stub(f)
 		}
 		return f.code
 	}
@@ -53,31 +53,4 @@ func (v *Virtual) learn(c *core.Class) mem.Addr {
 	}
 	v.Remember(c, f.code)
 	return f.code
-}
-
-// stub returns a func value, of the method's type, that runs the override.
-func (f *Function) stub() mem.Addr {
-	frame := f.Signature.NewFrame()
-	if direct := frame.directStub(f.Override); !direct.IsNil() {
-		return direct
-	}
-	return mem.CodeOf(reflect.MakeFunc(f.Method.Type(), func(args []reflect.Value) (results []reflect.Value) {
-		for i, t := range frame.In {
-			t.Value(frame.Args[i]).Set(args[1+i])
-		}
-		err := f.Override.Call(core.HeaderOf(args[0].Interface()), frame)
-		for i, t := range frame.Out {
-			results = append(results, reflect.New(t.Go).Elem())
-			if err == nil {
-				results[i].Set(t.Value(frame.Results[i]))
-			}
-		}
-		if frame.Fails {
-			return append(results, reflect.ValueOf(&err).Elem())
-		}
-		if err != nil {
-			f.Override.Report(err)
-		}
-		return results
-	}))
 }

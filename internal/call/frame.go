@@ -68,23 +68,8 @@ func (s *Signature) NewFrame() *Frame {
 	return frame
 }
 
-// Invoker returns a way to call fn with the frame. With method, fn takes the
-// object first. It may move the frame's arguments and results.
-func (frame *Frame) Invoker(fn reflect.Value, method bool) func(*core.Header) error {
-	var direct invoker
-	if passesInRegisters {
-		direct = frame.registerInvoker(fn, method)
-	} else {
-		direct = frame.directInvoker(fn, method)
-	}
-	if direct != nil {
-		return direct
-	}
-	return func(h *core.Header) error { return frame.call(fn, h) }
-}
-
-// call is the slow way, for any signature. h is nil for a plain function.
-func (frame *Frame) call(fn reflect.Value, h *core.Header) error {
+// Call calls fn with the frame, by reflection. h is nil for a plain function.
+func (frame *Frame) Call(fn reflect.Value, h *core.Header) error {
 	args := make([]reflect.Value, 0, 8)
 	if h != nil {
 		args = append(args, reflect.NewAt(fn.Type().In(0).Elem(), reflect.ValueOf(h).UnsafePointer()))

@@ -25,6 +25,8 @@ type Override interface {
 	Call(h *core.Header, frame *Frame) error
 	// CallUntyped runs a function that has no Signature.
 	CallUntyped(h *core.Header, args []any) ([]any, error)
+	// Stub returns a func value, of the type of f's method, that runs it.
+	Stub(f *Function) mem.Addr
 	// Report takes an error that the caller has no way to return.
 	Report(error)
 }
@@ -93,7 +95,7 @@ func (f *Function) Call(h *core.Header, args []any) ([]any, error) {
 			return nil, err
 		}
 	} else {
-		err = frame.call(f.Method, h)
+		err = frame.Call(f.Method, h)
 	}
 	results := make([]any, len(s.Out))
 	for i, t := range s.Out {

@@ -1,9 +1,10 @@
-package call
+package invoke
 
 import (
 	"reflect"
 	"runtime"
 
+	"github.com/marrow/marrow/internal/call"
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/mem"
 )
@@ -108,7 +109,7 @@ type (
 )
 
 // registerInvoker gives the frame new memory, or returns nil for a signature that it can't serve.
-func (frame *Frame) registerInvoker(fn reflect.Value, method bool) invoker {
+func registerInvoker(frame *call.Frame, fn reflect.Value, method bool) invoker {
 	words, floats, startsWithPointer := 0, 0, false
 	for _, t := range frame.Out {
 		switch shape := registerShape(t); {
@@ -140,7 +141,7 @@ func (frame *Frame) registerInvoker(fn reflect.Value, method bool) invoker {
 	return nil
 }
 
-func inRegisters[Words, Failure any](frame *Frame, fn reflect.Value, method bool) invoker {
+func inRegisters[Words, Failure any](frame *call.Frame, fn reflect.Value, method bool) invoker {
 	in, out := new(arguments), new(results[Words, Failure])
 	places, ok := in.layOut(frame.In, method)
 	if !ok {

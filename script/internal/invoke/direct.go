@@ -1,8 +1,9 @@
-package call
+package invoke
 
 import (
 	"reflect"
 
+	"github.com/marrow/marrow/internal/call"
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/mem"
 )
@@ -53,7 +54,7 @@ func slot(types []*core.Type, values []mem.Addr, i int) (shape, mem.Addr) {
 type invoker = func(*core.Header) error
 
 // directInvoker serves machines that pass arguments on the stack. It returns nil for a signature that has no direct way.
-func (frame *Frame) directInvoker(fn reflect.Value, method bool) invoker {
+func directInvoker(frame *call.Frame, fn reflect.Value, method bool) invoker {
 	if !method || frame.Fails || len(frame.In) > 4 || len(frame.Out) > 1 {
 		return nil
 	}
@@ -74,7 +75,7 @@ func (frame *Frame) directInvoker(fn reflect.Value, method bool) invoker {
 	return nil
 }
 
-func withFirst[A any](frame *Frame, fn reflect.Value, a *A) invoker {
+func withFirst[A any](frame *call.Frame, fn reflect.Value, a *A) invoker {
 	if len(frame.In) > 2 {
 		return withAlike(frame, fn, a)
 	}
@@ -95,12 +96,12 @@ func withFirst[A any](frame *Frame, fn reflect.Value, a *A) invoker {
 	return nil
 }
 
-func withTwo[A, B any](frame *Frame, fn reflect.Value, a *A, b *B) invoker {
+func withTwo[A, B any](frame *call.Frame, fn reflect.Value, a *A, b *B) invoker {
 	return withArguments(frame, fn, a, b, new(none), new(none))
 }
 
 // withAlike serves three or four parameters of one shape, such as x, y and z.
-func withAlike[A any](frame *Frame, fn reflect.Value, a *A) invoker {
+func withAlike[A any](frame *call.Frame, fn reflect.Value, a *A) invoker {
 	first, _ := slot(frame.In, frame.Args, 0)
 	for i := range frame.In {
 		if next, _ := slot(frame.In, frame.Args, i); next != first {
@@ -114,7 +115,7 @@ func withAlike[A any](frame *Frame, fn reflect.Value, a *A) invoker {
 	return withArguments(frame, fn, a, b, c, mem.At[A](frame.Args[3]))
 }
 
-func withArguments[A, B, C, D any](frame *Frame, fn reflect.Value, a *A, b *B, c *C, d *D) invoker {
+func withArguments[A, B, C, D any](frame *call.Frame, fn reflect.Value, a *A, b *B, c *C, d *D) invoker {
 	switch result, r := slot(frame.Out, frame.Results, 0); result {
 	case noShape:
 		return direct(mem.CodeOf(fn), a, b, c, d, mem.At[none](r))
@@ -143,7 +144,7 @@ func direct[A, B, C, D, R any](code mem.Addr, a *A, b *B, c *C, d *D, result *R)
 }
 
 // directStub serves the signatures of a tick, and returns nil for others.
-func (frame *Frame) directStub(o Override) mem.Addr {
+func directStub(frame *call.Frame, o call.Override) mem.Addr {
 	if frame.Fails || len(frame.In) > 1 || len(frame.Out) > 0 {
 		return mem.Addr{}
 	}
@@ -162,7 +163,7 @@ func (frame *Frame) directStub(o Override) mem.Addr {
 	return mem.Addr{}
 }
 
-func stubOf[A any](frame *Frame, o Override, arg *A) mem.Addr {
+func stubOf[A any](frame *call.Frame, o call.Override, arg *A) mem.Addr {
 	return mem.CodeOf(reflect.ValueOf(func(h *core.Header, value A) {
 		*arg = value
 		if err := o.Call(h, frame); err != nil {

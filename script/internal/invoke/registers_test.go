@@ -1,4 +1,4 @@
-package call
+package invoke
 
 import (
 	"errors"
@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"testing"
+
+	"github.com/marrow/marrow/internal/call"
 )
 
 var samples = []any{true, int8(-3), uint16(9), int32(-70000), 1 << 30, uint64(1 << 60), float32(1.5), -2.25, "text", "", new(int), []int{1}}
@@ -35,11 +37,11 @@ func TestInvokersAgreeWithReflect(t *testing.T) {
 			received = show(got)
 			return returned
 		})
-		frame := SignatureOf(fn.Type(), 0).NewFrame()
-		if passesInRegisters && frame.registerInvoker(fn, false) != nil {
+		frame := call.SignatureOf(fn.Type(), 0).NewFrame()
+		if passesInRegisters && registerInvoker(frame, fn, false) != nil {
 			direct++
 		}
-		invoke := frame.Invoker(fn, false)
+		invoke := Invoker(frame, fn, false)
 		for i, arg := range args {
 			frame.In[i].Value(frame.Args[i]).Set(arg)
 		}
