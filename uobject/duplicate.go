@@ -7,6 +7,7 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/mem"
+	"github.com/marrow/marrow/internal/prop"
 )
 
 // Duplicate copies obj and the objects inside it into outer, in the same heap.
@@ -52,6 +53,7 @@ func duplicate(originals []*core.Header, outer *core.Header) (root *core.Header,
 	if err != nil {
 		return nil, err
 	}
+	spare := spareParts(hold.Made(), copies)
 	copier := core.Copier{Afresh: true, Remap: func(h *core.Header) *core.Header {
 		if copied := copies[h]; copied != nil {
 			return copied
@@ -63,6 +65,7 @@ func duplicate(originals []*core.Header, outer *core.Header) (root *core.Header,
 			return nil, err
 		}
 	}
+	dropUnheld(hold.Made(), spare)
 	for _, original := range originals {
 		if origin := original.Origin(); origin != nil {
 			origin.Duplicate(original, copies)
@@ -93,6 +96,41 @@ func allocateCopies(originals []*core.Header, outer *core.Header) (map[*core.Hea
 		copies[original] = heap.Place(original.Class, outer, name)
 	}
 	return copies, nil
+}
+
+// spareParts lists the components that PostInit has put in saved properties, and that the originals lack.
+func spareParts(made []*core.Header, copies map[*core.Header]*core.Header) (spare []*core.Header) {
+	if len(made) == len(copies) {
+		return nil
+	}
+	unfilled := make(map[*core.Header]bool, len(made))
+	for _, h := range made {
+		unfilled[h] = h.IsIn(made[0])
+	}
+	for _, copied := range copies {
+		delete(unfilled, copied)
+	}
+	for _, h := range made {
+		prop.VisitReferences(h, (*core.Field).Loads, func(_ *core.Field, part *core.Header) {
+			if unfilled[part] {
+				delete(unfilled, part)
+				spare = append(spare, part)
+			}
+		})
+	}
+	return spare
+}
+
+func dropUnheld(made, spare []*core.Header) {
+	if len(spare) == 0 {
+		return
+	}
+	unheld := prop.Unheld(made, spare)
+	for _, part := range spare {
+		if unheld[part] {
+			part.Destroy()
+		}
+	}
 }
 
 func fillCopy(copier *core.Copier, copied, original *core.Header) error {

@@ -1,6 +1,7 @@
 package uobject_test
 
 import (
+	"reflect"
 	"strings"
 	"testing"
 
@@ -116,6 +117,68 @@ func TestSetTakesBackWhatGetGaveOfAnUnsavedProperty(t *testing.T) {
 		value, _ := uobject.Get(l, name)
 		if err := uobject.Set(l, name, value); err != nil {
 			t.Error(err)
+		}
+	}
+}
+
+type Wagon struct {
+	uobject.Object
+	Lamp, Horn *Linked
+	horn       *Linked
+}
+
+func (w *Wagon) PostInit() {
+	w.Lamp, w.Horn = uobject.Subobject[Linked](w, "Lamp"), uobject.Subobject[Linked](w, "Horn")
+	w.horn = w.Horn
+}
+
+var _ = uclass.Register[Wagon]("links.Wagon", uobject.ObjectClass)
+
+func TestADuplicateLacksTheComponentsThatItsOriginalLost(t *testing.T) {
+	w := uobject.New[Wagon](uobject.NewHeap())
+	uobject.Destroy(w.Lamp)
+	uobject.Destroy(w.Horn)
+	copied, err := uobject.Duplicate(w, w.Heap())
+	if err != nil || uobject.Find[Linked](copied, "Lamp") != nil {
+		t.Fatalf("the lamp is back: %v", err)
+	}
+	if !uobject.IsValid(copied.horn) {
+		t.Error("the horn is gone, though an unsaved field holds it")
+	}
+}
+
+type nest struct {
+	List []nest
+	Map  map[int]nest
+	Any  any
+}
+
+type Nested struct {
+	uobject.Object
+	Nest nest
+}
+
+var (
+	_ = uclass.Register[Nested]("links.Nested", uobject.ObjectClass)
+	_ = uclass.RegisterStruct[nest]("links.Nest")
+)
+
+func TestDeepContainersAreCopiedAndChecked(t *testing.T) {
+	for kind, wrap := range map[string]func(nest) nest{
+		"slices":     func(n nest) nest { return nest{List: []nest{n}} },
+		"maps":       func(n nest) nest { return nest{Map: map[int]nest{1: n}} },
+		"interfaces": func(n nest) nest { return nest{Any: n} },
+	} {
+		var deep nest
+		for range 3000 {
+			deep = wrap(deep)
+		}
+		n := uobject.New[Nested](uobject.NewHeap())
+		if err := uobject.Set(n, "Nest", deep); err != nil {
+			t.Fatalf("%s: %v", kind, err)
+		}
+		if copied, err := uobject.Duplicate(n, n.Heap()); err != nil || reflect.ValueOf(copied.Nest).IsZero() {
+			t.Errorf("%s are not copied: %v", kind, err)
 		}
 	}
 }

@@ -17,8 +17,9 @@
 // overwrote comes back.
 //
 // An element of a slice is known by its index. If the game has changed the
-// slice's length, it goes back only while it still has the value that the step
-// left. What a step inserted is looked for where the game may have shifted it.
+// slice's length, or the value that the step left is now in one other element, it
+// goes back only while it still has that value. What a step inserted is looked for
+// where the game may have shifted it.
 //
 // A deleted object is suspended (see [uobject.Suspend]), not destroyed, so it
 // comes back as the same object with every reference to it intact. Meanwhile

@@ -3,9 +3,9 @@ package codec
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/prop"
 	"github.com/marrow/marrow/internal/text"
 )
 
@@ -67,7 +67,7 @@ func (d *decoder) findSpareParts(i int) {
 		}
 	}
 	for i := 0; i < len(f.objects) && len(unseen) > 0; i++ {
-		visitReferences(f.objects[i], (*core.Field).Loads, func(field *core.Field, target *core.Header) {
+		prop.VisitReferences(f.objects[i], (*core.Field).Loads, func(field *core.Field, target *core.Header) {
 			if unseen[target] {
 				delete(unseen, target)
 				f.spare = append(f.spare, sparePart{target, field})
@@ -82,25 +82,11 @@ func (d *decoder) dropSpareParts(i int) {
 	if len(f.spare) == 0 {
 		return
 	}
-	unheld := map[*core.Header]bool{}
-	for _, part := range f.spare {
-		unheld[part.object] = part.object.Flags&core.Rooted == 0
+	spare := make([]*core.Header, len(f.spare))
+	for i, part := range f.spare {
+		spare[i] = part.object
 	}
-	isDoomed := func(h *core.Header) bool {
-		for h != nil && !unheld[h] {
-			h = h.Outer
-		}
-		return h != nil
-	}
-	for holders := slices.DeleteFunc(slices.Clone(f.objects), isDoomed); len(holders) > 0; holders = holders[1:] {
-		visitReferences(holders[0], core.AnyField, func(_ *core.Field, h *core.Header) {
-			for ; h != nil; h = h.Outer {
-				if unheld[h] {
-					unheld[h], holders = false, append(holders, h.Tree()...)
-				}
-			}
-		})
-	}
+	unheld := prop.Unheld(f.objects, spare)
 	for _, part := range f.spare {
 		if unheld[part.object] && part.object.IsValid() {
 			d.dropSparePart(part)
@@ -115,20 +101,4 @@ func (d *decoder) dropSparePart(part sparePart) {
 		d.counter(Entry{Change: Added, Class: f.Owner.Name, Field: f.Name, Detail: detail}).add(part.object.Outer)
 	}
 	part.object.Destroy()
-}
-
-// visitReferences visits the objects that some fields of h refer to, as far as a copy of them would.
-func visitReferences(h *core.Header, wanted func(*core.Field) bool, visit func(*core.Field, *core.Header)) {
-	for _, fields := range [][]*core.Field{h.Class.Type.Fields, h.Class.Cells} {
-		for _, f := range fields {
-			if f.Type.Flat || f.Type.IsScalar() || !wanted(f) || !h.IsValid() {
-				continue
-			}
-			copier := core.Copier{Remap: func(target *core.Header) *core.Header {
-				visit(f, target)
-				return target
-			}}
-			_ = copier.CopyField(f, f.Type, f.Type.New(), f.Of(h)) // what can't be copied holds no part
-		}
-	}
 }

@@ -19,11 +19,15 @@ func (h *Header) Order() Order {
 	}
 }
 
+// maxPassed bounds the search for a neighbour, so that a move costs little however many siblings are gone.
+const maxPassed = 256
+
+// previousSibling returns the nearest earlier one that matches, or nil. If it gives up, it returns where it stopped.
 func (h *Header) previousSibling(match func(*Header) bool) *Header {
-	heap := h.Heap
-	for index := h.Index; index != heap.Slot(h.Outer.Index).first; {
+	heap, index := h.Heap, h.Index
+	for passed := 0; index != heap.Slot(h.Outer.Index).first; passed++ {
 		index = heap.Slot(index).prev
-		if sibling := heap.Slot(index).Object; match(sibling) {
+		if sibling := heap.Slot(index).Object; match(sibling) || passed == maxPassed {
 			return sibling
 		}
 	}

@@ -43,17 +43,11 @@ func checkFloat32(f *core.Field, n float32) error {
 // A checker walks one value.
 type checker struct {
 	depth int
-	seen  map[visit]bool // unsaved values may form cycles
-}
-
-type visit struct {
-	t  *core.Type
-	at mem.Addr
-	n  int
+	seen  map[container]bool // unsaved values may form cycles
 }
 
 // isNew reports whether what a pointer, a slice or a map leads to has yet to be checked.
-func (c *checker) isNew(r core.Reach, v visit) bool {
+func (c *checker) isNew(r core.Reach, v container) bool {
 	if r == core.ReachSaved || v.at.IsNil() {
 		return !v.at.IsNil()
 	}
@@ -61,7 +55,7 @@ func (c *checker) isNew(r core.Reach, v visit) bool {
 		return false
 	}
 	if c.seen == nil {
-		c.seen = map[visit]bool{}
+		c.seen = map[container]bool{}
 	}
 	c.seen[v] = true
 	return true
@@ -88,18 +82,18 @@ func (c *checker) value(f *core.Field, r core.Reach, t *core.Type, a mem.Addr) (
 	switch t.Kind {
 	case core.Array, core.Slice:
 		first, n := t.Elements(a)
-		if !c.isNew(r, visit{t, first, n}) {
+		if !c.isNew(r, container{t, first, n}) {
 			return nil
 		}
 		for i := 0; i < n && err == nil; i++ {
 			err = c.value(f, r, t.Elem, t.Elem.Index(first, i))
 		}
 	case core.Map:
-		if c.isNew(r, visit{t: t, at: a.Deref()}) {
+		if c.isNew(r, container{t: t, at: a.Deref()}) {
 			return c.entries(f, r, t, a)
 		}
 	case core.Pointer:
-		if r.Behind(t) != core.ReachShared && c.isNew(r, visit{t: t, at: a.Deref()}) {
+		if r.Behind(t) != core.ReachShared && c.isNew(r, container{t: t, at: a.Deref()}) {
 			return c.value(f, r.Behind(t), t.Elem, a.Deref())
 		}
 	case core.Interface:
@@ -168,7 +162,7 @@ func (c *checker) readOnly(r core.Reach, t *core.Type, old, next mem.Addr) (err 
 		}
 	case core.Pointer:
 		old, next, r = old.Deref(), next.Deref(), r.Behind(t)
-		if old != next && !old.IsNil() && r.IsOwn() && c.isNew(r, visit{t: t, at: next}) {
+		if old != next && !old.IsNil() && r.IsOwn() && c.isNew(r, container{t: t, at: next}) {
 			return c.readOnly(r, t.Elem, old, next)
 		}
 	case core.Interface:

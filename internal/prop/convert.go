@@ -42,7 +42,6 @@ func (c converter) convert(t *core.Type, a mem.Addr, value any) error {
 	c.room--
 	mem.Descend(c.room)
 	from, v := core.TypeOfValue(value), reflect.ValueOf(value)
-	sameList := from.Go == t.Go && t.IsList() && (t.Elem.Flat || c.reach != core.ReachSaved && !IsNarrowed(t))
 	switch {
 	case from.Kind == core.Object && t.HoldsObject():
 		if v.IsNil() {
@@ -53,7 +52,7 @@ func (c converter) convert(t *core.Type, a mem.Addr, value any) error {
 		if h := mem.At[core.Weak](from.Box(v)).Get(); h != nil {
 			return StoreReference(c.heap, t, a, h)
 		}
-	case t.IsList() && from.IsList() && (!sameList || t.Elem.HoldsObject()):
+	case t.IsList() && from.IsList() && !(from.Go == t.Go && t.Elem.Flat):
 		return c.convertList(t, a, v)
 	case t.Kind == core.Map && IsNarrowed(t) && from.Go.AssignableTo(t.Go):
 		return c.convertNarrowedMap(t, a, v)

@@ -54,12 +54,16 @@ func (c *changes) swap(root spot, swapped bool) (first error) {
 	root.write = true
 	c.eachMap(root, (*mapChange).unshare)
 	copiers := copiers{out: core.Copier{Closures: true}, in: core.Copier{Closures: true}}
+	shifted := c.haveMoved(root, swapped)
 	for i := range c.leaves {
 		l := &c.leaves[i]
 		if l.swapped == swapped {
 			continue
 		}
-		err := root.follow(l.route, func(s *spot) error { return l.patch.swap(s, &copiers) })
+		err := errShifted
+		if !shifted || !l.route.entersSlice() || l.isLeftAt(root, l.route) {
+			err = root.follow(l.route, func(s *spot) error { return l.patch.swap(s, &copiers) })
+		}
 		if err == nil || err == errKeyDied {
 			l.swapped = swapped
 		} else {

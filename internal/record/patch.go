@@ -15,6 +15,8 @@ type patch interface {
 	swap(*spot, *copiers) error
 	// isAt reports whether the spot has what the patch holds already.
 	isAt(*spot) bool
+	// isLeftAt reports whether the spot has what the last swap left. It is asked only inside a list.
+	isLeftAt(*spot) bool
 }
 
 // copiers serve a whole swap, so that leaves that shared a value still do.
@@ -40,15 +42,18 @@ func (p *valuePatch) isAt(s *spot) bool {
 	return err == nil && s.holds(everything, held)
 }
 
+func (p *valuePatch) isLeftAt(s *spot) bool {
+	left, err := s.carry(s.t, &p.left)
+	return err == nil && s.holds(prop.Properties, left)
+}
+
 func (p *valuePatch) swap(s *spot, c *copiers) error {
 	held, err := s.carry(s.t, &p.held)
 	if err != nil {
 		return err
 	}
-	if s.shifted {
-		if left, err := s.carry(s.t, &p.left); err != nil || !s.holds(prop.Properties, left) || left.IsNil() && s.shrunk {
-			return errShifted
-		}
+	if s.shifted && (!p.isLeftAt(s) || s.shrunk && s.at.IsNil()) {
+		return errShifted
 	}
 	taken, err := s.copy(&c.out, s.at)
 	if err != nil {
@@ -146,6 +151,24 @@ func (p *elementsPatch) isAt(s *spot) bool {
 	return err == nil && p.has(s, held)
 }
 
+func (p *elementsPatch) isLeftAt(s *spot) bool {
+	_, left, err := s.carryRuns(&p.held, &p.left)
+	return err == nil && p.has(s, left)
+}
+
+// hasMoved reports whether the game has reordered the slice at s, by the first
+// element that is not as it was left.
+func (p *elementsPatch) hasMoved(s *spot, left run) bool {
+	list := runOf(s.t, s.at)
+	for k, index := range p.indices {
+		isAt := func(i int) bool { return prop.Properties.Equal(s.reach, list.elem, left.at(k), list.at(i)) }
+		if !isAt(index) {
+			return isAtOneOf(list.n, isAt)
+		}
+	}
+	return false
+}
+
 func (p *elementsPatch) swap(s *spot, _ *copiers) error {
 	held, left, err := s.carryRuns(&p.held, &p.left)
 	if err != nil {
@@ -153,6 +176,9 @@ func (p *elementsPatch) swap(s *spot, _ *copiers) error {
 	}
 	list := runOf(s.t, s.at)
 	if (s.shifted || list.n != p.length) && !p.has(s, left) {
+		return errShifted
+	}
+	if s.t.Kind == core.Slice && p.hasMoved(s, left) {
 		return errShifted
 	}
 	opensAll := func(difference) bool { return true }
@@ -215,6 +241,8 @@ func (p *eventPatch) isAt(s *spot) bool {
 	same := func(a, b *core.Binding) bool { return identityOf(a) == identityOf(b) }
 	return s.t.Kind == core.EventList && !s.at.IsNil() && slices.EqualFunc(p.apply(s), mem.At[core.Event](s.at).Unspent(), same)
 }
+
+func (p *eventPatch) isLeftAt(*spot) bool { return true } // listeners come and go, so they tell nothing
 
 func (p *eventPatch) swap(s *spot, _ *copiers) error {
 	switch {

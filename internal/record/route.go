@@ -15,11 +15,12 @@ import (
 type route []hop
 
 type hop struct {
-	name   string
-	index  int      // of an element, or of the field that has the name
-	length int      // that the list had
-	key    core.Box // the key, or a map with that key alone, which the collector deletes as it does the original
-	keyed  keying
+	name    string
+	index   int      // of an element, or of the field that has the name
+	length  int      // that the list had
+	key     core.Box // the key, or a map with that key alone, which the collector deletes as it does the original
+	keyed   keying
+	inSlice bool
 }
 
 type keying uint8
@@ -158,7 +159,7 @@ func (s spot) hopFor(step prop.Step) (hop, error) {
 		if i := step.AsIndex(); i < 0 || i >= n {
 			return hop{}, fmt.Errorf("there is no element %s among %d", prop.Path{step}.Tail(), n)
 		}
-		return hop{index: step.AsIndex(), length: n}, nil
+		return hop{index: step.AsIndex(), length: n, inSlice: t.Kind == core.Slice}, nil
 	case t.Kind != core.Map || step.Name != "":
 		return hop{}, fmt.Errorf("there is no %q in %s", prop.Path{step}.Tail(), t)
 	}

@@ -71,6 +71,11 @@ func (p *splicePatch) isAt(s *spot) bool {
 	return err == nil && runOf(s.t, s.at).n == p.length-left.n+held.n && s.has(held, p.at) && held.n+left.n > 0
 }
 
+func (p *splicePatch) isLeftAt(s *spot) bool {
+	_, left, err := s.carryRuns(&p.held, &p.left)
+	return err == nil && runOf(s.t, s.at).n == p.length && s.has(left, p.at)
+}
+
 // find returns where the stretch that p left is now, or -1.
 func (p *splicePatch) find(s *spot, left, held run) int {
 	n := runOf(s.t, s.at).n
