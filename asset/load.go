@@ -54,8 +54,6 @@ func decode[T any, P uobject.Ptr[T]](s *Store, path, as string) (*T, *serialize.
 	root, report, err := codec.Load(data, codec.Request{Heap: handle.Heap(s.heap), Asset: as, Want: core.TypeFor[T](), Config: s.config()})
 	published := codec.Publish[serialize.Report](report)
 	s.addPlaces(published)
-	if err != nil && len(s.notes[path]) > 0 {
-		err = fmt.Errorf("%w; %s is unknown at %s", err, text.Safe(s.notes[path][0].Name), s.notes[path][0].Place)
-	}
+	err = s.withPlace(path, err)
 	return mem.At[T](mem.AddrOf(root)), published, codec.About("load", name, err)
 }

@@ -2,9 +2,13 @@ package asset
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -12,6 +16,7 @@ import (
 	"github.com/marrow/marrow/internal/content"
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
+	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
 	"github.com/marrow/marrow/internal/yamltree"
 	"github.com/marrow/marrow/serialize"
@@ -175,9 +180,38 @@ func (s *Store) addPlaces(report *serialize.Report) {
 			e.Class, e.Detail = "", strings.Replace(e.Detail, " as a "+content.MissingClass, "", 1)
 		}
 		if place := placeOf(e, places); place != "" {
-			e.Detail += " at " + place
+			e.Detail += ", at " + place + s.suggestAsset(e.Path)
 		}
 	}
+}
+
+// withPlace adds the line of a text at which a name stands, if the error of its load is about that.
+func (s *Store) withPlace(path string, err error) error {
+	for _, note := range s.notes[path] {
+		if err != nil && strings.Contains(err.Error(), " "+note.Name) {
+			return fmt.Errorf("%w; it is named at %s%s", err, note.Place, s.suggestAsset(note.Name))
+		}
+	}
+	return err
+}
+
+// suggestAsset looks in the folder of a path that leads to no file.
+func (s *Store) suggestAsset(missing string) string {
+	missing = packageOf(missing)
+	if _, err := s.locate(missing); !errors.Is(err, fs.ErrNotExist) {
+		return ""
+	}
+	var near []string
+	folder := path.Dir(missing)
+	for _, m := range s.mounts {
+		entries, _ := fs.ReadDir(m.fsys, cmp.Or(folder[1:], "."))
+		for _, entry := range entries {
+			if ext := extensionOf(entry.Name()); ext != "" {
+				near = append(near, path.Join(folder, strings.TrimSuffix(entry.Name(), ext)))
+			}
+		}
+	}
+	return text.Suggest(missing, near)
 }
 
 // placeOf finds the name that an entry says is unknown. That may be the end of a path.

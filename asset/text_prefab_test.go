@@ -161,7 +161,8 @@ func TestWhatAPrefabLacksIsReportedWithItsLine(t *testing.T) {
 		{"Gem: {Health", "Gme: {Health", "Camp.marrow.yaml:13; did you mean Dagger.Gem?"},
 		{"Scout.Hat", "Scout.Hta", "Camp.marrow.yaml:6; did you mean Hat?"},
 		{"      Horn:", "      Bwo: removed\n      Horn:", "Camp.marrow.yaml:14; did you mean Bow?"},
-		{"prefab: /Goblin", "prefab: /Gobiln", "Camp.marrow.yaml:17"},
+		{"prefab: /Goblin", "prefab: /Gobiln", "Camp.marrow.yaml:17; did you mean /Goblin?"},
+		{"Target: Scout.Hat", "Target: /Archr", "Camp.marrow.yaml:6; did you mean /Archer?"},
 	} {
 		w := withCamp(t)
 		w.write("Camp.marrow.yaml", strings.Replace(camp, c[0], c[1], 1))

@@ -447,3 +447,19 @@ func FuzzText(f *testing.F) {
 		}
 	})
 }
+
+func TestAMisspeltRoot(t *testing.T) {
+	w := withTexts(t, "/A", "# A sword.\nclass: game.Wepon", "/B", "prefab: /AA")
+	_, _, err := asset.Load[Item](w.Store, "/A")
+	wantError(t, err, nil, "A.marrow.yaml:2; did you mean game.Weapon?")
+	_, _, err = asset.Load[Item](w.Store, "/B")
+	wantError(t, err, fs.ErrNotExist, "B.marrow.yaml:1; did you mean /A?")
+}
+
+func TestASmallTextCantAskForMuch(t *testing.T) {
+	const wide = "{slice: {array: {array: string, len: 1000}, len: 1000}}"
+	w := withTexts(t, "/A", "class: game.Item\nvalues: {x: {type: "+wide+", value: ["+strings.Repeat("{}, ", 1000)+"]}}")
+	small := openDir(w.dir, asset.WithOptions(serialize.WithLimits(serialize.Limits{Memory: 64 << 20})))
+	_, _, err := asset.Load[Item](small.Store, "/A")
+	wantError(t, err, serialize.ErrLimit, "A.marrow.yaml:2")
+}

@@ -24,6 +24,11 @@ func attempt(read func()) (err error) {
 // adapting calls read with t, and if n does not fit that for a reason that may
 // be a change to the program, once more with a type that it fits.
 func (r *reader) adapting(n *node, t *wire.Type, read func(*wire.Type)) {
+	// Values lie inside each other, so without this the tries would double at each level.
+	if adapted := r.adapted[n]; adapted != nil {
+		read(adapted)
+		return
+	}
 	err := attempt(func() { read(t) })
 	if err == nil {
 		return
@@ -31,7 +36,8 @@ func (r *reader) adapting(n *node, t *wire.Type, read func(*wire.Type)) {
 	if !errors.Is(err, errUnknownField) && !r.mayMigrate {
 		wire.Fail(err)
 	}
-	read(r.adapt(t, []*node{n}))
+	r.adapted[n] = r.adapt(t, []*node{n})
+	read(r.adapted[n])
 }
 
 // adapt returns t, or a copy that has room for all that the nodes say.

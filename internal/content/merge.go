@@ -76,18 +76,19 @@ func (m *merge) run(markSize int) (*Merged, error) {
 	return &Merged{data, m.Conflicts}, err
 }
 
-// isReference knows an object's path, an asset's path, a hole and an event's binding.
+// isReference knows an object's path, an asset's path and an event's binding.
+// A list with a null in it has slots, whose places count.
 func (m *merge) isReference(n *node) bool {
 	if n.Kind != yamltree.Scalar {
 		return n.Get(keyTo) != nil && n.Get(keyCall) != nil
 	}
-	return n.IsNull() || strings.HasPrefix(n.Value, "/") || slices.ContainsFunc([]*Outline{m.base, m.ours, m.theirs}, func(side *Outline) bool {
+	return strings.HasPrefix(n.Value, "/") || slices.ContainsFunc([]*Outline{m.base, m.ours, m.theirs}, func(side *Outline) bool {
 		if side.objects == nil {
 			return false
 		}
-		// Any word could be one of the objects of a variant's prefab, but a number hardly is.
+		// In a variant, any word could be one of the prefab's objects.
 		holder := side.holder(n.Value)
-		return holder != nil && (holder.outer != nil || inferWord(n) == stringType)
+		return holder != nil && (holder.outer != nil || n.Value == rootPath)
 	})
 }
 

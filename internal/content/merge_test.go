@@ -101,6 +101,7 @@ func TestConflictsAreMarkedInPlace(t *testing.T) {
 		"one name twice":   {edits{gem, gem + "  Bat: {class: a.B}\n"}, edits{gem, gem + "  Bat: {class: a.B, X: 1}\n"}, "<<<<<<< ours\n  Bat: {class: a.B}\n=======\n"},
 		"renamed into one": {edits{"  Guard:\n", "  Bat:\n    id: Guard\n"}, edits{gem, gem + "  Bat: {class: a.B}\n"}, "=======\n  Bat: {class: a.B}\n"},
 		"two renames":      {edits{"  Guard:\n", "  A:\n    id: Guard\n"}, edits{"  Guard:\n", "  B:\n    id: Guard\n"}, "<<<<<<< ours\n  A:\n"},
+		"one slot":         {edits{"[dark, wet]", "[Guard, null]"}, edits{"[dark, wet]", "[Chest, null]"}, "Tags:\n<<<<<<< ours\n  - Guard\n=======\n  - Chest\n"},
 		"numbers added":    {edits{"[1, 2]", "[1, 2, 3]"}, edits{"[1, 2]", "[1, 2, 4]"}, "<<<<<<< ours\n    Pos: [1, 2, 3]\n"},
 		"one side migrated": {edits{"object: 1", "object: 2", "Health: 10", "Health: 100"}, edits{"Price: 3", "Price: 4"},
 			"<<<<<<< ours\nversions: {engine: 1.0.0-5, object: 2}\n"},

@@ -334,15 +334,24 @@ func (o *Outline) holder(path string) *object {
 	if obj := cmp.Or(o.byPath[path], o.byID[path]); obj != nil && path != "" {
 		return obj
 	}
-	for path != "" {
-		path = path[:max(strings.LastIndexByte(path, '.'), 0)]
-		if obj := o.byPath[path]; obj != nil && obj.prefab != nil {
-			return obj
-		} else if obj != nil {
-			return obj.instance
+	outer := o.objects[0]
+	for end := range len(path) {
+		if path[end] != '.' || end == 0 {
+			continue
 		}
+		inner := o.byPath[path[:end]]
+		if inner == nil {
+			break
+		}
+		outer = inner
 	}
-	return nil
+	switch {
+	case path == "":
+		return nil
+	case outer.prefab != nil:
+		return outer
+	}
+	return outer.instance
 }
 
 // rootPath is how a reference names the root.

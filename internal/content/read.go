@@ -16,13 +16,13 @@ import (
 // Result is a text in the wire format.
 type Result struct {
 	Data []byte
-	// Notes has the places of what a load will report.
+	// Notes has the places of what a load may report.
 	Notes []Note
 	// Untyped, if set, says why Data can't ship: a class is unknown, so its values are still text.
 	Untyped error
 }
 
-// Note gives the place of a name that is unknown, and a hint at its spelling.
+// Note gives the place of a name that is unknown or of another asset's path, and a hint at its spelling.
 type Note struct{ Name, Place string }
 
 // A reader turns one text into the wire format.
@@ -44,6 +44,9 @@ type reader struct {
 	named    map[int32][]string
 	pointers map[*wire.Type]*wire.Type
 	weights  map[*wire.Type]int64
+	adapted  map[*node]*wire.Type
+	fieldsOf map[*node]*node
+	spent    int64
 	noted    map[string]bool
 	// Room that each object uses again, for its properties and its structs' fields.
 	scratch   []property
@@ -74,7 +77,8 @@ func (env *Env) Read(o *Outline) (*Result, error) {
 	}
 	r := &reader{Outline: o, schema: newSchema(env), tables: wire.NewBuilder(), mayMigrate: isOlder(header.Versions, program),
 		shapes: map[shapeKey]int32{}, instances: map[*object]*instance{}, named: map[int32][]string{},
-		pointers: map[*wire.Type]*wire.Type{}, weights: map[*wire.Type]int64{}, noted: map[string]bool{}}
+		pointers: map[*wire.Type]*wire.Type{}, weights: map[*wire.Type]int64{}, noted: map[string]bool{},
+		adapted: map[*node]*wire.Type{}, fieldsOf: map[*node]*node{}}
 	o.found = nil
 	r.collect(r.addRows)
 	if len(o.found) == 0 {
@@ -347,6 +351,7 @@ func (r *reader) reference(n *node, t *wire.Type) wire.Value {
 		if err := checkAssetPath(n.Value); err != nil {
 			r.fail(n, "%v", err)
 		}
+		r.addNote(n, r.Config.Redirects.Path(n.Value), "")
 		return wire.Value{Type: t, Number: uint64(r.tables.Import(n.Value))}
 	}
 	obj := r.holder(n.Value)

@@ -38,7 +38,7 @@ func (r *reader) addInstance(obj *object) {
 	in.Root, in.Prefab = r.rowOf[obj.index], r.tables.Prefab(obj.prefab.Value)
 	r.instances[obj] = in
 	if in.members == nil {
-		r.addNote(obj.prefab, obj.prefab.Value, "")
+		r.addNote(obj.prefab, r.Config.Redirects.Path(obj.prefab.Value), "")
 		r.setMemberClass(in.Root, nil)
 	} else {
 		r.setMemberClass(in.Root, &in.members[0])

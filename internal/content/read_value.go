@@ -26,9 +26,19 @@ var errUnknownField = errors.New("a field is unknown")
 // whole reads a value that has no base.
 func (r *reader) whole(n *node, t *wire.Type) wire.Value {
 	if t.Kind == wire.Struct || t.Kind == wire.Array {
+		r.charge(n, t)
 		return r.value(n, r.zero(t))
 	}
 	return r.value(n, wire.Value{Type: t, Nil: true})
+}
+
+// charge counts the values that a few letters of text can stand for, since what it leaves out is filled in.
+func (r *reader) charge(at *node, t *wire.Type) {
+	const valueCost = 32
+	r.spent += valueCost * r.weight(t)
+	if limit := r.Config.Limits.Memory; r.spent > limit {
+		r.fail(at, "%w", wire.TooCostly(limit))
+	}
 }
 
 // value reads a value of base's type. What a struct, a map or an array leaves out is base's.
@@ -341,7 +351,7 @@ func (r *reader) held(n *node, t *wire.Type) wire.Value {
 	case key == keyPointer && value != nil && value.IsNull():
 		return wire.Value{Type: t, Items: []wire.Value{wire.Zero(r.pointerTo(named))}}
 	case named.Kind == wire.Struct:
-		fields := n.With(slices.DeleteFunc(slices.Clone(n.Entries), func(e entry) bool { return e.Value == name }))
+		fields := r.heldFields(n, name)
 		r.adapting(fields, named, func(t *wire.Type) { v = r.whole(fields, t) })
 	case value == nil:
 		r.fail(n, "%s needs a value", name.Value)
@@ -352,6 +362,14 @@ func (r *reader) held(n *node, t *wire.Type) wire.Value {
 		v = wire.Value{Type: r.pointerTo(v.Type), Items: []wire.Value{v}}
 	}
 	return wire.Value{Type: t, Items: []wire.Value{v}}
+}
+
+// heldFields returns n without the entry that names its struct. It is the same node at each call.
+func (r *reader) heldFields(n, name *node) *node {
+	if r.fieldsOf[n] == nil {
+		r.fieldsOf[n] = n.With(slices.DeleteFunc(slices.Clone(n.Entries), func(e entry) bool { return e.Value == name }))
+	}
+	return r.fieldsOf[n]
 }
 
 func (r *reader) pointerTo(t *wire.Type) *wire.Type {
