@@ -13,10 +13,10 @@ import (
 func TestScriptClassesInText(t *testing.T) {
 	const declare = `
 		local Bat = class("m.Bat", "game.Actor", { Wings = prop("int", 2), Calls = prop("map[string]int", { eek = 1 }),
-			Mate = prop("m.Bat"), id = prop("string"), Woke = prop("Event[int]") })
+			Mate = prop("m.Bat"), Cry = prop("string"), Woke = prop("Event[int]") })
 		function Bat:Flap() self.Wings = self.Wings + 1 end `
 	texts := map[string]string{
-		"Bat":     "class: m.Bat\nCalls: {ook: 2} # loud\nMate: Twin\n.id: no\nWoke: [{to: Twin, call: Flap}]\ninner:\n  Twin: {class: m.Bat, Wings: 3}\n",
+		"Bat":     "class: m.Bat\nCalls: {ook: 2} # loud\nMate: Twin\nCry: no\nWoke: [{to: Twin, call: Flap}]\ninner:\n  Twin: {class: m.Bat, Wings: 3}\n",
 		"Vampire": "prefab: /Bat\nWings: 2\ninner:\n  Twin: {Calls: {eek: removed}}\n",
 	}
 	dir := t.TempDir()
@@ -26,7 +26,7 @@ func TestScriptClassesInText(t *testing.T) {
 		w.must(err)
 		w.load(declare)
 		w.run(`v = loadasset("/Vampire")`)
-		w.expect(`v.Wings, v.Calls.eek, v.Calls.ook, v.id, v.Mate.Wings, v.Mate.Calls.eek`, "2 1 2 no 3 nil")
+		w.expect(`v.Wings, v.Calls.eek, v.Calls.ook, v.Cry, v.Mate.Wings, v.Mate.Calls.eek`, "2 1 2 no 3 nil")
 		return w, store
 	}
 	for name, text := range texts {

@@ -114,7 +114,7 @@ func (r *reader) adaptFields(t *wire.Type, mappings []*node) []wire.Field {
 	fields := slices.Clone(t.Fields)
 	keys, values := byKey(mappings)
 	for _, key := range keys {
-		name, nodes := strings.TrimPrefix(key.Value, escape), values[key.Value]
+		name, nodes := key.Value, values[key.Value]
 		switch at, deprecated := r.fieldIndex(t, name), r.field(t, name); {
 		case key.Value == keyValues && t.Hooked:
 		case at >= 0:
@@ -198,15 +198,14 @@ const maxInferredFields = 64
 // inferMapping takes keys with capitals for a struct's fields.
 func (r *reader) inferMapping(mappings []*node) *wire.Type {
 	keys, values := byKey(mappings)
-	isField := func(key *node) bool { return key.Value != "" && key.Value[0] >= 'A' && key.Value[0] <= 'Z' }
 	all := valuesIn(mappings)
 	mixed := slices.ContainsFunc(all, func(n *node) bool { return n.Kind != all[0].Kind })
-	if len(keys) == 0 || len(keys) > maxInferredFields || !mixed && !slices.ContainsFunc(keys, isField) {
+	if len(keys) == 0 || len(keys) > maxInferredFields || !mixed && !slices.ContainsFunc(keys, hasCapital) {
 		return &wire.Type{Kind: wire.Map, Key: r.infer(keys), Elem: r.infer(all)}
 	}
 	t := &wire.Type{Kind: wire.Struct}
 	for _, key := range keys {
-		t.Fields = append(t.Fields, wire.Field{Name: strings.TrimPrefix(key.Value, escape), Type: r.infer(values[key.Value])})
+		t.Fields = append(t.Fields, wire.Field{Name: key.Value, Type: r.infer(values[key.Value])})
 	}
 	return t
 }

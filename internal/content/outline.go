@@ -32,9 +32,6 @@ const (
 
 var ownKeys = []string{keyID, keyClass, keyPrefab, keyName, keyOuter, keyMigrated, keyVersions, keyMetadata, keyValues, keyInner}
 
-// escape goes before the name of a property that is spelt like one of our keys.
-const escape = "."
-
 type (
 	node  = yamltree.Node
 	entry = yamltree.Entry
@@ -311,20 +308,10 @@ func repeatedKey(mapping *node) (first, second *node) {
 	return nil, nil
 }
 
-// propertyName returns the property that a key names, unless it is one of ours.
-func propertyName(key *node) (name string, isProperty bool) {
-	if key.Value != "" && key.Value[0] >= 'A' && key.Value[0] <= 'Z' {
-		return key.Value, true
-	}
-	return strings.TrimPrefix(key.Value, escape), !slices.Contains(ownKeys, key.Value)
-}
+// isProperty reports whether a key of an object is none of ours.
+func isProperty(key *node) bool { return hasCapital(key) || !slices.Contains(ownKeys, key.Value) }
 
-func propertyKey(name string) *node {
-	if slices.Contains(ownKeys, name) || name == keyStruct || name == keyPointer || name == keyValue {
-		return yamltree.Word(escape + name)
-	}
-	return yamltree.Word(name)
-}
+func hasCapital(key *node) bool { return key.Value != "" && key.Value[0] >= 'A' && key.Value[0] <= 'Z' }
 
 // holder returns the object at a path, or else the innermost instance that the path leads into, or nil.
 func (o *Outline) holder(path string) *object {
@@ -360,7 +347,7 @@ const rootPath = "."
 // mentions calls visit for each scalar among an object's values.
 func (o *object) mentions(visit func(*node)) {
 	for _, e := range o.Value.Entries {
-		if _, isProperty := propertyName(e.Key); isProperty || e.Key.Value == keyValues || e.Key.Value == keyOuter {
+		if isProperty(e.Key) || e.Key.Value == keyValues || e.Key.Value == keyOuter {
 			e.Value.Scalars(visit)
 		}
 	}

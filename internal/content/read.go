@@ -194,8 +194,8 @@ type property struct {
 func (r *reader) properties(obj *object, info *classInfo, read func(n *node, p *property)) []property {
 	r.scratch, r.fieldRoom = r.scratch[:0], r.fieldRoom[:0]
 	for _, e := range obj.Value.Entries {
-		name, isProperty := propertyName(e.Key)
-		if !isProperty {
+		name := e.Key.Value
+		if !isProperty(e.Key) {
 			r.checkOwnKey(obj, e.Key)
 			continue
 		}
@@ -249,7 +249,7 @@ func (r *reader) findProperty(obj *object, info *classInfo, name string, e entry
 		r.fail(e.Key, "the property %s of %s is not saved, so a text can't set it", name, info.class.Name)
 	case f == nil:
 		unused := slices.Clone(ownKeys)
-		if name != "" && name[0] >= 'A' && name[0] <= 'Z' {
+		if hasCapital(e.Key) {
 			unused = nil
 		}
 		for _, p := range info.props {
@@ -276,7 +276,7 @@ func (r *reader) writePlain(obj *object, info *classInfo, props []property) {
 	if r.mayMigrate && len(r.found) == 0 {
 		for _, p := range props {
 			if p.tag >= 0 {
-				r.named[row] = r.appendLeaves(r.named[row], info.props[p.tag].Name, obj.Value.Get(propertyKey(p.name).Value), p.value.Type)
+				r.named[row] = r.appendLeaves(r.named[row], info.props[p.tag].Name, obj.Value.Get(p.name), p.value.Type)
 			}
 		}
 	}

@@ -149,7 +149,7 @@ func (r *reader) eachField(n *node, t *wire.Type, visit func(index int, value *n
 		r.expect(n, yamltree.Mapping, t)
 	}
 	for _, e := range r.entriesOf(n, "a struct") {
-		switch at := r.fieldIndex(t, strings.TrimPrefix(e.Key.Value, escape)); {
+		switch at := r.fieldIndex(t, e.Key.Value); {
 		case e.Key.Value == keyValues && t.Hooked:
 			named = e.Value
 		case at < 0:

@@ -72,8 +72,7 @@ func (r *reader) readUnknown(obj *object) {
 	info := r.infoOf(row)
 	var known, rest []entry
 	for _, e := range obj.Value.Entries {
-		name, isProperty := propertyName(e.Key)
-		if _, isKnown := info.tags[name]; isKnown || !isProperty {
+		if _, isKnown := info.tags[e.Key.Value]; isKnown || !isProperty(e.Key) {
 			known = append(known, e)
 		} else {
 			rest = append(rest, e)

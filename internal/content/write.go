@@ -256,12 +256,12 @@ func (w *writer) values(row int32) (props []wire.Value, named []wire.Entry) {
 
 // oldProperty returns the entry that old has for a property, under its name or an earlier one.
 func (w *writer) oldProperty(old *node, info *classInfo, name string) entry {
-	if e := old.Find(propertyKey(name).Value); e.Value != nil || info == nil {
+	if e := old.Find(name); e.Value != nil || info == nil {
 		return e
 	}
 	for _, e := range entriesIn(old) {
-		written, isProperty := propertyName(e.Key)
-		if _, isCurrent := info.tags[written]; isProperty && !isCurrent {
+		written := e.Key.Value
+		if _, isCurrent := info.tags[written]; isProperty(e.Key) && !isCurrent {
 			if f := w.describer.Field(info.owners, written, info.class.Props); f != nil && f.Name == name {
 				return e
 			}
@@ -282,7 +282,7 @@ func (w *writer) appendProperties(entries []entry, d *draft) []entry {
 		}
 		had := w.oldProperty(old, info, p.Name)
 		if had.Value != nil || !equal(values[tag], defaults[tag]) || values[tag].IsUnset() && w.mayBeSetByPostInit(d, info, p.Name) {
-			entries = append(entries, had.Set(propertyKey(p.Name), w.value(values[tag], info.todaysDefault(p, defaults[tag]), had.Value)))
+			entries = append(entries, had.Set(yamltree.Word(p.Name), w.value(values[tag], info.todaysDefault(p, defaults[tag]), had.Value)))
 		}
 	}
 	return w.appendNamed(entries, named, nil, old)
@@ -369,7 +369,6 @@ func (w *writer) keepUnreached() {
 func (w *writer) followMoves(body *node, successor []*draft) *node {
 	entries := slices.Clone(body.Entries)
 	for i, e := range entries {
-		_, isProperty := propertyName(e.Key)
 		switch {
 		case e.Key.Value == keyInner:
 			inner := slices.Clone(e.Value.Entries)
@@ -377,7 +376,7 @@ func (w *writer) followMoves(body *node, successor []*draft) *node {
 				inner[j].Value = w.followMoves(inner[j].Value, successor)
 			}
 			entries[i].Value = e.Value.With(inner)
-		case isProperty:
+		case isProperty(e.Key):
 			entries[i].Value = yamltree.Replace(e.Value, func(n *node) *node { return w.followMove(n, successor) })
 		}
 	}

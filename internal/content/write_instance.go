@@ -145,7 +145,7 @@ func (w *writer) appendChange(entries []entry, d *draft) []entry {
 		}
 		had := w.oldProperty(old, info, p.Name)
 		if n := w.override(saved[tag], base[tag], pins, p.Name, had.Value); n != nil {
-			entries = append(entries, had.Set(propertyKey(p.Name), n))
+			entries = append(entries, had.Set(yamltree.Word(p.Name), n))
 		}
 	}
 	if info == nil && !slices.ContainsFunc(class.Props, func(p wire.Prop) bool { return isCarried(p.Name) }) {
@@ -158,7 +158,7 @@ func (w *writer) appendChange(entries []entry, d *draft) []entry {
 func appendUnread(entries []entry, old *node) []entry {
 	written := yamltree.NewMapping(entries...)
 	for _, e := range entriesIn(old) {
-		if _, isProperty := propertyName(e.Key); isProperty && written.Get(e.Key.Value) == nil {
+		if isProperty(e.Key) && written.Get(e.Key.Value) == nil {
 			entries = append(entries, e)
 		}
 	}
@@ -245,7 +245,7 @@ func (w *writer) overrideFields(v, base wire.Value, pins pinSet, path string, ol
 		had := w.oldField(old, v.Type, f.Name)
 		pins, path := pins.part(path, "."+f.Name)
 		if n := w.override(v.Items[i], base.Items[i], pins, path, had.Value); n != nil {
-			entries = append(entries, had.Set(propertyKey(f.Name), n))
+			entries = append(entries, had.Set(yamltree.Word(f.Name), n))
 		}
 	}
 	isPinned := func(name string) bool { return pins.has(path) || pins.has(stepTo(path, "."+name)) }

@@ -100,7 +100,7 @@ func (w *writer) binary(v wire.Value, old *node) *node {
 
 // oldField returns the entry that old has for a field, under its name or an earlier one.
 func (w *writer) oldField(old *node, t *wire.Type, name string) entry {
-	if e := old.Find(propertyKey(name).Value); e.Value != nil || old == nil || old.Kind != yamltree.Mapping {
+	if e := old.Find(name); e.Value != nil || old == nil || old.Kind != yamltree.Mapping {
 		return e
 	}
 	for _, e := range old.Entries {
@@ -116,7 +116,7 @@ func (w *writer) oldField(old *node, t *wire.Type, name string) entry {
 func (w *writer) fields(v, base wire.Value, old *node) (entries []entry) {
 	for i, f := range v.Type.Fields {
 		if had := w.oldField(old, v.Type, f.Name); had.Value != nil || !equal(v.Items[i], base.Items[i]) {
-			entries = append(entries, had.Set(propertyKey(f.Name), w.value(v.Items[i], base.Items[i], had.Value)))
+			entries = append(entries, had.Set(yamltree.Word(f.Name), w.value(v.Items[i], base.Items[i], had.Value)))
 		}
 	}
 	return w.appendNamed(entries, v.Named, nil, old)
@@ -214,7 +214,7 @@ func (w *writer) identity(n *node, t *wire.Type) string {
 	case t.Kind == wire.Struct && n.Kind == yamltree.Mapping:
 		var parts strings.Builder
 		for _, f := range t.Fields {
-			if field := n.Get(propertyKey(f.Name).Value); field != nil && !(isScalar(f.Type) && spells(field, w.zero(f.Type))) {
+			if field := n.Get(f.Name); field != nil && !(isScalar(f.Type) && spells(field, w.zero(f.Type))) {
 				fmt.Fprintf(&parts, "%s%q", f.Name, w.identity(field, f.Type))
 			}
 		}
