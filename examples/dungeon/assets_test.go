@@ -1,19 +1,12 @@
 package main
 
 import (
-	"errors"
-	"flag"
-	"os"
 	"testing"
 
 	"github.com/marrow/marrow/asset"
-	"github.com/marrow/marrow/script"
-	"github.com/marrow/marrow/uobject"
 )
 
-var update = flag.Bool("update", false, "write assets/ from the catalog")
-
-// catalog stands in for an editor: assets/ is made from it, and the game reads only those files.
+// catalog is what the files in assets/ must come to, each with what its prefab gives it.
 var catalog = []struct {
 	name   string // of the asset, and of its class in scripts/items.lua
 	look   Look
@@ -31,39 +24,7 @@ var catalog = []struct {
 	{"Ember", Look{"ember", "kills burst for 3", "*", "orange"}, 3, 0},
 }
 
-func writeAssets(t *testing.T, dir string) {
-	must(t, errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o755)))
-	heap := uobject.NewHeap()
-	vm, err := script.New(heap)
-	must(t, err)
-	must(t, vm.Load(embedded("scripts")))
-	store, err := asset.OpenDir(heap, dir)
-	must(t, err)
-	loot, err := asset.Create[Loot](store, "/Loot")
-	must(t, err)
-	for _, entry := range catalog {
-		def, err := asset.Create[ItemDef](store, "/Items/"+entry.name)
-		must(t, err)
-		def.Look, def.Amount, def.Class = entry.look, entry.amount, heap.FindClass("dungeon."+entry.name)
-		must(t, store.Save(def))
-		for range entry.found {
-			loot.Items = append(loot.Items, def)
-		}
-		if entry.found == 0 {
-			loot.Gifts = append(loot.Gifts, def)
-		}
-		if entry.name == "Potion" || entry.name == "Fire" {
-			loot.Kit = append(loot.Kit, def)
-		}
-	}
-	must(t, store.Save(loot))
-}
-
 func TestAssets(t *testing.T) {
-	if *update {
-		writeAssets(t, "assets")
-		return
-	}
 	w := started(t, 1)
 	listed := map[*ItemDef]int{}
 	for _, def := range w.game.Loot.Items {
@@ -73,7 +34,7 @@ func TestAssets(t *testing.T) {
 		def, _, err := asset.Load[ItemDef](w.assets, "/Items/"+entry.name)
 		must(t, err)
 		if def.Look != entry.look || def.Amount != entry.amount || listed[def] != entry.found || def.Class.Name() != "dungeon."+entry.name {
-			t.Errorf("%s differs from the catalog: run go generate", def.Path())
+			t.Errorf("%s differs from the catalog", def.Path())
 		}
 	}
 }

@@ -123,6 +123,7 @@ type Loot struct {
 	uobject.Object
 	Items, Gifts []*ItemDef
 	Kit          []*ItemDef // what a hero starts with
+	Monsters     []*Monster // prefabs, which live on their Floors beside the scripts' classes
 }
 
 var (

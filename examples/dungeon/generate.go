@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/marrow/marrow/cast"
+	"github.com/marrow/marrow/prefab"
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
 )
@@ -77,26 +78,52 @@ func (g *Game) dig() (centers []Pos) {
 	return centers
 }
 
+// monsterKinds returns a sample of each kind of monster: the default object of a class, or a prefab.
+func (g *Game) monsterKinds() (kinds []*Monster) {
+	for _, class := range g.Heap().Classes() {
+		if kind := cast.To[Monster](uobject.DefaultObject(class)); kind != nil {
+			kinds = append(kinds, kind)
+		}
+	}
+	if uobject.IsValid(g.Loot) {
+		kinds = append(kinds, uobject.Valid(g.Loot.Monsters)...)
+	}
+	return kinds
+}
+
+// newMonster makes one of a kind. An instance of a prefab follows the edits to its file.
+func (g *Game) newMonster(kind *Monster) (*Monster, error) {
+	if !uobject.IsValid(kind) { // a default object is in no heap
+		obj, err := uobject.NewOf(kind.Class(), g.Level)
+		return cast.To[Monster](obj), err
+	}
+	m, _, err := prefab.New[Monster](g.Level, kind.Path(), "")
+	if err == nil {
+		m.Health = m.MaxHealth
+	}
+	return m, err
+}
+
 func (g *Game) addMonsters(rooms []Pos, far Pos) error {
 	var errs []error
-	add := func(class *uclass.Class, near Pos) {
-		for range cast.To[Monster](uobject.DefaultObject(class)).Group {
-			obj, err := uobject.NewOf(class, g.Level)
-			if m := cast.To[Monster](obj); m != nil {
+	add := func(kind *Monster, near Pos) {
+		for range kind.Group {
+			m, err := g.newMonster(kind)
+			if m != nil {
 				m.Asleep = true
 				g.Place(m, near)
 			}
 			errs = append(errs, err)
 		}
 	}
-	var natives []*uclass.Class
-	for _, class := range g.Heap().Classes() {
-		switch kind := cast.To[Monster](uobject.DefaultObject(class)); {
-		case kind == nil || !slices.Contains(kind.Floors, g.Level.Depth):
+	var natives []*Monster
+	for _, kind := range g.monsterKinds() {
+		switch {
+		case !slices.Contains(kind.Floors, g.Level.Depth):
 		case kind.Boss:
-			add(class, far)
+			add(kind, far)
 		default:
-			natives = append(natives, class)
+			natives = append(natives, kind)
 		}
 	}
 	if len(natives) > 0 {

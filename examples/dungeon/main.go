@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 
 	"github.com/gdamore/tcell/v2"
+	"github.com/marrow/marrow/asset"
 	"github.com/marrow/marrow/editor/inspect"
 	"github.com/marrow/marrow/script"
 )
@@ -20,6 +21,7 @@ var (
 	seed       = flag.Uint64("seed", rand.Uint64N(1e6), "the `number` that decides the dungeon")
 	botTurns   = flag.Int("bot", 0, "let a bot play this many `turns`, with no terminal")
 	scriptDir  = flag.String("scripts", "", "lay the Lua in this `folder` over the built-in scripts, and reload it as it changes")
+	assetDir   = flag.String("assets", "", "lay the assets in this `folder` over the built-in ones, and reload them as they change")
 	saveDir    = flag.String("saves", defaultSaveDir(), "keep saves in this `folder`")
 	inspecting = flag.Bool("inspect", false, "serve the inspector, and show its address")
 )
@@ -40,8 +42,8 @@ func main() {
 		err = fmt.Errorf("unexpected argument %q; try -help", flag.Arg(0))
 	case *botTurns < 0:
 		err = fmt.Errorf("-bot %d: the number of turns must be above 0", *botTurns)
-	case *botTurns > 0 && (*inspecting || *scriptDir != ""):
-		err = errors.New("-bot plays by itself with the built-in scripts; leave out -inspect and -scripts")
+	case *botTurns > 0 && (*inspecting || *scriptDir != "" || *assetDir != ""):
+		err = errors.New("-bot plays by itself with the built-in scripts; leave out -inspect, -scripts and -assets")
 	case *botTurns > 0:
 		err = playBot(os.Stdout, *botTurns, *seed, churn)
 	default:
@@ -56,6 +58,18 @@ func playInTerminal() error {
 	w, err := newWorld()
 	if err != nil {
 		return err
+	}
+	var assetsChanged <-chan struct{}
+	if *assetDir != "" {
+		watcher, err := asset.Watch(*assetDir)
+		if err != nil {
+			return err
+		}
+		defer watcher.Close()
+		assetsChanged = watcher.Changes()
+		if err := w.assets.MountDir(*assetDir, asset.Text()); err != nil {
+			return err
+		}
 	}
 	if err := w.start(*seed); err != nil {
 		return err
@@ -102,6 +116,8 @@ func playInTerminal() error {
 			u.handle(event)
 		case <-scriptsChanged:
 			w.reload(*scriptDir)
+		case <-assetsChanged:
+			w.reloadAssets()
 		case <-inspector.Ready():
 			u.unsaved = inspector.Poll() || u.unsaved
 		}

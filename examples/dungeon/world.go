@@ -14,7 +14,6 @@ import (
 	"github.com/marrow/marrow/uobject"
 )
 
-//go:generate go test -run TestAssets -update
 //go:embed assets scripts
 var content embed.FS
 
@@ -94,5 +93,17 @@ func (w *world) do(a action) {
 func (w *world) reload(dir string) {
 	if w.problem = w.vm.Load(embedded("scripts"), os.DirFS(dir)); w.problem == nil {
 		w.game.Say("Scripts loaded.")
+	}
+}
+
+// reloadAssets brings the items and monsters in play up to date with their files. If it fails, nothing changes.
+func (w *world) reloadAssets() {
+	report, err := w.assets.Reload()
+	if losses := report.Losses(); err == nil && len(losses) > 0 {
+		err = errors.New(losses[0].Detail)
+	}
+	w.problem = err
+	if err == nil {
+		w.game.Say("Assets loaded.")
 	}
 }

@@ -1,0 +1,3 @@
+prefab: /Items/Gift
+Class: dungeon.Fang
+Look: {Title: fang, Hint: kills heal 1, Color: violet}

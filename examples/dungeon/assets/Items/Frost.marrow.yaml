@@ -1,0 +1,4 @@
+prefab: /Items/Scroll
+Class: dungeon.Frost
+Look: {Title: frost, Hint: stun all for 5, Color: lightblue}
+Amount: 5

@@ -1,0 +1,3 @@
+prefab: /Items/Gift
+Class: dungeon.Mail
+Look: {Title: mail, Hint: +1 armor, Color: lightblue}

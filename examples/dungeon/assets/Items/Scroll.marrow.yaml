@@ -1,0 +1,3 @@
+# What all scrolls share. It is not found itself.
+class: dungeon.ItemDef
+Look: {Glyph: "?"}
