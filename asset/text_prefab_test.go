@@ -1,7 +1,10 @@
 package asset_test
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -204,4 +207,90 @@ func TestAVariantOfAnUnknownClassSavesBack(t *testing.T) {
 	big, _, err := asset.Load[uobject.Object](w.Store, "/Big")
 	check(err)
 	w.wantSaved(t, big, variant)
+}
+
+// outline describes a level by what a player could tell, so that two heaps can be compared.
+func outline(level *Level) (lines []string, actors []*Actor) {
+	number := func(a *Actor) int {
+		if uobject.IsValid(a) && !slices.Contains(actors, a) {
+			actors = append(actors, a)
+		}
+		return slices.Index(actors, a)
+	}
+	numbers := func(list []*Actor) (all []int) {
+		for _, a := range list {
+			all = append(all, number(a))
+		}
+		return all
+	}
+	lines = append(lines, fmt.Sprint(numbers(level.Actors)))
+	for i := 0; i < len(actors); i++ {
+		a := actors[i]
+		name, _, _ := strings.Cut(a.Name(), "#")
+		lines = append(lines, fmt.Sprintln(name, a.Health, a.Stats, a.Team, a.Bag, a.Slots, number(a.Target), numbers(a.Parts)))
+	}
+	return lines, actors
+}
+
+func editAtRandom(random *rand.Rand, level *Level) {
+	_, actors := outline(level)
+	a, other := actors[random.IntN(len(actors))], actors[random.IntN(len(actors))]
+	name, key := []string{"", "Dagger", "Hat", "Gem"}[random.IntN(4)], []string{"rope", "torch", "a b", "x]"}[random.IntN(4)]
+	switch random.IntN(13) {
+	case 0:
+		a.Health, a.Team = random.IntN(3)+7, Team(random.IntN(3))
+	case 1:
+		a.Stats.Armor, a.Slots[random.IntN(3)] = random.IntN(4), random.IntN(4)
+	case 2:
+		a.Bag[key] = random.IntN(2)
+	case 3:
+		delete(a.Bag, key)
+	case 4:
+		a.Target = []*Actor{other, nil}[random.IntN(2)]
+	case 5:
+		a.Parts = slices.Insert(a.Parts, random.IntN(len(a.Parts)+1), other)
+	case 6:
+		a.Parts = a.Parts[min(1, len(a.Parts)):]
+	case 7:
+		if !strings.HasPrefix(level.Actors[0].Path(), a.Path()) {
+			uobject.Destroy(a)
+		}
+	case 8:
+		uobject.Move(a, other, name) // it may be refused
+	case 9:
+		if part, err := uobject.NewNamed[Actor](a, name); err == nil {
+			a.Parts = append(a.Parts, part)
+		}
+	case 10:
+		if part, _, err := prefab.New[Actor](a, "/Archer", name); err == nil {
+			a.Parts = append(a.Parts, part)
+		}
+	case 11:
+		prefab.Pin(a, []string{"Health", "Stats", "Parts", "Slots", "Bag"}[random.IntN(5)]) // so may this
+	case 12:
+		level.Actors = append(level.Actors, other)
+	}
+}
+
+func TestRandomEditsToInstancesComeBack(t *testing.T) {
+	for seed := range uint64(300) {
+		random, w := rand.New(rand.NewPCG(seed, 0)), withCamp(t)
+		level := load[Level](t, w, "/Camp")
+		for range 3 {
+			for range 6 {
+				editAtRandom(random, level)
+			}
+			check(w.Save(level))
+			want, _ := outline(level)
+			saved := w.text("/Camp")
+			w = openDir(w.dir)
+			level = load[Level](t, w, "/Camp")
+			got, _ := outline(level)
+			equal(t, "the level", got, want)
+			w.wantSaved(t, level, saved)
+			if t.Failed() {
+				t.Fatalf("seed %d wrote\n%s", seed, saved)
+			}
+		}
+	}
 }

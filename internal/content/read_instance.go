@@ -226,6 +226,8 @@ func (r *reader) override(n *node, initial wire.Value, pins *[]string, path stri
 		r.eachIndex(n, t, func(i int, element *node) {
 			base.Items[i], saved.Items[i] = r.override(element, base.Items[i], pins, stepTo(path, indexStep(i)))
 		})
+	case t.Kind == wire.Map && isMapping && len(n.Entries) == 0:
+		return wire.Zero(t), wire.Value{Type: t} // no change, but that it is not nil
 	case t.Kind == wire.Map && isMapping:
 		return r.overrideEntries(n, initial, pins, path)
 	case takesEdits(t) && isMapping:

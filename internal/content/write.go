@@ -199,11 +199,8 @@ func (w *writer) body(d *draft) *node {
 	} else if d.row >= 0 && d.prefab == "" {
 		entries = w.appendProperties(entries, d)
 	}
-	if had := old.Get(keyInner); len(d.inner) > 0 || had != nil && len(had.Entries) == 0 {
-		set(keyInner, func(had *node) *node { return w.inner(d, had) })
-	}
-	if len(entries) == 0 && old != nil && old.IsNull() {
-		return old
+	if inner := w.inner(d, old.Get(keyInner)); inner != nil {
+		set(keyInner, func(*node) *node { return inner })
 	}
 	return spread(yamltree.Arrange(old, entries))
 }
@@ -216,26 +213,31 @@ func spread(n *node) *node {
 	return n
 }
 
+// inner returns nil if there is nothing to say of the objects inside d.
 func (w *writer) inner(d *draft, old *node) *node {
-	if len(d.inner) == 0 {
-		return old
-	}
-	entries := make([]entry, len(d.inner))
-	for i, inner := range d.inner {
+	var entries []entry
+	for _, inner := range d.inner {
 		var had entry
 		if inner.old != nil {
 			had = inner.old.entry
 		}
 		switch {
 		case inner.kept != nil:
-			entries[i] = *inner.kept
+			entries = append(entries, *inner.kept)
 		case inner.removed:
-			entries[i] = had.Set(yamltree.Text(inner.key), removedNode(had.Value))
+			entries = append(entries, had.Set(yamltree.Text(inner.key), removedNode(had.Value)))
 		default:
-			entries[i] = had.Set(yamltree.Text(inner.key), w.body(inner))
+			if body := w.body(inner); len(body.Entries) > 0 {
+				entries = append(entries, had.Set(yamltree.Text(inner.key), body))
+			}
 		}
 	}
-	if old != nil && len(old.Entries) == 0 {
+	switch wasEmpty := old != nil && len(old.Entries) == 0; {
+	case len(entries) == 0 && wasEmpty:
+		return old
+	case len(entries) == 0:
+		return nil
+	case wasEmpty:
 		old = nil
 	}
 	return spread(yamltree.Arrange(old, entries))

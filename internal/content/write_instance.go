@@ -294,7 +294,7 @@ func (w *writer) overrideEntries(v, base wire.Value, pins pinSet, path string, o
 			entries = append(entries, e)
 		}
 	}
-	return yamltree.Arrange(old, entries)
+	return mappingOrNil(old, entries, base.Nil)
 }
 
 // holdsReferences reports whether a list of interfaces has no struct in it, and so is merged by its elements.
