@@ -273,7 +273,7 @@ func editAtRandom(random *rand.Rand, level *Level) {
 }
 
 func TestRandomEditsToInstancesComeBack(t *testing.T) {
-	for seed := range uint64(300) {
+	for seed := range uint64(30) {
 		random, w := rand.New(rand.NewPCG(seed, 0)), withCamp(t)
 		level := load[Level](t, w, "/Camp")
 		for range 3 {

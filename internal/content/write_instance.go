@@ -310,8 +310,8 @@ func (w *writer) edits(v, base wire.Value, old *node) *node {
 	removed, added, isExact := w.removedAndAdded(base, v)
 	if !isExact {
 		from, to, removed, added = keyWas, keyNow, base, v
-	} else if old.Get(keyRemove) == nil {
-		removed = w.withoutGone(removed)
+	} else {
+		removed = w.withoutGone(removed, old.Get(keyRemove))
 	}
 	var entries []entry
 	for i, list := range []wire.Value{added, removed} {
@@ -343,10 +343,15 @@ func (w *writer) isGone(v wire.Value) bool {
 	return isReference && w.gone[w.members[int32(v.Number)]]
 }
 
-func (w *writer) withoutGone(list wire.Value) wire.Value {
+// withoutGone keeps the gone objects that old, which may be nil, names all the same.
+func (w *writer) withoutGone(list wire.Value, old *node) wire.Value {
+	named := map[string]bool{}
+	if old != nil {
+		old.Scalars(func(n *node) { named[n.Value] = true })
+	}
 	kept := wire.Value{Type: list.Type}
 	for element := range slices.Chunk(list.Items, stride(list.Type)) {
-		if !w.isGone(element[0]) {
+		if !w.isGone(element[0]) || named[w.whole(element[0], nil).Value] {
 			kept.Items = append(kept.Items, element...)
 		}
 	}
