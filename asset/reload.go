@@ -42,6 +42,10 @@ func (s *Store) Reload(paths ...string) (*serialize.Report, error) {
 	}
 	report := codec.Publish[serialize.Report](found)
 	s.addPlaces(report)
+	for _, path := range slices.Sorted(maps.Keys(s.notes)) {
+		err = s.withPlace(path, err)
+	}
+	r.noteMissingTargets(report)
 	if report != nil {
 		report.Entries = append(report.Entries, r.left...)
 	}
@@ -102,7 +106,7 @@ func (r *reload) findChanged() error {
 			r.leave(root, serialize.Unresolved, "its file is gone")
 		case err != nil:
 			return err
-		case sum == r.loaded[path]:
+		case sum == r.loaded[path] && !r.hasGainedTarget(path):
 		case r.isEdited(root):
 			r.leave(root, serialize.Lost, "its file has changed, but it has unsaved edits; save it, or name it to Reload")
 		default:

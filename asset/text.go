@@ -33,6 +33,8 @@ type texts struct {
 	notes map[string][]content.Note
 	// untyped has, by path, the reason that a text can't be made binary: a class in it is unknown.
 	untyped map[string]error
+	// missingTargets has, by path, the assets that a text referred to in vain when it was reloaded.
+	missingTargets map[string][]string
 	// setByPostInit has the properties that a text left out and a PostInit filled in.
 	setByPostInit map[propertyName]bool
 }
@@ -41,7 +43,7 @@ type propertyName struct{ class, name string }
 
 func newTexts(heap *uobject.Heap) texts {
 	return texts{newForm: BinaryForm, classes: heap, notes: map[string][]content.Note{}, untyped: map[string]error{},
-		setByPostInit: map[propertyName]bool{}}
+		missingTargets: map[string][]string{}, setByPostInit: map[propertyName]bool{}}
 }
 
 func (s source) NoteSetByPostInit(f *core.Field) {
@@ -188,11 +190,18 @@ func (s *Store) addPlaces(report *serialize.Report) {
 // withPlace adds the line of a text at which a name stands, if the error of its load is about that.
 func (s *Store) withPlace(path string, err error) error {
 	for _, note := range s.notes[path] {
-		if err != nil && strings.Contains(err.Error(), " "+note.Name) {
+		if err != nil && isAboutName(err, note.Name) {
 			return fmt.Errorf("%w; it is named at %s%s", err, note.Place, s.suggestAsset(note.Name))
 		}
 	}
 	return err
+}
+
+// isAboutName knows the loader's errors for a root's class and for a prefab. Others have their line already.
+func isAboutName(err error, name string) bool {
+	_, hasLine := errors.AsType[*yamltree.Mistake](err)
+	message := err.Error()
+	return !hasLine && (strings.Contains(message, " "+name+",") || errors.Is(err, fs.ErrNotExist) && strings.Contains(message, " "+name+":"))
 }
 
 // suggestAsset looks in the folder of a path that leads to no file.
@@ -227,4 +236,33 @@ func placeOf(e *serialize.Entry, places map[string]string) string {
 		_, subject, _ = strings.Cut(subject, ".")
 	}
 	return places[subject]
+}
+
+// noteMissingTargets remembers which reloaded texts refer to assets that have no file yet.
+func (r *reload) noteMissingTargets(report *serialize.Report) {
+	if report == nil {
+		return
+	}
+	unresolved := map[string]bool{}
+	for _, e := range report.Entries {
+		unresolved[e.Path] = unresolved[e.Path] || e.Change == serialize.Unresolved
+	}
+	for path := range r.sums {
+		delete(r.missingTargets, path)
+		for _, note := range r.notes[path] {
+			if unresolved[note.Name] && !r.hasFile(packageOf(note.Name)) {
+				r.missingTargets[path] = append(r.missingTargets[path], packageOf(note.Name))
+			}
+		}
+	}
+}
+
+// hasGainedTarget reports whether one of those has a file now. A designer may write the two in either order.
+func (s *Store) hasGainedTarget(path string) bool {
+	return slices.ContainsFunc(s.missingTargets[path], s.hasFile)
+}
+
+func (s *Store) hasFile(path string) bool {
+	_, err := s.locate(path)
+	return err == nil
 }

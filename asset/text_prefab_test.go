@@ -284,7 +284,13 @@ func TestRandomEditsToInstancesComeBack(t *testing.T) {
 			want, _ := outline(level)
 			saved := w.text("/Camp")
 			w = openDir(w.dir)
-			level = load[Level](t, w, "/Camp")
+			loaded, report, err := asset.Load[Level](w.Store, "/Camp")
+			check(err)
+			if len(report.Entries) == 1 && strings.Contains(report.String(), "has an automatic name") {
+				break // an object whose outer is not saved has come to a name that is taken, as it would in binary
+			}
+			equal(t, "the report", report.String(), "")
+			level = loaded
 			got, _ := outline(level)
 			equal(t, "the level", got, want)
 			w.wantSaved(t, level, saved)

@@ -90,3 +90,16 @@ func TestAReloadGivesLines(t *testing.T) {
 		t.Errorf("the report is %q", report)
 	}
 }
+
+func TestAReferenceMayBeWrittenBeforeItsTarget(t *testing.T) {
+	w := withTexts(t, "/A", "class: game.Actor\n")
+	a := load[Actor](t, w, "/A")
+	w.edit("/A", "\n", "\nSword: /Sword\n")
+	if report := must(w.Reload()); !strings.Contains(report.String(), "A.marrow.yaml:2") {
+		t.Errorf("the report is %q", report)
+	}
+	w.write("Sword.marrow.yaml", "class: game.Item")
+	w.reload(t)
+	equal(t, "the sword", a.Sword.Path(), "/Sword")
+	check(w.Save(a))
+}

@@ -47,8 +47,11 @@ func IsEdited(root *core.Header, cfg *Config) (edited bool, err error) {
 			return true, nil // it has been detached
 		}
 	}
+	referred := laid.referred()
 	for i, n := range r.nodes {
-		if n.body != nil && !r.isAsInFile(int32(i), root) {
+		// A text may have objects that nothing refers to, and the collector takes those.
+		isCollected := r.existing[i] == nil && i < len(referred) && !referred[i]
+		if n.body != nil && !isCollected && !r.isAsInFile(int32(i), root) {
 			return true, nil
 		}
 	}

@@ -25,7 +25,7 @@ func (p *reloadPlan) addAsset(root *core.Header) reloadedFile {
 	lib := p.assembly.lib
 	t, err := lib.template(root.Name())
 	if err == nil {
-		err = p.check(t)
+		err = cmp.Or(p.check(t), newlyMissing(t, fileOfAsset(root)))
 	}
 	if err != nil {
 		wire.Fail(err)
@@ -51,7 +51,7 @@ func (p *reloadPlan) addAsset(root *core.Header) reloadedFile {
 			p.doomed = append(p.doomed, doomed{h, -1})
 		}
 	}
-	return reloadedFile{&assetFile{data: t.data}, root, start, laid}
+	return reloadedFile{&assetFile{data: t.data, missing: laid.missingPrefabs()}, root, start, laid}
 }
 
 // assembleAsAsset lays out the template's file with the pins and the instances that the asset itself has.
@@ -138,4 +138,15 @@ func unresolvedImports(root *core.Header, laid *assembly) []string {
 		ref := int32(laid.lib.tables.FindImport(path))
 		return ref == 0 || !slices.Contains(laid.nodes[0].refs, ref)
 	})
+}
+
+// newlyMissing refuses a prefab that is missing and was not at the last load.
+// It is most likely a slip in a text, and would destroy the live instance.
+func newlyMissing(t *template, loaded *assetFile) error {
+	for _, p := range t.prefabs {
+		if p.template == nil && (loaded == nil || !loaded.lacks(p.path)) {
+			return fmt.Errorf("the prefab %s: %w", text.Safe(p.path), p.err)
+		}
+	}
+	return nil
 }
