@@ -21,9 +21,3 @@ func Interface[I any](obj uobject.Any) (value I, ok bool) {
 	}
 	return value, ok
 }
-
-func crossCheck(obj uobject.Any, class *uclass.Class, answer bool) {
-	if h := core.HeaderOf(obj); h != nil {
-		h.Class.CrossCheck(handle.Class(class), answer)
-	}
-}

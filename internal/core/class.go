@@ -128,23 +128,3 @@ func (c *Class) hashAncestors() {
 		}
 	}
 }
-
-// CrossCheck panics unless the cast flags, the base chain and a walk of the
-// super pointers all give the answer that a cast of a c to base gave.
-func (c *Class) CrossCheck(base *Class, answer bool) {
-	walk := false
-	for up := c; up != nil; up = up.Super {
-		walk = walk || up == base
-	}
-	chain, flags := false, walk
-	if base != nil {
-		chain = c.Words[len(base.Chain)] == base.id
-		if base.Flag != 0 {
-			flags = c.Words[0]&base.Flag != 0
-		}
-	}
-	if answer != walk || chain != walk || flags != walk {
-		panic(fmt.Sprintf("marrowcheck: casts of a %s disagree: cast %v, flags %v, chain %v, walk %v",
-			c.Name, answer, flags, chain, walk))
-	}
-}

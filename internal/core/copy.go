@@ -217,7 +217,7 @@ func (c *Copier) unsharePointer(r Reach, elem *Type, a mem.Addr) {
 func (c *Copier) copyTarget(r Reach, elem *Type, a mem.Addr) {
 	src := a.Deref()
 	if c.reuse(r, original{t: elem, at: src}, a) {
-		c.count(0) // a plain assignment would not have done
+		c.count(0) // nothing is allocated, but the pointer has changed
 		return
 	}
 	next := target{reach: r, t: elem, dst: elem.New(), src: src}

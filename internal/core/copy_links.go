@@ -6,7 +6,7 @@ import (
 	"github.com/marrow/marrow/internal/mem"
 )
 
-// This file is how a [Copier] keeps links: to objects, and within an unsaved value.
+// A [Copier] keeps two sorts of link: references to objects, and unsaved pointers within a value.
 
 func (c *Copier) remapReference(t *Type, a mem.Addr) {
 	switch t.Kind {

@@ -3,8 +3,6 @@ package core
 import (
 	"math/bits"
 	"slices"
-
-	"github.com/marrow/marrow/internal/mem"
 )
 
 // A Trace is the heap's side of one mark, which may go on over frames. A heap
@@ -61,7 +59,7 @@ func (heap *Heap) settle() {
 	}
 }
 
-// Added lists what the mark must take as live: see the field. It is only to be read.
+// Added lists what the mark must take as live, though no field may lead to it. It is only to be read.
 func (t *Trace) Added() []*Header { return t.added }
 
 // Destroyed lists the objects that were destroyed since the trace began. It is only to be read.
@@ -143,41 +141,4 @@ func (heap *Heap) invalidateCondemned() {
 // fault of the game's, since it was copied there during a mark over frames.
 func (heap *Heap) MayHoldFreed(h *Header) bool {
 	return heap.tracedOverFrames && h.Flags&Unreached == 0
-}
-
-// Scripts is the heap's VM, as the collector and the sweep see it. Lua may run
-// between any two calls.
-type Scripts interface {
-	// BeginTrace begins a mark, and the noting of what Lua changes.
-	BeginTrace()
-	// BeginWalk begins a pass by a visitor that wants labels. That one has a queue of
-	// its own, so a mark under way is not disturbed.
-	BeginWalk()
-	// TraceRoots visits or queues what globals and running code hold.
-	TraceRoots(Visitor)
-	// TraceObject visits or queues what the VM holds on behalf of a Scripted object.
-	TraceObject(*Header, Visitor)
-	// Trace visits about work of the queued values, and reports whether none is left.
-	Trace(v Visitor, work int) (done bool)
-	// Retrace visits or queues the roots, and all that has changed since it was visited or
-	// been given to any object. No script may run from then until Trace is done.
-	Retrace(Visitor)
-	// HasWeakTables reports whether the mark has met one, which only a complete mark can clear.
-	HasWeakTables() bool
-	// EndTrace ends the mark. If that was complete, what it did not reach leaves weak tables.
-	EndTrace(complete bool)
-	// Schedule starts a timer that an object got from a file or from its original.
-	Schedule(*Header, *Timer)
-	// RunHook runs one of the class's ScriptHooks. It reports PostInit's error itself.
-	RunHook(*Header, Hooks) error
-	// Release drops what the VM keeps for an object that is being freed.
-	Release(*Header)
-}
-
-// Visitor is told of references that the collector can't see for itself.
-type Visitor interface {
-	// WantsLabels reports whether labels are read; they may be empty if not.
-	WantsLabels() bool
-	Object(h *Header, label string)
-	Value(r Reach, t *Type, a mem.Addr, label string)
 }
