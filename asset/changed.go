@@ -30,9 +30,9 @@ func fingerprintOf(data []byte) fingerprint { return fingerprint(maphash.Bytes(f
 
 // noteRead remembers the file that an asset is about to be loaded from. A read
 // while it is loaded is for something else, and leaves its objects as old as they were.
-func (s *Store) noteRead(path string, data []byte) {
-	if handle.Heap(s.heap).Child(nil, path) == nil {
-		s.loaded[path] = fingerprintOf(data)
+func (s *Store) noteRead(path string, sum fingerprint) {
+	if handle.Heap(s.heap).Occupant(nil, path) == nil {
+		s.loaded[path] = sum
 	}
 }
 

@@ -22,10 +22,18 @@ import (
 // unsaved edits, or whose file is gone, is then left as it is, and is in the report.
 //
 // It is all or nothing until PostLoad, which runs only on the objects that are new.
-func (s *Store) Reload(paths ...string) (*serialize.Report, error) {
+func (s *Store) Reload(paths ...string) (report *serialize.Report, err error) {
 	if err := s.checkOpen(); err != nil {
 		return nil, about("reload", "", err)
 	}
+	// Loads over frames have read the old files, so their objects must follow too.
+	heap := handle.Heap(s.heap)
+	heap.HurryLoads()
+	heap.Reveal(func() { report, err = s.reload(paths) })
+	return report, err
+}
+
+func (s *Store) reload(paths []string) (*serialize.Report, error) {
 	r := &reload{Store: s, sums: map[string]fingerprint{}}
 	var err error
 	if len(paths) == 0 {

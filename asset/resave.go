@@ -206,7 +206,7 @@ func importsFirst(all []*rewrite) (order []*rewrite) {
 
 func (r *resave) encode(w *rewrite) error {
 	s, before := r.store, r.reads
-	root, report, err := load[uobject.Object](s, w.Path)
+	root, report, err := s.decode(w.Path, w.Path)
 	if err != nil {
 		r.failed[w.Path] = true
 		return err
@@ -245,7 +245,7 @@ func (r *resave) target(w *rewrite) location {
 func (r *resave) write(w *rewrite) error {
 	if w.Report == nil {
 		// With its imports loaded, a second copy has the report of this file alone.
-		again, report, err := decode[uobject.Object](r.store, w.Path, "")
+		again, report, err := r.store.decode(w.Path, "")
 		if err != nil {
 			return err
 		}

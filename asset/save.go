@@ -79,7 +79,7 @@ func (s *Store) checkFree(path string) error {
 		return at.about(fs.ErrExist)
 	case !errors.Is(err, fs.ErrNotExist):
 		return err
-	case handle.Heap(s.heap).Child(nil, path) != nil:
+	case handle.Heap(s.heap).Occupant(nil, path) != nil:
 		return fmt.Errorf("it was created and is not yet saved: %w", fs.ErrExist)
 	}
 	return s.checkUsable(path)

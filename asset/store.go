@@ -174,13 +174,20 @@ func rulesIn(mounts []*mount) (rules []redirect.Rule) {
 	return rules
 }
 
+func (s *Store) pacer() *codec.Pacer { return codec.PacerOf(handle.Heap(s.heap)) }
+
 // read returns the file of the asset at path in the wire format, and its name for messages.
 func (s *Store) read(path string) (data []byte, name string, err error) {
 	at, err := s.locate(path)
 	if err != nil {
 		return nil, "", err
 	}
-	data, err = at.read(s.limits)
+	var sum fingerprint
+	limits := s.limits
+	s.pacer().Aside(func() {
+		data, err = at.read(limits)
+		sum = fingerprintOf(data)
+	})
 	if err == nil && s.onRead != nil {
 		err = s.onRead(path, data)
 	}
@@ -191,7 +198,7 @@ func (s *Store) read(path string) (data []byte, name string, err error) {
 	if err != nil {
 		return nil, "", err
 	}
-	s.noteRead(path, data)
+	s.noteRead(path, sum)
 	return converted, at.String(), nil
 }
 

@@ -54,6 +54,7 @@ func (s *Store) textEnv(cfg *codec.Config) *content.Env {
 	return &content.Env{
 		Heap:            handle.Heap(s.classes),
 		Config:          cfg,
+		Pace:            s.pacer(),
 		Members:         func(path string) ([]codec.Member, error) { return codec.Members(handle.Heap(s.heap), path) },
 		IsSetByPostInit: func(f *core.Field) bool { return s.setByPostInit[propertyName{f.Owner.Name, f.Name}] },
 	}
@@ -82,7 +83,10 @@ func (s *Store) toWire(path string, at location, data []byte) ([]byte, error) {
 	if at.form() == BinaryForm {
 		return data, nil
 	}
-	outline, err := content.Parse(at.String(), data, s.limits)
+	var outline *content.Outline
+	var err error
+	limits := s.limits
+	s.pacer().Aside(func() { outline, err = content.Parse(at.String(), data, limits) })
 	if err != nil {
 		return nil, err
 	}

@@ -20,16 +20,28 @@ import (
 // keeps the instance alive until the caller does. The file is read once, and
 // again only after the store has saved, mounted or reloaded.
 func New[T any, P uobject.Ptr[T]](outer uobject.Outer, path, name string) (*T, *serialize.Report, error) {
+	root, report, err := newLoading(outer, path, name, core.TypeOfValue((*T)(nil)).Elem).Finish()
+	return mem.At[T](mem.AddrOf(root)), codec.Publish[serialize.Report](report), about("new", path, err)
+}
+
+// Begin is [New] over frames. It fails if the name is taken before the instance's root is made.
+func Begin[T any, P uobject.Ptr[T]](outer uobject.Outer, path, name string) *serialize.Loading[T] {
+	loading := newLoading(outer, path, name, core.TypeOfValue((*T)(nil)).Elem)
+	return (*serialize.Loading[T])(codec.OverFrames(loading, func(report *codec.Report, err error) (*serialize.Report, error) {
+		return codec.Publish[serialize.Report](report), about("new", path, err)
+	}))
+}
+
+func newLoading(outer uobject.Outer, path, name string, want *core.Type) *codec.Loading {
 	heap, inside := handle.Place(outer)
 	err := heap.CanHold(inside)
 	if err == nil && name != "" {
 		err = heap.CanName(inside, name, nil)
 	}
 	if err != nil {
-		return nil, nil, about("new", path, err)
+		return codec.Failed(err)
 	}
-	root, report, err := codec.New(path, name, codec.Request{Heap: heap, Outer: inside, Want: core.TypeOfValue((*T)(nil)).Elem})
-	return mem.At[T](mem.AddrOf(root)), codec.Publish[serialize.Report](report), about("new", path, err)
+	return codec.BeginNew(path, name, codec.Request{Heap: heap, Outer: inside, Want: want})
 }
 
 // Of returns the prefab's object that obj stands for, such as "/Props/Chest" or

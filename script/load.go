@@ -82,6 +82,7 @@ func (vm *VM) Load(sources ...fs.FS) error {
 
 // load runs the files, all or nothing.
 func (vm *VM) load(files, libraries []*file) error {
+	vm.heap.HurryLoads() // they have planned for the classes as they are
 	hold, followDefaults := vm.heap.Hold(), codec.WatchDefaults(vm.heap)
 	l := &load{Reload: reload.Begin(vm.heap), newest: vm.heap.Newest()}
 	vm.loading = l

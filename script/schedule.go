@@ -35,6 +35,9 @@ func (j *job) wakeUp() error {
 	case j.owner.header.Flags&core.Suspended != 0:
 		j.sleep(0) // an undo may bring its owner back
 		return nil
+	case j.owner.header.IsValid() && j.owner.header.IsHidden():
+		j.sleep(0) // until its load is done
+		return nil
 	case j.timer != nil:
 		return j.fire()
 	case j.awaited != nil:

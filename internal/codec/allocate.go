@@ -2,6 +2,7 @@ package codec
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -42,7 +43,10 @@ func (d *decoder) beginObjects(int) {
 		return
 	case d.importedFrom != "" && d.load.heap.Child(nil, d.assetPath) != nil:
 		d.skipped = true
+		d.load.hold.Keep(d.load.heap.Child(nil, d.assetPath))
 		return
+	case d.assetPath != "" && d.load.heap.Occupant(nil, d.assetPath) != nil:
+		wire.Fail(errors.New("another asset has taken its path"))
 	case d.layout != nil:
 		d.objects = make([]*core.Header, len(d.layout.nodes))
 		copy(d.objects, d.existing)
@@ -110,7 +114,10 @@ func (d *decoder) place(r row) *core.Header {
 	case d.assetPath != "":
 		outer = d.objects[0]
 	}
-	if r.outer == wire.NoOuter && r.name != "" && heap.Child(outer, r.name) != nil {
+	if r.outer == wire.NoOuter && r.name != "" && heap.Occupant(outer, r.name) != nil {
+		if d.load.needsName && d.assetPath == "" {
+			wire.Fail(heap.CanName(outer, r.name, nil))
+		}
 		r.name = ""
 	}
 	if err := heap.CanHold(outer); err != nil {

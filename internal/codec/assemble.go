@@ -16,6 +16,7 @@ import (
 type assembly struct {
 	*layout
 	purpose purpose
+	pace    *Pacer
 	tally   tally
 	traits  []traits // by node
 	roots   []int32
@@ -93,7 +94,7 @@ const (
 )
 
 func (lib *library) newAssembly(cfg *Config, purpose purpose) *assembly {
-	return &assembly{layout: &layout{lib: lib, config: cfg}, purpose: purpose, tally: tally{}, pins: map[int32][]string{}, dropped: map[int32]*dropped{}}
+	return &assembly{layout: &layout{lib: lib, config: cfg}, purpose: purpose, pace: PacerOf(lib.heap), tally: tally{}, pins: map[int32][]string{}, dropped: map[int32]*dropped{}}
 }
 
 func (a *assembly) add(n node, t traits) int32 {
@@ -106,6 +107,7 @@ func (a *assembly) place(laid *layout) int32 {
 	start := int32(len(a.nodes))
 	a.nodes, a.traits = slices.Grow(a.nodes, len(laid.nodes)), slices.Grow(a.traits, len(laid.nodes))
 	for _, n := range laid.nodes {
+		a.pace.Tick()
 		a.add(node{n.body, n.origin + start, n.outer + start}, inInstance)
 	}
 	a.nodes[start].outer = wire.NoOuter

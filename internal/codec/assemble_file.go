@@ -22,10 +22,12 @@ func (lib *library) assemble(file *wire.File, cfg *Config, prefabs []prefab, pur
 	f.addRows()
 	a.size = len(a.nodes)
 	for _, in := range file.Instances {
+		f.pace.Tick()
 		f.findMembers(in)
 	}
 	f.linkRows()
 	for _, in := range file.Instances {
+		f.pace.Tick()
 		f.applyChanges(in)
 	}
 	return a
@@ -43,14 +45,16 @@ func (f *fileAssembly) addRows() {
 	file := f.file
 	var ids []string
 	if f.purpose.recordsAll() {
-		ids = file.ReadIDs()
+		f.pace.asideIf(nodeCost*int64(len(file.Table)), func() { ids = file.ReadIDs() })
 	}
 	prefabOf := make(map[int32]prefab, len(file.Instances))
 	for _, in := range file.Instances {
+		f.pace.Tick()
 		prefabOf[in.Root] = f.prefabs[in.Prefab]
 	}
 	f.placements = make(map[int32]int, len(file.Instances))
 	for row, b := range f.bodies {
+		f.pace.Tick()
 		p := part{start: int32(len(f.nodes))}
 		switch {
 		case row >= len(file.Table):
@@ -126,6 +130,7 @@ func (f *fileAssembly) findMembers(in wire.Instance) {
 		placed = f.placed[at]
 	}
 	for _, stub := range in.Members {
+		f.pace.Tick()
 		index, found := int32(0), false
 		if isPlaced {
 			index, found = placed.laid.find(stub.ID)
@@ -144,6 +149,7 @@ func (f *fileAssembly) findMembers(in wire.Instance) {
 // remove takes out of an instance the objects with these ids.
 func (a *assembly) remove(p *placement, ids []string) {
 	for _, id := range ids {
+		a.pace.Tick()
 		if index, found := p.laid.find(id); found && index > 0 {
 			a.traits[p.start+index] |= removed
 		} else {
@@ -155,6 +161,7 @@ func (a *assembly) remove(p *placement, ids []string) {
 // linkRows turns the rows in outers and references into nodes.
 func (f *fileAssembly) linkRows() {
 	for row, b := range f.bodies {
+		f.pace.Tick()
 		if b != nil {
 			for i, ref := range b.refs {
 				b.refs[i] = f.slotOf(ref)
@@ -189,6 +196,7 @@ func (f *fileAssembly) slotOf(ref int32) int32 {
 
 func (f *fileAssembly) applyChanges(in wire.Instance) {
 	for _, c := range in.Changes {
+		f.pace.Tick()
 		index, saved := f.slots[c.Object], node{body: f.bodies[c.Saved]}
 		if n := f.nodes[index]; n.body != nil && n.class.Name != saved.class.Name { // it is the root
 			label := f.placed[f.placements[in.Root]].label

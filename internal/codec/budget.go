@@ -50,6 +50,7 @@ func (d *decoder) remeasureDefaults() {
 func (d *decoder) costOfOverridden() (cost float64) {
 	start := d.Cursor
 	for _, row := range d.Table {
+		d.load.pace.Tick()
 		c := d.classes[row.Class]
 		for pairs, last := d.Pairs(), -1; pairs > 0; pairs-- {
 			tag := d.Tag(last, len(c.props))

@@ -110,7 +110,7 @@ func (d *decoder) run(p *plan, a mem.Addr) fit {
 		old := *a.Slice()
 		if len(packed) > 0 && liesAs(t.Elem, p.stored.Elem) && elem.converted == nil {
 			// Unlike make, append clears nothing first; with a length that is a multiple of the element's, it aligns too.
-			*mem.At[[]byte](a) = append([]byte(nil), packed...)
+			*mem.At[[]byte](a) = d.cloneBytes(packed)
 			a.Slice().Len, a.Slice().Cap = n, n
 			return fits
 		}
@@ -137,6 +137,11 @@ func (d *decoder) run(p *plan, a mem.Addr) fit {
 // makeSlice is [core.Type.MakeSlice], without reflection for the common elements.
 func (d *decoder) makeSlice(t *core.Type, a mem.Addr, n int) mem.Addr {
 	switch elem, words := t.Elem, (int64(n)*int64(t.Elem.Size)+7)/8; {
+	case 8*words > asideAbove && d.load.pace.hasBudget():
+		made := t.New()
+		d.load.pace.Aside(func() { t.MakeSlice(made, n) })
+		t.Set(a, made)
+		return a.Slice().Data
 	case elem.Flat && words > 0 && words <= wire.FewWords:
 		*a.Slice() = mem.SliceHeader{Data: mem.AddrOf(d.Words(int(words))), Len: n, Cap: n}
 		return a.Slice().Data
@@ -152,11 +157,31 @@ func (d *decoder) makeSlice(t *core.Type, a mem.Addr, n int) mem.Addr {
 	return t.MakeSlice(a, n)
 }
 
+func (d *decoder) cloneBytes(data []byte) []byte {
+	if len(data) <= asideAbove {
+		return append([]byte(nil), data...)
+	}
+	var clone []byte
+	d.load.pace.Aside(func() { clone = append(clone, data...) })
+	return clone
+}
+
+func (d *decoder) makeMap(t *core.Type, pairs int) reflect.Value {
+	if mapCost(t, pairs) <= asideAbove {
+		return reflect.MakeMapWithSize(t.Go, pairs)
+	}
+	var m reflect.Value
+	d.load.pace.Aside(func() { m = reflect.MakeMapWithSize(t.Go, pairs) })
+	return m
+}
+
 func makeRun[Unit any](a mem.Addr, n, units int) mem.Addr {
 	*mem.At[[]Unit](a) = make([]Unit, units)
 	a.Slice().Len, a.Slice().Cap = n, n
 	return a.Slice().Data
 }
+
+const elementsPerTick = 16
 
 // elements loads the n elements of the run p, and returns how many it has then. An
 // element that names what is gone is left out of a slice, and stays as it was in an array.
@@ -164,7 +189,10 @@ func (d *decoder) elements(p *plan, first mem.Addr, n int, packed []byte) (kept 
 	if packed != nil {
 		return n, d.packedElements(p.elem, first, n, packed)
 	}
-	for range n {
+	for i := range n {
+		if i%elementsPerTick == 0 {
+			d.load.pace.Tick()
+		}
 		if result == misfit {
 			d.Skip()
 			continue
@@ -190,6 +218,9 @@ func (d *decoder) packedElements(elem *plan, first mem.Addr, n int, packed []byt
 		return fits
 	}
 	for i := range n {
+		if i%elementsPerTick == 0 {
+			d.load.pace.Tick()
+		}
 		if !d.unpacked(t, t.Index(first, i), elem.stored, elem.stored.Unpack(packed, i)) {
 			return misfit
 		}
@@ -210,10 +241,11 @@ func (d *decoder) unpacked(t *core.Type, a mem.Addr, stored *wire.Type, n uint64
 func (d *decoder) entries(p *plan, a mem.Addr) (result fit) {
 	pairs, t := d.Pairs(), p.t
 	d.Charge(mapCost(t, pairs))
-	m := reflect.MakeMapWithSize(t.Go, pairs)
+	m := d.makeMap(t, pairs)
 	spare := p.spare
 	p.spare = [2]mem.Addr{}
 	for ; pairs > 0 && result == fits; pairs-- {
+		d.load.pace.Tick()
 		if spare[0].IsNil() {
 			spare = [2]mem.Addr{d.fresh(t.Key), d.fresh(t.Elem)}
 		}

@@ -97,6 +97,7 @@ func (r *hookReader) run() {
 		return
 	}
 	if r.target != nil {
+		defer d.load.pace.holdPauses()()
 		(&Archive{versions: d.stamp(), types: d.load.types, reader: r, loading: true}).run(d.config, r.target)
 	}
 	if r.class != nil && r.holder.IsValid() {

@@ -30,12 +30,12 @@ type laidOut struct {
 
 // New makes an instance of the prefab at path, whose name must be free in the outer.
 func New(path, name string, req Request) (*core.Header, *Report, error) {
-	return BeginNew(path, name, req).finish()
+	return BeginNew(path, name, req).Finish()
 }
 
-// BeginNew is [New] in steps. req.Config is left out, since the store's is used.
+// BeginNew returns the load that [New] is. req.Config is left out, since the store's is used.
 func BeginNew(path, name string, req Request) *Loading {
-	l := &Loading{load: load{heap: req.Heap, outer: req.Outer}}
+	l := &Loading{load: load{heap: req.Heap, outer: req.Outer, needsName: true}}
 	l.start = func() {
 		l.assets, _ = l.heap.Assets.(Store)
 		if l.assets == nil {
@@ -132,8 +132,7 @@ func (l *load) addInstances(d *decoder) {
 	lib, purpose := libraryOf(l.heap), asObjects
 	if d.assetPath != "" {
 		purpose = asAsset
-		lib.opening = append(lib.opening, d.assetPath)
-		defer func() { lib.opening = lib.opening[:len(lib.opening)-1] }()
+		defer lib.opening().enter(d.assetPath)()
 	}
 	prefabs, _ := lib.prefabsOf(d.File, d.redirectPath)
 	d.assembly = lib.assemble(d.File, d.config, prefabs, purpose)
@@ -149,6 +148,7 @@ func (d *decoder) takeObjects() {
 	a, made := d.assembly, d.maker.objects
 	d.objects = make([]*core.Header, len(d.Table))
 	for row := range d.Table {
+		d.load.pace.Tick()
 		if slot := a.slots[row]; d.Role(row) != wire.Values && int(slot) < len(made) {
 			d.objects[row] = made[slot]
 		}

@@ -22,7 +22,8 @@ func (d *decoder) follow(p *plan, ref int) *core.Header {
 		return nil
 	}
 	to := &d.imports[-1-ref]
-	if to.object == nil {
+	if !to.object.Exists() { // the game may have destroyed it between steps
+		to.object = nil
 		d.nilled++
 		d.unresolved(p, to)
 	}
@@ -153,6 +154,7 @@ func (d *decoder) classRef() *core.Class {
 func (d *decoder) event(p *plan, event *core.Event) {
 	var bindings []core.NamedBinding
 	for pairs := d.Pairs(); pairs > 0; pairs-- {
+		d.load.pace.Tick()
 		ref := d.resolve(d.Ref())
 		listener, name := d.follow(p, ref), d.Text()
 		d.Charge(bindingCost)

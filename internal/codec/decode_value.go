@@ -144,6 +144,7 @@ func (d *decoder) marshaled(p *plan, a mem.Addr) fit {
 		data = bytes.Clone(d.Bytes()) // the unmarshaler might keep it
 	}
 	d.Charge(marshaledCost(p.t, data))
+	defer d.load.pace.holdPauses()()
 	defer guard("an unmarshaler")
 	if err := p.t.Unmarshal(a, way, data); err != nil {
 		d.gone = fmt.Sprintf("the saved %s does not fit %s: %v", p.stored, p.t, err)

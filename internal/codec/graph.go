@@ -122,7 +122,7 @@ func (g *graph) isSaved(h *core.Header, how strength) bool {
 		return false
 	case h.Heap != g.heap && how == strong:
 		wire.Fail(fmt.Errorf("it refers to %s of another heap", text.A(h.Class.Name)))
-	case h.Heap != g.heap:
+	case h.Heap != g.heap, h.IsHidden():
 		return false
 	case how == strong, g.mark(h).isSaved():
 		return true
@@ -147,7 +147,7 @@ func (g *graph) checkNotUnloaded(dead *core.Header) {
 }
 
 func (g *graph) link(h *core.Header, how strength) (ref int64, saved bool) {
-	isCommon := how == strong && h.IsValid() && h.Heap == g.heap
+	isCommon := how == strong && h.IsValid() && h.Heap == g.heap && !h.IsHidden()
 	if !isCommon && !g.isSaved(h, how) {
 		return 0, false
 	}
@@ -215,7 +215,7 @@ func (g *graph) lookAhead() {
 	e.depth, e.walkEntry = 0, g.walkEntry
 	var queue []*core.Header
 	reach := func(h *core.Header, how strength) {
-		if how == strong && h.IsValid() && h.Heap == g.heap && !g.mark(h).reachable && g.sideOf(h) == inside {
+		if how == strong && h.IsValid() && h.Heap == g.heap && !h.IsHidden() && !g.mark(h).reachable && g.sideOf(h) == inside {
 			g.mark(h).reachable, queue = true, append(queue, h)
 		}
 	}

@@ -55,6 +55,7 @@ func (d *decoder) openImports() {
 		d.redirectImports()
 	}
 	for i := range d.importCount() {
+		l.pace.Tick()
 		path := d.neededImport(i).path
 		if loaded := l.heap.Find(nil, path); loaded != nil {
 			l.hold.Keep(loaded)

@@ -3,11 +3,13 @@ package codec
 import (
 	"errors"
 	"fmt"
-	"math"
+	"reflect"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/prop"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
+	"github.com/marrow/marrow/versioning"
 )
 
 // Store is a heap's assets, as its loads see them.
@@ -38,11 +40,15 @@ type load struct {
 	outer  *core.Header
 	config *Config
 	hold   *core.Hold
+	pace   *Pacer
 	newest uint64 // the heap's serial when it began
 	types  goTypes
 	tally  tally
 	assets Store   // nil if the heap has none
 	store  *Config // how assets load
+
+	// needsName is set if the root may not yield its name.
+	needsName bool
 
 	files []*decoder
 	// packages has each asset that was looked for, with the reason if it can't be had.
@@ -55,39 +61,51 @@ type load struct {
 	rewrite      *rewrite // if it loads into objects that are there
 }
 
-// Loading is a load that can stop after any object, and go on later. Until
-// [Loading.Result] or [Loading.Cancel] the collector keeps its objects, and
-// until PostLoad their classes can't be redefined.
+// Loading is a load and how far it has come. It runs in one piece, unless it is given to [OverFrames].
 type Loading struct {
 	load
-	// start opens the first file, in the first step.
+	asset string // the path of the one that was asked for
+	want  *core.Type
+	// start opens the first file.
 	start func()
 	// The next item is of this phase and this file.
 	phase, file, item int
+	hasClaimed        bool
 
-	done bool
-	root *core.Header
-	err  error
+	running, done bool
+	root          *core.Header
+	err           error
+
+	// For a load over frames.
+	pending   *core.Pending
+	input     *input
+	cancelled bool // by one of its hooks
+	progress  float64
 }
 
 // Load makes the objects of a file, and of the assets that it needs. It returns the root.
-func Load(data []byte, req Request) (*core.Header, *Report, error) { return Begin(data, req).finish() }
+func Load(data []byte, req Request) (*core.Header, *Report, error) {
+	return Begin(func() []byte { return data }, req).Finish()
+}
 
-// Begin is [Load] in steps. It does nothing yet.
-func Begin(data []byte, req Request) *Loading {
+// Begin returns the load of the file that read gives. It does nothing yet, and
+// does not call read if the asset that it is to make is loaded by then.
+func Begin(read func() []byte, req Request) *Loading {
 	l := newLoading(req)
-	l.start = func() {
+	if req.Asset != "" {
 		l.packages = map[string]error{req.Asset: nil}
-		if err := l.open(data, l.config, req.Asset, ""); err != nil {
+	}
+	l.start = func() {
+		if err := l.open(read(), l.config, req.Asset, ""); err != nil {
 			wire.Fail(err)
 		}
-		checkRoot(l.files[0].row(0).class, req.Want)
+		checkRoot(l.files[0].row(0).class, l.want)
 	}
 	return l
 }
 
 func newLoading(req Request) *Loading {
-	l := &Loading{load: load{heap: req.Heap, outer: req.Outer, config: req.Config, types: goTypes{}}}
+	l := &Loading{load: load{heap: req.Heap, outer: req.Outer, config: req.Config, types: goTypes{}}, asset: req.Asset, want: req.Want}
 	if store, hasStore := l.heap.Assets.(Store); hasStore {
 		l.assets, l.store = store, store.Config()
 		if l.config.Redirects == nil {
@@ -97,82 +115,103 @@ func newLoading(req Request) *Loading {
 	return l
 }
 
-// Step does at most so many items of work, most of which are one object's
-// part in one phase. Between steps the heap is the game's.
-func (l *Loading) Step(items int) (done bool) {
-	if !l.done {
-		l.advance(items)
-		if l.hold != nil {
-			l.hold.Leave()
-		}
+// Finish runs the load in one piece, so that a hold around it takes over its objects.
+func (l *Loading) Finish() (*core.Header, *Report, error) {
+	if l.done {
+		return nil, nil, l.err
 	}
-	return l.done
-}
-
-// Result finishes the load, and lets go of its objects.
-func (l *Loading) Result() (*core.Header, *Report, error) {
-	l.Step(math.MaxInt)
+	l.beginHold()
+	l.advance(func() {})
+	if !l.done {
+		l.succeed()
+	}
 	l.release()
 	return l.root, l.report, l.err
 }
 
-// finish is Result for a load that runs in one piece, so that a hold around it takes over its objects.
-func (l *Loading) finish() (*core.Header, *Report, error) {
-	l.advance(math.MaxInt)
-	l.release()
-	return l.root, l.report, l.err
+func (l *Loading) beginHold() {
+	l.hold, l.newest = l.heap.Hold(), l.heap.Newest()
+	if l.outer != nil && l.pace != nil {
+		l.hold.Keep(l.outer)
+	}
 }
 
-// Cancel destroys the objects of a load that is not done.
-func (l *Loading) Cancel() {
-	if !l.done {
-		l.fail(errors.New("it was cancelled"))
-	}
-	l.release()
-}
-
-// advance leaves the hold entered, unless the load has failed.
-func (l *Loading) advance(items int) {
-	if l.hold == nil {
-		l.hold, l.newest = l.heap.Hold(), l.heap.Newest()
-	} else {
-		l.hold.Enter()
-	}
+// advance runs the phases, then leave, and ends the load if it has failed.
+func (l *Loading) advance(leave func()) {
 	err := errors.New("it panicked")
 	defer func() {
+		l.running = false
+		leave()
 		if err != nil {
 			l.fail(l.current().locate(err))
 		}
 	}()
-	if l.hold.IsOutdated() {
-		err = errors.New("it began during a reload of scripts, which then failed")
+	l.running = true
+	err = l.runPhases()
+}
+
+func (l *Loading) succeed() {
+	if l.root == nil && l.rewrite == nil {
+		l.root = l.files[0].objects[0]
+	}
+	if l.root != nil && !l.root.IsValid() {
+		l.fail(errors.New("a hook destroyed the root"))
 		return
 	}
-	err = l.runPhases(items)
+	for _, d := range l.files {
+		if d.layout != nil {
+			d.putBack()
+		}
+	}
+	l.end()
 }
 
 func (l *Loading) fail(err error) {
-	l.root, l.err, l.done = nil, err, true
-	if r := l.rewrite; r != nil && r.committed {
+	l.root, l.err = nil, err
+	switch r := l.rewrite; {
+	case r != nil && r.committed:
 		l.err = PostLoadError{err}
-		l.release()
-		return
-	} else if r != nil {
+	case r != nil:
 		r.rollBack()
+		fallthrough
+	default:
+		l.abandon()
 	}
-	if l.hold != nil {
+	l.end()
+	l.release()
+}
+
+func (l *Loading) abandon() {
+	if l.pending != nil {
+		l.pending.Abandon()
+	} else {
 		l.hold.Abandon()
 	}
 	for _, key := range l.placeholders {
 		l.heap.Placeholders.Delete(key)
 	}
-	l.release()
+}
+
+// end leaves only the outcome, and the hold.
+func (l *Loading) end() {
+	l.done, l.progress = true, 1
+	if l.pending != nil {
+		l.pending.Show()
+		l.pace.ended.give()
+	}
+	l.files, l.start, l.input, l.pending = nil, nil, nil, nil
 }
 
 func (l *Loading) release() {
 	if l.hold != nil {
 		l.hold.Release()
 		l.hold = nil
+	}
+}
+
+func checkLoaded(root *core.Header, want *core.Type) {
+	if !root.Class.IsChildOf(want.Class()) {
+		wire.Fail(prop.WrongClass(root, core.TypeOf(reflect.PointerTo(want.Go))))
 	}
 }
 
@@ -194,24 +233,37 @@ func wrongRoot(root *core.Class, want *core.Type) error {
 }
 
 // openFile checks a file and its versions, and reads its tables.
-func openFile(data []byte, cfg *Config) (*wire.File, error) {
-	file, err := wire.Open(data, cfg.Limits)
+func openFile(pace *Pacer, data []byte, cfg *Config) (*wire.File, error) {
+	return openWith(pace, data, cfg.Limits, cfg.Stamp())
+}
+
+func openWith(pace *Pacer, data []byte, limits wire.Limits, program versioning.Stamp) (*wire.File, error) {
+	var file *wire.File
+	var err error
+	pace.asideIf(int64(len(data)), func() { file, err = wire.Open(data, limits) })
+	if err == nil {
+		err = program.Check(file.Versions)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if err := cfg.Stamp().Check(file.Versions); err != nil {
-		return nil, err
-	}
-	return file, file.ReadTables()
+	const bytesPerRow = 64 // once it is read
+	pace.asideIf(max(file.BodySize, bytesPerRow*int64(file.Objects)), func() { err = file.ReadTables() })
+	return file, err
 }
 
 // open adds a file to the load, and plans its classes. It makes no object.
 func (l *load) open(data []byte, cfg *Config, assetPath, importedFrom string) (err error) {
-	file, err := openFile(data, cfg)
+	file, err := openFile(l.pace, data, cfg)
 	if err != nil {
 		return err
 	}
 	defer wire.Catch(&err)
+	l.addFile(file, data, cfg, assetPath, importedFrom)
+	return nil
+}
+
+func (l *load) addFile(file *wire.File, data []byte, cfg *Config, assetPath, importedFrom string) {
 	d := l.newDecoder(file, cfg)
 	d.assetPath, d.importedFrom = assetPath, importedFrom
 	if assetPath != "" {
@@ -223,7 +275,6 @@ func (l *load) open(data []byte, cfg *Config, assetPath, importedFrom string) (e
 		l.addInstances(d)
 	}
 	l.files = append(l.files, d)
-	return nil
 }
 
 func (l *load) newDecoder(file *wire.File, cfg *Config) *decoder {

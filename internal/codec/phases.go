@@ -1,7 +1,6 @@
 package codec
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/marrow/marrow/internal/wire"
@@ -15,6 +14,10 @@ type phase struct {
 	hook string
 	// backwards takes the last file first.
 	backwards bool
+	// pauses is set if it runs as the pacer's coroutine, since one item may be long.
+	pauses bool
+	// weight is its share of a usual load's time, for progress.
+	weight float64
 	// then, if set, runs once, after the last file.
 	then func(*Loading)
 }
@@ -25,32 +28,41 @@ var phases []phase
 func init() {
 	objects := func(d *decoder) int { return len(d.objects) }
 	phases = []phase{
-		once((*decoder).openImports),
-		once((*decoder).affordDefaults),
+		pausing((*decoder).openImports),
+		pausing((*decoder).affordDefaults),
 		{items: one, run: (*decoder).beginObjects, hook: "PostInit"},
-		{items: objects, run: (*decoder).allocate, hook: "PostInit"},
-		once((*decoder).endObjects),
+		{items: objects, run: (*decoder).allocate, hook: "PostInit", weight: 0.4},
+		pausing((*decoder).endObjects),
 		{items: func(d *decoder) int { return len(d.families) }, run: (*decoder).findSpareParts},
 		{items: (*decoder).importCount, run: (*decoder).resolveImport},
 		{items: (*decoder).textRows, run: (*decoder).noteSetByPostInit},
-		{items: objects, run: (*decoder).fill},
+		{items: objects, run: (*decoder).fill, pauses: true, weight: 0.4},
 		once((*decoder).endRecords),
 		{items: func(d *decoder) int { return len(d.structHooks) }, run: func(d *decoder, i int) { d.structHooks[i].run() }},
-		{items: func(d *decoder) int { return len(d.objectHooks) }, run: func(d *decoder, i int) { d.objectHooks[i].run() }},
+		{items: func(d *decoder) int { return len(d.objectHooks) }, run: func(d *decoder, i int) { d.objectHooks[i].run() }, weight: 0.09},
 		{items: func(d *decoder) int { return len(d.pending) }, run: (*decoder).countPending},
 		{items: (*decoder).textRows, run: (*decoder).keepUnnamedDefaults},
 		{items: func(d *decoder) int { return len(d.unfinished) }, run: (*decoder).givePending},
 		{items: func(d *decoder) int { return len(d.inheritors) }, run: (*decoder).inherit},
 		{items: func(d *decoder) int { return len(d.families) }, run: (*decoder).dropSpareParts, then: (*Loading).judge},
-		{items: (*decoder).postLoads, run: (*decoder).postLoad, hook: "PostLoad", backwards: true},
-		{items: (*decoder).digests, run: (*decoder).digest, then: (*Loading).succeed},
+		{items: (*decoder).postLoads, run: (*decoder).postLoad, hook: "PostLoad", backwards: true, weight: 0.1},
+		{items: (*decoder).digests, run: (*decoder).digest},
 	}
 }
+
+// claimPhase is the first that makes objects. Before it, the load waits for others, and claims its assets.
+const claimPhase = 2
 
 func one(*decoder) int { return 1 }
 
 func once(run func(*decoder)) phase {
 	return phase{items: one, run: func(d *decoder, _ int) { run(d) }}
+}
+
+func pausing(run func(*decoder)) phase {
+	p := once(run)
+	p.pauses = true
+	return p
 }
 
 // current returns the file that the load has come to, if it is at one.
@@ -64,29 +76,125 @@ func (l *Loading) current() *decoder {
 	return l.files[l.file]
 }
 
-func (l *Loading) runPhases(items int) (err error) {
+// runPhases goes on until the load is ready, or the step's budget is spent.
+func (l *Loading) runPhases() (err error) {
 	defer wire.Catch(&err)
+	l.checkBetweenSteps()
+	for l.phase < len(phases) && l.runNext() && !l.cancelled {
+	}
+	if l.cancelled {
+		return errCancelled
+	}
+	if l.isReady() {
+		l.hold.Unpin() // the digests have pinned classes again
+	}
+	return nil
+}
+
+// runNext does the next piece of work, and reports whether there is time for more.
+func (l *Loading) runNext() bool {
+	if l.pace != nil && l.pace.coroutine != nil {
+		return l.pace.resume() && l.pace.remaining() > 0
+	}
 	if l.start != nil {
+		return l.runStart()
+	}
+	if l.phase == claimPhase && !l.hasClaimed {
+		return l.claim()
+	}
+	switch p, d := &phases[l.phase], l.current(); {
+	case d == nil:
+		l.endPhase(p)
+	case d.skipped || l.item >= p.items(d):
+		l.file, l.item, d.holder = l.file+1, 0, nil
+	case !l.pace.hasBudget():
+		end := p.items(d)
+		p.runItems(d, l.item, end)
+		l.item = end
+	case p.pauses:
+		l.pace.start(func() { l.runPausing(p, d) })
+	default:
+		end := min(l.item+l.pace.stride, p.items(d))
+		p.runItems(d, l.item, end)
+		l.item = end
+		return !l.pace.isLate()
+	}
+	return true
+}
+
+func (l *Loading) runStart() bool {
+	if !l.awaitAssets() {
+		return false
+	}
+	start := func() {
 		l.start()
 		l.start = nil
 	}
-	for items > 0 && l.phase < len(phases) {
-		p, d := &phases[l.phase], l.current()
-		switch {
-		case d == nil:
-			if p.then != nil {
-				p.then(l)
-			}
-			l.phase, l.file = l.phase+1, 0
-		case d.skipped || l.item >= p.items(d):
-			l.file, l.item, d.holder = l.file+1, 0, nil
-		default:
-			n := min(items, p.items(d)-l.item)
-			p.runItems(d, l.item, l.item+n)
-			l.item, items = l.item+n, items-n
+	switch {
+	case l.takeLoaded():
+	case l.pace.hasBudget():
+		l.pace.start(start)
+	default:
+		start()
+	}
+	return true
+}
+
+// claim makes the assets in the load's files its own to make, once no other load is making any of them.
+func (l *Loading) claim() bool {
+	if !l.awaitAssets() {
+		return false
+	}
+	l.hasClaimed = true
+	if l.takeLoaded() || l.pending == nil {
+		return true
+	}
+	for _, path := range l.assetPaths() {
+		l.pending.Claim(path)
+		if loaded := l.heap.Child(nil, path); loaded != nil {
+			l.hold.Keep(loaded)
 		}
 	}
-	return nil
+	return true
+}
+
+func (l *Loading) runPausing(p *phase, d *decoder) {
+	for l.item < p.items(d) {
+		p.run(d, l.item)
+		l.item++
+		l.pace.Tick()
+	}
+}
+
+func (l *Loading) endPhase(p *phase) {
+	if p.then != nil {
+		p.then(l)
+	}
+	l.phase, l.file = l.phase+1, 0
+	if l.pace != nil {
+		l.pace.slowDown()
+	}
+}
+
+// measureProgress is below 1.
+func (l *Loading) measureProgress() (progress float64) {
+	for _, p := range phases[:l.phase] {
+		progress += p.weight
+	}
+	if l.current() == nil {
+		return progress
+	}
+	p, done, all := &phases[l.phase], l.item, 1
+	for i, d := range l.files {
+		if p.backwards {
+			i = len(l.files) - 1 - i
+		}
+		if i < l.file {
+			done += p.items(d)
+		}
+		all += p.items(d)
+	}
+	return progress + p.weight*float64(done)/float64(all)
 }
 
 func (p *phase) runItems(d *decoder, from, to int) {
@@ -113,20 +221,4 @@ func (l *Loading) judge() {
 		l.rewrite.commit()
 	}
 	l.hold.Unpin() // no plan is followed from here on
-}
-
-func (l *Loading) succeed() {
-	l.done = true
-	if l.rewrite == nil {
-		l.root = l.files[0].objects[0]
-		if !l.root.IsValid() {
-			wire.Fail(errors.New("a hook destroyed the root"))
-		}
-	}
-	for _, d := range l.files {
-		if d.layout != nil {
-			d.putBack()
-		}
-	}
-	l.files = nil
 }

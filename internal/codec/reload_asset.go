@@ -57,7 +57,7 @@ func (p *reloadPlan) addAsset(root *core.Header) reloadedFile {
 // assembleAsAsset lays out the template's file with the pins and the instances that the asset itself has.
 func (t *template) assembleAsAsset(lib *library) (a *assembly, err error) {
 	defer wire.Catch(&err)
-	file, err := openFile(t.data, t.config)
+	file, err := openFile(PacerOf(lib.heap), t.data, t.config)
 	if err != nil {
 		return nil, err
 	}

@@ -49,7 +49,7 @@ func rewriteWith(heap *core.Heap, cfg *Config, plan func(*rewrite)) (*Report, er
 		plan(r)
 		r.begin()
 	}
-	_, report, err := l.finish()
+	_, report, err := l.Finish()
 	return report, err
 }
 

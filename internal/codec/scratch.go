@@ -55,8 +55,13 @@ func (lib *library) migrate(file *wire.File, cfg *Config, plain bool) migrated {
 
 func (lib *library) tryMigrate(file *wire.File, cfg *Config, plain bool, heap *core.Heap) (m migrated, err error) {
 	l := &newLoading(Request{Heap: lib.heap, Config: cfg}).load
-	l.hold, l.types = lib.heap.Hold(), lib.types
-	defer l.hold.Release()
+	l.types = lib.types
+	if paced, isRunning := lib.heap.RunningLoad().(*Loading); isRunning {
+		l.hold, l.pace = paced.hold, paced.pace // a hold of its own could not be left between steps
+	} else {
+		l.hold = lib.heap.Hold()
+		defer l.hold.Release()
+	}
 	d := l.newDecoder(file, cfg)
 	d.scratch = &scratch{heap: heap, lib: lib, refs: map[*core.Header]int32{}, imports: map[importAs]*core.Header{}}
 	defer func() { err = d.locate(err) }()
@@ -82,6 +87,7 @@ func (d *decoder) fillScratch(plain bool) {
 	d.countClasses()
 	d.objects = make([]*core.Header, len(d.Table))
 	for row := range d.Table {
+		d.load.pace.Tick()
 		if !d.isMigrated(row, plain) {
 			d.Skip()
 			continue
@@ -94,17 +100,21 @@ func (d *decoder) fillScratch(plain bool) {
 	}
 	d.End()
 	for _, hook := range slices.Concat(d.structHooks, d.objectHooks) {
+		d.load.pace.Tick()
 		hook.run()
 	}
 	for i := range d.pending {
+		d.load.pace.Tick()
 		d.countPending(i)
 	}
 	for row := range d.textRows() {
+		d.load.pace.Tick()
 		if plain {
 			d.keepUnnamedDefaults(row)
 		}
 	}
 	for i := range d.inheritors {
+		d.load.pace.Tick()
 		d.inherit(i)
 	}
 	d.holder = nil
@@ -175,6 +185,7 @@ func (d *decoder) recordScratch(plain bool) migrated {
 	}
 	forms := map[*classPlan]*form{}
 	for row := 0; row < len(d.objects); row++ {
+		d.load.pace.Tick()
 		h := d.objects[row]
 		if row < len(d.Table) && !d.isMigrated(row, plain) {
 			continue
@@ -183,7 +194,9 @@ func (d *decoder) recordScratch(plain bool) migrated {
 		checkAlive(h)
 		c := r.codec(h.Class)
 		left := pendingOf(h) // before Serialize runs again
+		resume := d.load.pace.holdPauses()
 		r.record(h, c)
+		resume()
 		b := &body{class: h.Class, record: bytes.Clone(r.bytes), refs: make([]int32, len(r.targets))}
 		for i, target := range r.targets {
 			b.refs[i] = refOf(target.object)

@@ -25,6 +25,7 @@ func (a *assembly) outersFirst() []int32 {
 	order, state := make([]int32, 0, len(a.nodes)), make([]uint8, len(a.nodes))
 	var chain []int32
 	for i := 0; i < len(a.nodes); i++ {
+		a.pace.Tick()
 		at := int32(i)
 		for chain = chain[:0]; at != wire.NoOuter && state[at] == unseen; at = a.nodes[at].outer {
 			state[at], chain = climbing, append(chain, at)
@@ -75,6 +76,7 @@ func (a *assembly) removeInner(order []int32) {
 	referred := a.referred()
 	a.spreadGone(order, func(index int32) bool { return referred[index] })
 	for _, index := range order {
+		a.pace.Tick()
 		n := &a.nodes[index]
 		if n.outer != wire.NoOuter && a.nodes[n.outer].body == nil {
 			n.outer = a.nodes[n.outer].outer
@@ -85,6 +87,7 @@ func (a *assembly) removeInner(order []int32) {
 
 func (a *assembly) spreadGone(order []int32, survives func(orphan int32) bool) (hasOrphans bool) {
 	for _, index := range order {
+		a.pace.Tick()
 		n := &a.nodes[index]
 		switch {
 		case n.body == nil:
@@ -114,6 +117,7 @@ func (a *assembly) referred() []bool {
 		mark(root)
 	}
 	for i := 0; i < len(queue); i++ {
+		a.pace.Tick()
 		n := a.nodes[queue[i]]
 		for ref := range n.refs {
 			mark(n.target(int32(ref)))
@@ -135,6 +139,7 @@ func (a *assembly) plainReferences() map[int32][]int32 {
 	defer func() { file.Cursor = start }()
 	refs := map[int32][]int32{}
 	for row, o := range file.Table {
+		a.pace.Tick()
 		if file.Role(row) != wire.Plain {
 			file.Skip()
 			continue
@@ -160,6 +165,7 @@ func (a *assembly) resolveNames() {
 	isNamed := func(n node) bool { return n.body != nil && n.name != "" && n.outer != wire.NoOuter }
 	contested := make([]bool, len(a.nodes))
 	for i, n := range a.nodes {
+		a.pace.Tick()
 		if t := a.traits[i]; t&chosen != 0 && isNamed(n) && (t&(placedHere|moved) != 0 || a.traits[n.outer]&inInstance != 0) {
 			contested[n.outer] = true
 		}
@@ -167,6 +173,7 @@ func (a *assembly) resolveNames() {
 	taken := map[name]bool{}
 	for _, isChosen := range []bool{true, false} {
 		for i, n := range a.nodes {
+			a.pace.Tick()
 			if n.outer == wire.NoOuter || !contested[n.outer] || !isNamed(n) || (a.traits[i]&chosen != 0) != isChosen {
 				continue
 			}
@@ -190,6 +197,7 @@ func (a *assembly) yieldName(index int32) {
 func (a *assembly) clearReferences() {
 	forms, imports := make([]bool, len(a.lib.forms)), make([]bool, len(a.lib.tables.Imports))
 	for i := range a.nodes {
+		a.pace.Tick()
 		n := &a.nodes[i]
 		if n.body == nil || n.form == nil {
 			continue

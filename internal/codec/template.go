@@ -33,11 +33,29 @@ type prefab struct {
 
 // A shelf keeps the templates of a store's files, until the store says that they have changed.
 type shelf struct {
-	heap      *core.Heap
-	store     core.Assets
-	templates map[string]*template
-	users     map[string][]string // the templates that have instances of each path
-	opening   []string
+	heap       *core.Heap
+	store      core.Assets
+	templates  map[string]*template
+	users      map[string][]string // the templates that have instances of each path
+	forgotten  int                 // how often it has been told of a change
+	inOnePiece chain               // see opening
+}
+
+// A chain is the paths of the files that are being opened, each for the one before.
+type chain []string
+
+// enter adds a path, and returns the function that takes it off.
+func (c *chain) enter(path string) (leave func()) {
+	*c = append(*c, path)
+	return func() { *c = (*c)[:len(*c)-1] }
+}
+
+// opening returns the chain of the work that is running. A load over frames has its own.
+func (s *shelf) opening() *chain {
+	if pace := PacerOf(s.heap); pace != nil {
+		return &pace.opening
+	}
+	return &s.inOnePiece
 }
 
 // ErrLoop matches the error for a prefab that has an instance of itself, at any depth.
@@ -50,14 +68,15 @@ func loopError(paths []string) error {
 // Forget makes later instances come from the files as they are then: those at paths, or with none all.
 func Forget(heap *core.Heap, paths ...string) {
 	lib, _ := heap.Prefabs.(*library)
-	switch {
-	case lib == nil:
-	case len(paths) == 0:
+	if lib == nil {
+		return
+	}
+	lib.forgotten++
+	if len(paths) == 0 {
 		lib.templates = nil
-	default:
-		for _, path := range paths {
-			lib.forget(path)
-		}
+	}
+	for _, path := range paths {
+		lib.forget(path)
 	}
 }
 
@@ -82,12 +101,12 @@ func (s *shelf) template(path string) (*template, error) {
 	if !hasStore {
 		return nil, errNoStore
 	}
-	if at := slices.Index(s.opening, path); at >= 0 {
-		return nil, loopError(append(slices.Clone(s.opening[at:]), path))
+	opening, forgotten := s.opening(), s.forgotten
+	if at := slices.Index(*opening, path); at >= 0 {
+		return nil, loopError(append(slices.Clone((*opening)[at:]), path))
 	}
 	t := &template{path: path, config: store.Config()}
-	s.opening = append(s.opening, path)
-	defer func() { s.opening = s.opening[:len(s.opening)-1] }()
+	defer opening.enter(path)()
 	var err error
 	t.data, t.file, err = store.ReadPackage(path)
 	if err != nil {
@@ -96,9 +115,14 @@ func (s *shelf) template(path string) (*template, error) {
 	if err := s.open(t); err != nil {
 		return nil, fmt.Errorf("%s: %w", text.Safe(t.file), err)
 	}
-	if s.templates != nil {
-		s.templates[path] = t
+	// The game may have run meanwhile.
+	if s.forgotten != forgotten {
+		return t, nil
 	}
+	if other := s.templates[path]; other != nil {
+		return other, nil
+	}
+	s.templates[path] = t
 	for _, p := range t.prefabs {
 		s.users[p.path] = append(s.users[p.path], path)
 	}
@@ -107,8 +131,8 @@ func (s *shelf) template(path string) (*template, error) {
 
 func (s *shelf) open(t *template) (err error) {
 	defer wire.Catch(&err)
-	wire.CheckDepth(len(s.opening), t.config.Limits.Nesting)
-	t.opened, err = openFile(t.data, t.config)
+	wire.CheckDepth(len(*s.opening()), t.config.Limits.Nesting)
+	t.opened, err = openFile(PacerOf(s.heap), t.data, t.config)
 	if err == nil {
 		t.prefabs, t.size = s.prefabsOf(t.opened, t.config.Redirects.Path)
 	}
@@ -189,7 +213,9 @@ func (t *template) layout(lib *library) *layout {
 		if err != nil {
 			wire.Fail(withoutFiles(fmt.Errorf("%s: %w", text.Safe(t.file), err)))
 		}
-		t.laid = laid
+		if t.laid == nil || t.laid.lib != lib { // or else another load has done the same meanwhile
+			t.laid = laid
+		}
 	}
 	return t.laid
 }
@@ -199,7 +225,7 @@ func (t *template) layOut(lib *library) (laid *layout, err error) {
 	file := t.opened
 	t.opened = nil
 	if file == nil {
-		file, err = openFile(t.data, t.config)
+		file, err = openFile(PacerOf(lib.heap), t.data, t.config)
 		if err != nil {
 			return nil, err
 		}
@@ -229,8 +255,10 @@ func Members(heap *core.Heap, path string) (members []Member, err error) {
 		return nil, err
 	}
 	l := t.layout(lib)
-	indices := make([]int, len(l.nodes))
+	indices, pace := make([]int, len(l.nodes)), PacerOf(heap)
+	members = make([]Member, 0, len(l.nodes))
 	for i, n := range l.nodes {
+		pace.Tick()
 		if n.body != nil {
 			indices[i] = len(members)
 			members = append(members, Member{l.idOf(int32(i)), n.name, int(n.outer), n.class})

@@ -33,6 +33,7 @@ func (s *schema) prefab(path string) *prefabInfo {
 	}
 	p := &prefabInfo{members, make(map[string]*codec.Member, len(members)), make(map[string]*codec.Member, len(members))}
 	for i := 1; i < len(members); i++ {
+		s.Pace.Tick()
 		m := &members[i]
 		p.byID[m.ID] = m
 		if other := p.bySpelling[spell(m.ID)]; other == nil || len(m.ID) < len(other.ID) {

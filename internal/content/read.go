@@ -113,6 +113,7 @@ func (r *reader) addRow(outer int32, name, id string) int32 {
 func (r *reader) addRows() {
 	r.rows, r.rowOf = make([]row, 0, len(r.objects)), make([]int32, len(r.objects))
 	for _, obj := range r.objects {
+		r.Pace.Tick()
 		if obj.instance != nil {
 			continue
 		}
@@ -143,6 +144,7 @@ func (r *reader) row(obj *object) int32 {
 func (r *reader) readObjects() {
 	var unknown []*object
 	for _, obj := range r.objects {
+		r.Pace.Tick()
 		r.collect(func() {
 			switch {
 			case obj.isRemoved():
@@ -156,6 +158,7 @@ func (r *reader) readObjects() {
 		})
 	}
 	for _, obj := range unknown {
+		r.Pace.Tick()
 		r.collect(func() { r.readUnknown(obj) })
 	}
 }
@@ -305,6 +308,7 @@ func (r *reader) finish(header wire.Header) {
 	var rows []byte
 	records := make([]byte, 0, len(r.records))
 	for i, row := range r.rows {
+		r.Pace.Tick()
 		if row.Class < 0 {
 			row.Class = r.shape(r.infoOf(int32(i)), nil, nil)
 		}
@@ -316,17 +320,20 @@ func (r *reader) finish(header wire.Header) {
 		records = append(records, r.records[row.start:row.end]...)
 	}
 	for _, obj := range r.objects {
+		r.Pace.Tick()
 		if in := r.instances[obj]; in != nil {
 			r.tables.Instances = append(r.tables.Instances, in.Instance)
 		}
 	}
 	body := r.tables.Finish(&header, len(table), rows, records)
-	header.Root, header.IDs = r.tables.Classes[table[0].Class].Chain, wire.EncodeIDs(table, ids)
-	header.Named = wire.EncodeNamed(r.named)
 	var out bytes.Buffer
-	if err := wire.Write(&out, header, r.Config.Limits, body...); err != nil {
-		wire.Fail(err)
-	}
+	r.Pace.Aside(func() {
+		header.Root, header.IDs = r.tables.Classes[table[0].Class].Chain, wire.EncodeIDs(table, ids)
+		header.Named = wire.EncodeNamed(r.named)
+		if err := wire.Write(&out, header, r.Config.Limits, body...); err != nil {
+			wire.Fail(err)
+		}
+	})
 	r.Data = out.Bytes()
 }
 

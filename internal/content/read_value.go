@@ -43,6 +43,7 @@ func (r *reader) charge(at *node, t *wire.Type) {
 
 // value reads a value of base's type. What a struct, a map or an array leaves out is base's.
 func (r *reader) value(n *node, base wire.Value) wire.Value {
+	r.Pace.Tick()
 	t := base.Type
 	if isScalar(t) {
 		return r.scalar(n, t)

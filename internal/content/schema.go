@@ -17,6 +17,8 @@ type Env struct {
 	// Heap has the classes.
 	Heap   *core.Heap
 	Config *codec.Config
+	// Pace is that of the load which reads the text, if there is one.
+	Pace *codec.Pacer
 	// Members returns the objects of a prefab, the root first.
 	Members func(path string) ([]codec.Member, error)
 	// IsSetByPostInit reports whether a load has seen a PostInit fill in a property.

@@ -71,7 +71,7 @@ func (heap *Heap) checkObject(h *Header, slot *Slot) (inner int, problem string)
 		return 0, "has outlived its outer"
 	case (h.Flags&Rooted != 0) != (heap.roots[h] > 0):
 		return 0, "disagrees with the heap on whether it is a root"
-	case h.IsValid() && h.Extra != nil && h.Extra.Name != "" && heap.Child(h.Outer, h.Extra.Name) != h:
+	case h.IsValid() && h.Extra != nil && h.Extra.Name != "" && heap.Occupant(h.Outer, h.Extra.Name) != h:
 		return 0, "can't be found by its name"
 	case len(h.cells()) != len(h.Class.Cells):
 		return 0, "does not have its class's script properties"

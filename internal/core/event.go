@@ -33,7 +33,10 @@ type Handler interface {
 }
 
 // IsLive reports whether b is still to be called.
-func (b *Binding) IsLive() bool { return !b.Removed && Sealed(mem.AddrOf(b.Listener.Get())) != nil }
+func (b *Binding) IsLive() bool {
+	listener := Sealed(mem.AddrOf(b.Listener.Get()))
+	return !b.Removed && listener != nil && !listener.IsHidden()
+}
 
 // IsBound reports whether b is live, or will be when its listener is resumed.
 func (b *Binding) IsBound() bool { return !b.Removed && b.Listener.Peek() != nil }

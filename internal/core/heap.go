@@ -44,6 +44,7 @@ type Heap struct {
 	tracedOverFrames bool
 	markName         string // with the tag marrowcheck
 
+	pendingLoads
 	sweeper
 }
 
@@ -193,7 +194,7 @@ func (heap *Heap) Objects() iter.Seq[*Header] {
 	return func(yield func(*Header) bool) {
 		newest := heap.newest
 		for index := uint32(1); index < heap.used; index++ {
-			if h := heap.Slot(index).Valid(); h != nil && h.Serial <= newest && !yield(h) {
+			if h := heap.Slot(index).Visible(); h != nil && h.Serial <= newest && !yield(h) {
 				return
 			}
 		}

@@ -128,7 +128,7 @@ func (old oldPlace) restore() {
 	if !outer.IsValid() || outer.IsIn(h) {
 		outer = nil
 	}
-	if taker := h.Heap.Child(outer, name); taker != nil && taker != h {
+	if taker := h.Heap.Occupant(outer, name); taker != nil && taker != h {
 		name = ""
 	}
 	h.Move(outer, name)

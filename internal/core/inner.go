@@ -49,7 +49,7 @@ func (h *Header) everyInner(yield func(*Header) bool) {
 // Inner yields the valid objects directly inside h, oldest first. The loop must not move any.
 func (h *Header) Inner(yield func(*Header) bool) {
 	if h.IsValid() {
-		h.everyInner(func(inner *Header) bool { return !inner.IsValid() || yield(inner) })
+		h.everyInner(func(inner *Header) bool { return !inner.IsValid() || inner.IsHidden() || yield(inner) })
 	}
 }
 

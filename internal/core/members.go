@@ -115,7 +115,7 @@ func (heap *Heap) ObjectsOf(match func(*Class) bool, yield func(*Header) bool) {
 		if index >= heap.used { // the loop has closed the heap
 			return
 		}
-		if h := heap.Slot(index).Valid(); h != nil && h.Serial <= newest && match(h.Class) && !yield(h) {
+		if h := heap.Slot(index).Visible(); h != nil && h.Serial <= newest && match(h.Class) && !yield(h) {
 			return
 		}
 	}

@@ -34,14 +34,26 @@ func (heap *Heap) CanName(outer *Header, name string, self *Header) error {
 	if err := CheckName(name); err != nil {
 		return err
 	}
-	if other := heap.Child(outer, name); other != nil && other != self {
+	switch other := heap.Occupant(outer, name); {
+	case other == nil || other == self:
+		return nil
+	case other.IsHidden():
+		return fmt.Errorf("the name is taken by the %s that is being loaded at %s", other.Class.Name, other.Path())
+	default:
 		return fmt.Errorf("the name is taken by the %s at %s", other.Class.Name, other.Path())
+	}
+}
+
+// Child is [Heap.Occupant], but does not find a hidden object.
+func (heap *Heap) Child(outer *Header, name string) *Header {
+	if h := heap.Occupant(outer, name); h != nil && !h.IsHidden() {
+		return h
 	}
 	return nil
 }
 
-// Child returns the valid object of that name directly in outer, or at the top if outer is nil.
-func (heap *Heap) Child(outer *Header, name string) *Header {
+// Occupant returns the valid object of that name directly in outer, or at the top if outer is nil.
+func (heap *Heap) Occupant(outer *Header, name string) *Header {
 	if h := heap.names[nameKey{outer, name}]; h != nil && !h.isCondemned() {
 		return h
 	}

@@ -20,14 +20,6 @@ func (h *Header) SealFault() uintptr { return h.seal ^ ^h.Addr().Number() }
 // IsOverwritten reports whether h, which was an object or is nil, has lost its header.
 func (h *Header) IsOverwritten() bool { return h != nil && h.SealFault() != 0 }
 
-// Valid returns the slot's object if it is valid and has its header.
-func (s *Slot) Valid() *Header {
-	if h := s.Object; h.IsValid() && h.SealFault() == 0 {
-		return h
-	}
-	return nil
-}
-
 // IsLinked reports whether h and its outer lead to their own places in the
 // table. A seal alone can't tell: an old copy of h, assigned back, has it.
 func (heap *Heap) IsLinked(h *Header) bool {

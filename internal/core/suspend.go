@@ -23,7 +23,9 @@ func (w Weak) Peek() *Header {
 
 // Suspend makes the valid object h, and those inside it, invalid until [Header.Resume].
 func (h *Header) Suspend() {
-	for _, member := range h.Tree() {
+	var tree []*Header
+	h.Heap.Reveal(func() { tree = h.Tree() })
+	for _, member := range tree {
 		member.unlist()
 		member.Heap.Slot(member.Index).generation += suspendedShift
 		member.Flags ^= Alive | Suspended
@@ -39,7 +41,7 @@ func (h *Header) Resume() error {
 	if err := h.Heap.CanHold(h.Outer); err != nil {
 		return err
 	}
-	if h.Extra != nil && h.Heap.Child(h.Outer, h.Extra.Name) != nil {
+	if h.Extra != nil && h.Heap.Occupant(h.Outer, h.Extra.Name) != nil {
 		return fmt.Errorf("another object has taken the path %s", h.Path())
 	}
 	h.Flags &^= suspendedTop

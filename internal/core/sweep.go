@@ -236,6 +236,9 @@ func (heap *Heap) Close() error {
 	if heap.inHook {
 		return errors.New("a hook that the collector runs can't close its heap")
 	}
+	for _, p := range heap.Pending() {
+		p.Work.Cancel()
+	}
 	never := func() bool { return false }
 	heap.closing = true
 	heap.endTrace()

@@ -19,7 +19,7 @@ import (
 func Scan(heap *uobject.Heap, from int) iter.Seq2[int, *uobject.Object] {
 	return func(yield func(int, *uobject.Object) bool) {
 		for index := max(from, 1); heap != nil && uint64(index) < uint64(handle.Heap(heap).Slots()); index++ {
-			if h := handle.Heap(heap).Slot(uint32(index)).Valid(); h != nil && !yield(index, mem.At[uobject.Object](h.Addr())) {
+			if h := handle.Heap(heap).Slot(uint32(index)).Visible(); h != nil && !yield(index, mem.At[uobject.Object](h.Addr())) {
 				return
 			}
 		}
@@ -37,7 +37,7 @@ func InnerPage(obj uobject.Any, skip, limit int) []*uobject.Object {
 	first := h.Heap.Slot(h.Index).FirstInner()
 	for index := first; index != 0 && len(page) < limit; {
 		slot := h.Heap.Slot(index)
-		if valid := slot.Valid() != nil; valid && skip > 0 {
+		if valid := slot.Visible() != nil; valid && skip > 0 {
 			skip--
 		} else if valid {
 			page = append(page, mem.At[uobject.Object](slot.Object.Addr()))
