@@ -114,7 +114,7 @@ func (v listView) Swap(i, j int) {
 	v.commit()
 }
 
-func (v listView) Iterate() func() (key, value lua.Value) {
+func (v listView) Iterate() (step func() (key, value lua.Value), size int) {
 	i := 0
 	return func() (key, value lua.Value) {
 		i++
@@ -123,7 +123,7 @@ func (v listView) Iterate() func() (key, value lua.Value) {
 		}
 		key = lua.Int(i)
 		return key, v.Index(key, 0)
-	}
+	}, 0
 }
 
 type mapView struct{ *view }
@@ -198,7 +198,7 @@ func (v mapView) SetIndex(key lua.Value, _ lua.Symbol, value lua.Value) {
 }
 
 // Iterate goes in the order of the keys, so that a game is repeatable.
-func (v mapView) Iterate() func() (key, value lua.Value) {
+func (v mapView) Iterate() (step func() (key, value lua.Value), size int) {
 	var keys []mem.Addr
 	for key := range v.t.Value(v.resolve()).Seq() {
 		keys = append(keys, v.t.Key.Box(key))
@@ -215,5 +215,5 @@ func (v mapView) Iterate() func() (key, value lua.Value) {
 			}
 		}
 		return lua.Nil, lua.Nil
-	}
+	}, len(keys) * (16 + int(v.t.Key.Size))
 }

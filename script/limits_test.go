@@ -21,6 +21,7 @@ func TestWhatCountsAgainstTheMemoryLimit(t *testing.T) {
 		`after(a, 1e6, "Speak")`,
 		"hoard[i] = copy(a.Members)",
 		"hoard[i] = totable(a.Members)",
+		"hoard[i] = pairs(a.Grudges); if i == 1 then for j = 1, 200 do a.Grudges[spawn('game.Actor', a)] = j end elseif i > 500 then return end",
 		`spawn("game.Actor", a).text = ("x"):rep(1000)`,
 	} {
 		w := newWorld(t, script.MemoryLimit(1<<20), script.Budget(1e9))

@@ -242,7 +242,7 @@ func entriesOf(v lua.Value) iter.Seq2[lua.Value, lua.Value] {
 		return t.All()
 	}
 	return func(yield func(key, value lua.Value) bool) {
-		next := proxy[lua.Iterable](v).Iterate()
+		next, _ := proxy[lua.Iterable](v).Iterate()
 		for key, value := next(); !key.IsNil() && yield(key, value); key, value = next() {
 		}
 	}

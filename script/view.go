@@ -340,7 +340,7 @@ func (v structView) SetIndex(key lua.Value, _ lua.Symbol, value lua.Value) {
 	inner.replace(inner.resolve(), converted)
 }
 
-func (v structView) Iterate() func() (key, value lua.Value) {
+func (v structView) Iterate() (step func() (key, value lua.Value), size int) {
 	rest := v.t.Props
 	return func() (key, value lua.Value) {
 		if len(rest) == 0 {
@@ -348,7 +348,7 @@ func (v structView) Iterate() func() (key, value lua.Value) {
 		}
 		key, rest = lua.String(rest[0].Name), rest[1:]
 		return key, v.Index(key, 0)
-	}
+	}, 0
 }
 
 var (

@@ -92,6 +92,7 @@ type native struct {
 	call     Func
 	name     string
 	keep     []Value
+	holds    int // bytes that call has captured, beyond a few
 }
 
 // A shortcut names a function of the library whose common case the loop runs itself.

@@ -30,9 +30,10 @@ func (s *State) symbolOf(name string) Symbol {
 	return symbol
 }
 
-// An Iterable is a Host that pairs accepts. The iterator ends with a nil key.
+// An Iterable is a Host that pairs accepts. The iterator ends with a nil key,
+// and holds size bytes.
 type Iterable interface {
-	Iterate() func() (key, value Value)
+	Iterate() (step func() (key, value Value), size int)
 }
 
 // A Holder is a Host that copies some of what it is given. Hold returns what a

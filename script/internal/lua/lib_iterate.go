@@ -8,11 +8,7 @@ func (s *State) openIteration() {
 	s.Install(s.Globals, Library{
 		"pairs": func(t *Thread) int {
 			if iterable, ok := t.Arg(1).AsHost().(Iterable); ok {
-				step := iterable.Iterate()
-				return t.Return(s.Func("pairs", func(t *Thread) int {
-					key, value := step()
-					return t.Return(key, value)
-				}, t.Arg(1)))
+				return t.Return(s.iteratorOf(t.Arg(1), iterable))
 			}
 			return t.Return(next, t.CheckTable(1).Value(), Nil)
 		},
@@ -25,6 +21,17 @@ func (s *State) openIteration() {
 	})
 }
 
+func (s *State) iteratorOf(v Value, iterable Iterable) Value {
+	step, size := iterable.Iterate()
+	s.Allocate(size)
+	iterator := s.Func("pairs", func(t *Thread) int {
+		key, value := step()
+		return t.Return(key, value)
+	}, v)
+	iterator.native().holds = size
+	return iterator
+}
+
 func (s *State) next(t *Thread) int {
 	var key, value Value
 	if iterable, ok := t.Arg(1).AsHost().(Iterable); !ok {
@@ -32,7 +39,8 @@ func (s *State) next(t *Thread) int {
 		key, value, skipped = t.CheckTable(1).next(t.Arg(2))
 		s.Charge(skipped / scannedPerInstruction)
 	} else if t.Arg(2).IsNil() {
-		key, value = iterable.Iterate()()
+		step, _ := iterable.Iterate()
+		key, value = step()
 	} else {
 		s.Raise("next gives only the first entry of a view; use pairs")
 	}

@@ -49,14 +49,14 @@ func (t *Thread) runCommonCases() *instruction {
 				continue
 			}
 		case opGlobal:
-			if e := f.fn.env.entries; uint(i.d) < uint(len(e)) && e[i.d].key == i.k && !e[i.d].value.IsNil() {
-				*r.at(i.a) = e[i.d].value
+			if field := f.fn.env.cached(i); field != nil {
+				*r.at(i.a) = *field
 				continue
 			}
 		case opSetGlobal:
 			env, v := f.fn.env, r.at(i.a)
-			if e := env.entries; uint(i.d) < uint(len(e)) && e[i.d].key == i.k && !e[i.d].value.IsNil() && !v.IsNil() && env.stamp == s.stamp {
-				e[i.d].value = *v
+			if field := env.cached(i); field != nil && s.mayStore(env, v) {
+				*field = *v
 				continue
 			}
 
@@ -64,95 +64,76 @@ func (t *Thread) runCommonCases() *instruction {
 			*r.at(i.a + oneRegister) = *r.at(i.b)
 			fallthrough
 		case opField:
-			o := r.at(i.b)
 			var meta *Table
-			if o.bits == tagTable {
-				table := o.table()
-				if e := table.entries; uint(i.d) < uint(len(e)) && e[i.d].key == i.k && !e[i.d].value.IsNil() {
-					*r.at(i.a) = e[i.d].value
+			if o := r.at(i.b); o.bits == tagTable {
+				if field := o.table().cached(i); field != nil {
+					*r.at(i.a) = *field
 					continue
 				}
-				if table.filter>>(i.bit%64)&1 != 0 {
+				if o.table().mayHave(i) {
 					break
 				}
-				if table.meta == nil {
-					*r.at(i.a) = Value{}
-					continue
-				}
-				meta = table.meta
+				meta = o.table().meta
 			} else if o.isString() {
 				meta = s.stringMeta
 			} else {
 				break
 			}
-			if uint(meta.indexSlot) >= uint(len(meta.entries)) {
-				break
+			if meta == nil {
+				*r.at(i.a) = Value{}
+				continue
 			}
-			if class := &meta.entries[meta.indexSlot]; class.key == eventIndex && class.value.bits == tagTable {
-				if e := class.value.table().entries; uint(i.d) < uint(len(e)) && e[i.d].key == i.k && !e[i.d].value.IsNil() {
-					*r.at(i.a) = e[i.d].value
+			if class := meta.cachedIndex(); class != nil {
+				if field := class.cached(i); field != nil {
+					*r.at(i.a) = *field
 					continue
 				}
 			}
 		case opSetField:
 			o, v := r.at(i.b), r.at(i.a)
-			if o.bits != tagTable || v.IsNil() {
+			if o.bits != tagTable || !s.mayStore(o.table(), v) {
 				break
 			}
-			table := o.table()
-			if table.stamp != s.stamp && (v.IsReference() || s.journal != nil) {
-				break
-			}
-			e := table.entries
-			if uint(i.d) < uint(len(e)) && e[i.d].key == i.k && !e[i.d].value.IsNil() {
-				e[i.d].value = *v
+			if field := o.table().cached(i); field != nil {
+				*field = *v
 				continue
 			}
-			if n, bit := len(e), uint64(1)<<(i.bit%64); table.filter&bit == 0 && table.meta == nil && n < cap(e) && n < maxUnindexed && int(table.live) == n {
-				table.entries = table.entries[:n+1]
-				table.entries[n] = entry{i.k, *v}
-				table.live++
-				table.filter |= bit
+			if table := o.table(); table.meta == nil && !table.mayHave(i) && table.hasRoomForEntry() {
+				table.addInRoom(i, v)
 				continue
 			}
 		case opIndex:
 			if o := r.at(i.b); o.bits == tagTable {
-				table, key := o.table(), r.at(i.c).float()
-				if n := int(key); uint(n-1) < uint(len(table.list)) && float64(n) == key && (table.meta == nil || !table.list[n-1].IsNil()) {
-					*r.at(i.a) = table.list[n-1]
+				if item := o.table().listed(r.at(i.c)); item != nil {
+					*r.at(i.a) = *item
 					continue
 				}
 			}
 		case opItem:
 			if o := r.at(i.b); o.bits == tagTable {
-				if list := o.table().list; uint(i.d) < uint(len(list)) && !list[i.d].IsNil() {
-					*r.at(i.a) = list[i.d]
+				if item := o.table().listedAt(int(i.d)); item != nil {
+					*r.at(i.a) = *item
 					continue
 				}
 			}
 		case opSetIndex:
-			o, v, key := r.at(i.b), r.at(i.a), r.at(i.c).float()
-			n := int(key)
-			if o.bits != tagTable || float64(n) != key || v.IsNil() {
+			o, v := r.at(i.b), r.at(i.a)
+			if o.bits != tagTable || !s.mayStore(o.table(), v) {
 				break
 			}
-			table := o.table()
-			if table.stamp != s.stamp && (v.IsReference() || s.journal != nil) {
-				break
-			}
-			if uint(n-1) < uint(len(table.list)) && (table.meta == nil || !table.list[n-1].IsNil()) {
-				table.list[n-1] = *v
+			if item := o.table().listed(r.at(i.c)); item != nil {
+				*item = *v
 				continue
 			}
-			if n-1 == len(table.list) && n <= cap(table.list) && table.meta == nil && table.filter&otherKeys == 0 {
-				table.list = table.list[:n]
-				table.list[n-1] = *v
+			if table, n := o.table(), len(o.table().list); r.at(i.c).float() == float64(n+1) && table.hasRoomForItem() {
+				table.list = table.list[:n+1]
+				table.list[n] = *v
 				continue
 			}
 		case opSetItem:
-			if o, v := r.at(i.b), r.at(i.a); o.bits == tagTable && !v.IsNil() && o.table().stamp == s.stamp {
-				if list := o.table().list; uint(i.d) < uint(len(list)) && !list[i.d].IsNil() {
-					list[i.d] = *v
+			if o, v := r.at(i.b), r.at(i.a); o.bits == tagTable && s.mayStore(o.table(), v) {
+				if item := o.table().listedAt(int(i.d)); item != nil {
+					*item = *v
 					continue
 				}
 			}
@@ -361,14 +342,16 @@ func (t *Thread) runCommonCases() *instruction {
 			if kind != shortcutNext && kind != shortcutNextItem {
 				break
 			}
-			n := int(control.float())
-			isPosition := float64(n) == control.float() && control.isNumber() == (kind == shortcutNextItem || n > 0)
-			if isPosition && uint(n) < uint(len(table.list)) && !table.list[n].IsNil() {
-				control.setNumber(float64(n + 1))
-				*x.at(4 * oneRegister) = table.list[n]
-			} else if e, at := table.entries, int(table.cursor); kind == shortcutNext && uint(at+1) < uint(len(e)) && e[at].key == *control && !control.IsNil() && !e[at+1].value.IsNil() {
+			var item *Value
+			if isPosition := control.isNumber() && (kind == shortcutNextItem || control.float() > 0); isPosition {
+				item = table.itemAfter(control.float())
+			}
+			if item != nil {
+				control.changeNumber(control.float() + 1)
+				*x.at(4 * oneRegister) = *item
+			} else if e := table.entryAfter(control); e != nil && kind == shortcutNext {
 				table.cursor++
-				*control, *x.at(4 * oneRegister) = e[at+1].key, e[at+1].value
+				*control, *x.at(4 * oneRegister) = e.key, e.value
 			} else {
 				break
 			}

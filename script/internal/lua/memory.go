@@ -142,7 +142,7 @@ func (c *census) count(v Value) {
 		size = functionSize + len(v.function().upvalues)*valueSize
 		c.countCode(v.function().proto)
 	case tagNative:
-		size = nativeSize
+		size = nativeSize + v.native().holds
 	case tagBox:
 		size = boxSize
 	case tagThread:

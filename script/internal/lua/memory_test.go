@@ -49,6 +49,7 @@ func TestNothingEscapesTheMemoryLimit(t *testing.T) {
 		"hoard[i] = loadstring(('x = 1 '):rep(500))",
 		"hoard[i] = loadstring('', ('n'):rep(1e4))",
 		"table.insert(hoard, i)",
+		"hoard[i] = {unpack({}, 1, 200000)}",
 		"local function deep() return (('x'):rep(1e5) .. 'y'):gsub('y', deep) end deep()",
 		"hoard[i] = ('x'):rep(1e3); table.concat(hoard, hoard[1])",
 	} {

@@ -92,6 +92,8 @@ func (s *State) beginCall() {
 	s.protected++
 }
 
+const maxIdleStack = 1024
+
 // Protect runs body, which may call Lua and raise errors, and then drops what
 // it left on the stack. Any error or panic comes back as an *Error.
 func (s *State) Protect(body func(t *Thread)) (err error) {
@@ -108,6 +110,9 @@ func (s *State) Protect(body func(t *Thread)) (err error) {
 		}
 		s.protected--
 		t.top = top
+		if s.protected == 0 && len(t.stack) > maxIdleStack {
+			t.stack = nil // or one large call would count against the limit for good
+		}
 	}()
 	body(t)
 	returned = true
