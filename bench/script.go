@@ -211,8 +211,9 @@ func benchScriptedCollection(t *table) {
 		target      float64
 	}{
 		{"that Lua has used", "c.Health = 1", 2},
-		{"with Lua fields", `c.mood, c.seen = "calm", 0`, 2},
-		{"that each hold a Lua table and a closure", "c.path, c.think = {1, 2}, function() return c end", 0},
+		{"with strings and numbers in Lua fields", `c.mood, c.seen = "calm", 0`, 2},
+		{"with an object in a Lua field", "c.pal = all[1]", 2},
+		{"that each hold a Lua table and a closure", "c.path, c.think = {1, 2}, function() return c end", 2},
 	} {
 		times := turns(15, collectionOf(n, c.setUp), plain)
 		t.add(row{fmt.Sprintf("collect %d objects %s", n, c.name), "the same objects, which Lua has never seen", c.target}, times[0], times[1], nanoseconds)

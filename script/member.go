@@ -3,6 +3,7 @@ package script
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -18,13 +19,25 @@ import (
 type member struct {
 	property *core.Field
 	function lua.Value
-	isFloat  bool // the property is a plain float64, which is the commonest
-	isFree   bool // and it takes any number
+}
+
+// number tells the VM how to reach a plain float64, which is the commonest property.
+func (m *member) number() lua.NumberField {
+	f := m.property
+	if f == nil || f.Type.Kind != core.Float || f.Type.Size != 8 || f.Type.Marshaled() || f.Cell > math.MaxUint16 || f.Offset > math.MaxInt32 {
+		return lua.NumberField{}
+	}
+	access := lua.ReadWrite
+	if f.Flags&(core.ReadOnly|core.Ranged) != 0 {
+		access = lua.Read
+	}
+	return lua.NumberField{Offset: uint32(f.Offset), Cell: uint16(f.Cell), Access: access}
 }
 
 // A memberCache holds the members that scripts have used.
 type memberCache struct {
 	bySymbol []*member
+	numbers  []lua.NumberField // by symbol too
 	byName   map[string]*member
 }
 
@@ -53,8 +66,9 @@ func (c *memberCache) add(name string, symbol lua.Symbol, m *member) {
 	}
 	if missing := int(symbol) + 1 - len(c.bySymbol); missing > 0 {
 		c.bySymbol = append(c.bySymbol, make([]*member, missing)...)
+		c.numbers = append(c.numbers, make([]lua.NumberField, missing)...)
 	}
-	c.bySymbol[symbol] = m
+	c.bySymbol[symbol], c.numbers[symbol] = m, m.number()
 }
 
 func isExported(name string) bool {
@@ -80,8 +94,7 @@ func (c *class) findMember(name string) *member {
 	vm := c.vm
 	vm.check(vm.settleFor(c))
 	if f := c.core.Prop(name); f != nil {
-		isFloat := f.Type.Kind == core.Float && f.Type.Size == 8 && !f.Type.Marshaled()
-		return &member{property: f, isFloat: isFloat, isFree: isFloat && f.Flags&(core.ReadOnly|core.Ranged) == 0}
+		return &member{property: f}
 	}
 	if fn := vm.function(c.core, name); !fn.IsNil() {
 		return &member{function: fn}

@@ -16,11 +16,12 @@ type object struct {
 	fields       *lua.Table // its lower-case names; nil until one is set
 	tracesFields bool       // one of them has held a reference
 	jobs         []*job
+	numbers      lua.Numbers
 	views        *view // of its properties, linked by sibling, so that reading one again allocates nothing
 	searched     int   // the latest trace that looked for its events
 }
 
-const objectSize = 96
+const objectSize = 160
 
 // proxy returns what a userdata stands for, or the zero T for any other value.
 func proxy[T any](v lua.Value) T {
@@ -58,8 +59,10 @@ func (vm *VM) objectOf(h *core.Header) *object {
 	o := luaSideOf(h)
 	if o == nil {
 		o = &object{header: h, class: vm.class(h.Class)}
-		o.Host = o
 		h.NeedExtra().Script = o
+		o.Host, o.Numbers = o, &o.numbers
+		o.numbers = lua.Numbers{Fields: &o.class.members.numbers, Base: h.Addr(), Cells: &h.Extra.Cells,
+			Guard: (*uint32)(&h.Flags), Mask: uint32(core.Alive | core.Suspect), Want: uint32(core.Alive)} // surely valid
 		vm.state.Debit(objectSize)
 	}
 	return o
@@ -113,8 +116,6 @@ func (o *object) Index(key lua.Value, symbol lua.Symbol) lua.Value {
 		m = o.member(key, symbol)
 	}
 	switch {
-	case m.isFloat:
-		return lua.Number(*mem.At[float64](m.property.Of(o.header)))
 	case m.property != nil:
 		return o.read(m.property)
 	case m.function.IsTrue():
@@ -154,9 +155,7 @@ func (o *object) SetIndex(key lua.Value, symbol lua.Symbol, value lua.Value) {
 	if m == nil || !o.header.IsValid() {
 		m = o.member(key, symbol)
 	}
-	switch n, isNumber := value.AsNumber(); {
-	case isNumber && m.isFree && vm.loading == nil:
-		*mem.At[float64](m.property.Of(o.header)) = n
+	switch {
 	case m.property != nil:
 		if f := m.property; !vm.setPlain(f, f.Of(o.header), value) {
 			v := o.view(f)

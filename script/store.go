@@ -42,6 +42,10 @@ func mismatch(t *core.Type, v lua.Value) error { return fmt.Errorf("want %s, got
 
 // storePlainNumber stores n if t is a number, not an enum, that holds it exactly.
 func storePlainNumber(t *core.Type, a mem.Addr, n float64) bool {
+	if t.Kind == core.Float && t.Size == 8 {
+		*mem.At[float64](a) = n
+		return true
+	}
 	return (t.Kind == core.Float || t.IsNumber() && t.Enum() == nil && math.Abs(n) <= maxExact) && t.StoreFloat(a, n)
 }
 

@@ -191,5 +191,5 @@ func (t *tracer) Release(h *core.Header) {
 	for _, j := range o.jobs {
 		j.end()
 	}
-	o.fields, o.jobs, o.views = nil, nil, nil
+	o.fields, o.tracesFields, o.jobs, o.views = nil, false, nil, nil
 }

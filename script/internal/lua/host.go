@@ -1,9 +1,57 @@
 package lua
 
+import "github.com/marrow/marrow/internal/mem"
+
 // A Userdata is a Go value in Lua. It is meant to be embedded in its Host.
 type Userdata struct {
 	marks
-	Host Host
+	Host    Host
+	Numbers *Numbers // may be nil
+}
+
+// Numbers lets the loop read and write a userdata's float64 fields without
+// calling its Host. It does so while the bits of Mask in *Guard are Want.
+type Numbers struct {
+	Fields     *[]NumberField // by Symbol
+	Guard      *uint32
+	Mask, Want uint32
+	Base       mem.Addr
+	Cells      *[]mem.Addr
+}
+
+// A NumberField is at an Offset from Base, or else in one of the Cells, counted from 1.
+type NumberField struct {
+	Offset uint32
+	Cell   uint16
+	Access Access
+}
+
+// Access is what the loop may do with a NumberField.
+type Access uint8
+
+// The kinds of access. While a journal is kept, every write goes to the Host.
+const (
+	ByHost Access = iota
+	Read
+	ReadWrite
+)
+
+// field returns nil unless the loop has that access to the field.
+func (n *Numbers) field(symbol Symbol, access Access) *NumberField {
+	if n == nil || int(symbol) >= len(*n.Fields) || *n.Guard&n.Mask != n.Want {
+		return nil
+	}
+	if f := &(*n.Fields)[symbol]; f.Access >= access {
+		return f
+	}
+	return nil
+}
+
+func (n *Numbers) at(f *NumberField) *float64 {
+	if f.Cell > 0 {
+		return mem.At[float64]((*n.Cells)[f.Cell-1])
+	}
+	return mem.At[float64](n.Base.Add(uintptr(f.Offset)))
 }
 
 // A Host gives a userdata its behaviour. Its methods raise errors. It may also

@@ -77,6 +77,13 @@ func (t *Thread) runCommonCases() *instruction {
 			} else if o.isString() {
 				meta = s.stringMeta
 			} else {
+				if o.bits == tagUserdata {
+					numbers := o.userdata().Numbers
+					if field := numbers.field(i.symbol, Read); field != nil && !math.IsNaN(*numbers.at(field)) { // a NaN might be a tag
+						r.at(i.a).setNumber(*numbers.at(field))
+						continue
+					}
+				}
 				break
 			}
 			if meta == nil {
@@ -91,6 +98,13 @@ func (t *Thread) runCommonCases() *instruction {
 			}
 		case opSetField:
 			o, v := r.at(i.b), r.at(i.a)
+			if o.bits == tagUserdata && v.isNumber() && s.journal == nil {
+				numbers := o.userdata().Numbers
+				if field := numbers.field(i.symbol, ReadWrite); field != nil {
+					*numbers.at(field) = v.float()
+					continue
+				}
+			}
 			if o.bits != tagTable || !s.mayStore(o.table(), v) {
 				break
 			}
