@@ -205,6 +205,9 @@ func (m *marker) scanUnusual(h *core.Header) {
 	if h.Class.Hooks&core.AddReferences != 0 && h.Exists() {
 		m.askHook(h)
 	}
+	for target := range h.Kept {
+		m.Object(target, "")
+	}
 	if h.Flags&core.Scripted != 0 && m.scripts != nil && m.rereading == nil {
 		m.scripts.TraceObject(h, m)
 		m.inLua = true

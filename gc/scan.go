@@ -47,7 +47,7 @@ func (m *marker) scanObjects(objects []uintptr, pointers *batch) {
 		}
 		run, p := objects[:n], m.planFor(class)
 		m.scanRun(run, p, pointers)
-		if p.unusual || flags&core.Scripted != 0 && m.rereading == nil {
+		if p.unusual || flags&(core.Scripted|core.Keeping) != 0 && m.rereading == nil {
 			m.unusual = append(m.unusual, run...)
 		}
 		if m.overFrames && m.rereading == nil {

@@ -116,6 +116,9 @@ func (w *walker) others() {
 		w.found(h.Outer)
 	}
 	w.kind = KindReported
+	for target := range h.Kept {
+		w.found(target)
+	}
 	if h.Class.Hooks&core.AddReferences != 0 {
 		if err := addReferences(h, func(obj uobject.Any) { w.Object(core.HeaderOf(obj), "") }); err != nil {
 			w.errors = append(w.errors, err)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/marrow/marrow/asset"
+	"github.com/marrow/marrow/gc"
 	"github.com/marrow/marrow/prefab"
 	"github.com/marrow/marrow/serialize"
 	"github.com/marrow/marrow/uobject"
@@ -397,4 +398,25 @@ func TestInstanceThatIsReachedOnlyThroughItsOwnObject(t *testing.T) {
 	thief := uobject.New[Thing](box.Heap())
 	thief.Target = at(box, "Lock")
 	same(t, clean(c.open().load(save(thief))).Target.Path(), "Box.Lock")
+}
+
+func TestObjectThatThePrefabDoesNotReferToIsNotRemovedByASave(t *testing.T) {
+	for _, collect := range []bool{false, true} {
+		c := content(t.TempDir())
+		write := func(more string) {
+			do(os.WriteFile(c.file("/Hall")+".yaml", []byte("class: test.Thing\n"+more+"inner:\n  Torch: {class: test.Thing}\n"), 0o666))
+		}
+		write("")
+		s := c.open()
+		hall := s.instance("/Hall")
+		s.AddRoot(hall)
+		if collect {
+			gc.New(s.Heap).Collect()
+		}
+		file := save(hall)
+		write("Target: Torch\n")
+		holds(t, clean(c.open().load(file)).Target != nil, "a patch can still refer to it")
+		reload(s)
+		holds(t, hall.Target != nil, "and so can a reload")
+	}
 }

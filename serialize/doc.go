@@ -10,6 +10,8 @@
 //
 // To migrate values, or to save what is no property: a Serialize hook, which gets an [Archive].
 //
+// To play with a mod switched off: [KeepUnknown].
+//
 // To fill a load menu: [WithMetadata], [ReadHeaderFile].
 //
 // To keep a change from losing data: [Schema], [CheckSchema].

@@ -114,3 +114,12 @@ func TestStrictRefusesAReferenceToADestroyedAsset(t *testing.T) {
 	wantError(t, serialize.Save(io.Discard, hero, serialize.Strict()), serialize.ErrWouldLoseData, "/Sword.Blade", "destroyed")
 	same(t, serialize.Save(io.Discard, hero), nil)
 }
+
+func TestKeyThatLosesAPartTakesNoOtherEntry(t *testing.T) {
+	type before struct{ Spell OldSpell }
+	type after struct{ Spell NewSpell }
+	boxClass[map[after]int]()
+	got, report := upgrade[Box[map[after]int]](t, boxed(uobject.NewHeap(), map[before]int{{0}: 1, {2}: 2, {3}: 3}))
+	same(t, got.V, map[after]int{{0}: 1, {3}: 3})
+	same(t, len(report.Losses()), 1)
+}

@@ -53,7 +53,17 @@ func InheritDefaults() Option { return option(func(c *codec.Config) { c.InheritD
 //
 // It makes a save fail likewise at a pointer to a struct literal or a copy,
 // which is no object, or to a destroyed asset. Those are otherwise saved as nil.
+// A collection makes a reference to a destroyed asset nil, and then no save can tell.
 func Strict() Option { return option(func(c *codec.Config) { c.Strict = true }) }
+
+// KeepUnknown lets a game be played with a mod switched off. The load carries,
+// and later saves write back, the properties that a class lacks, the values that
+// no Serialize hook reads, and the overrides of objects that a prefab lacks. A
+// placeholder stands in for such an object, and for an asset or a prefab that is
+// missing. The report has these as [Placeholder], which is no loss.
+//
+// A field that a plain struct lacks, or a value that does not fit, is still a loss.
+func KeepUnknown() Option { return option(func(c *codec.Config) { c.KeepUnknown = true }) }
 
 // WithRedirects makes a load, or [CheckSchema], follow renames. Without it a
 // load takes the redirects of its heap's asset store.

@@ -21,7 +21,7 @@ type Entry struct {
 	// Class is today's name for the class that declares the field. Field is a
 	// path such as "Stats.Mana". Either is empty where it does not apply.
 	Class, Field string
-	// Path is what an Unresolved reference led to.
+	// Path is what an Unresolved reference led to, or the prefab's object that the entry is about.
 	Path string
 	// Count is how many objects it concerns, or for UnknownVersion how many files.
 	Count int
@@ -36,7 +36,7 @@ type Change uint8
 const (
 	Added          Change = iota // the field is new, and has its default
 	Converted                    // the field's type changed, and its value was kept
-	Placeholder                  // the class is unknown or abstract; its objects save back whole
+	Placeholder                  // the class is unknown or abstract, or [KeepUnknown] carries something; it saves back whole
 	UnknownVersion               // the file depends on a custom version that the program lacks, or has lower
 	Removed                      // a saved value has no field, and no hook read it
 	Lost                         // a saved value does not fit its field

@@ -24,6 +24,7 @@ type assembly struct {
 	placed  []placement
 	pins    map[int32][]string
 	dropped map[int32]*dropped
+	kept    map[int32]*keptNode
 
 	// For a file.
 	file  *wire.File
@@ -73,6 +74,7 @@ type dropped struct {
 	instance string // its label
 	prefab   prefab
 	id       string
+	replaced bool // by one of another class
 	reported bool
 }
 
@@ -94,7 +96,8 @@ const (
 )
 
 func (lib *library) newAssembly(cfg *Config, purpose purpose) *assembly {
-	return &assembly{layout: &layout{lib: lib, config: cfg}, purpose: purpose, pace: PacerOf(lib.heap), tally: tally{}, pins: map[int32][]string{}, dropped: map[int32]*dropped{}}
+	return &assembly{layout: &layout{lib: lib, config: cfg}, purpose: purpose, pace: PacerOf(lib.heap),
+		tally: tally{}, pins: map[int32][]string{}, dropped: map[int32]*dropped{}, kept: map[int32]*keptNode{}}
 }
 
 func (a *assembly) add(n node, t traits) int32 {
@@ -142,7 +145,12 @@ func (a *assembly) change(index int32, c change) {
 		today.body = new(*today.body)
 		today.pending = nil
 	}
-	merged := a.lib.withValues(today, rules.Merge(a.lib.valuesOf(today), c.base, c.saved))
+	prefabs := a.lib.valuesOf(today)
+	values := rules.Merge(prefabs, c.base, c.saved)
+	if a.config.KeepUnknown {
+		c.pins = withHidden(rules, c, rules.Differences(prefabs, values))
+	}
+	merged := a.lib.withValues(today, values)
 	if c.pending.body != nil {
 		merged.takePending(c.pending)
 	}
@@ -185,6 +193,22 @@ func withDifferences(rules *override.Rules, c change) []string {
 	}
 	if c.outer != wire.NoOuter {
 		pins = append(pins, pinOuter)
+	}
+	slices.Sort(pins)
+	return slices.Compact(pins)
+}
+
+// withHidden adds pins for the overrides that no longer show as differences.
+// They will again, once the mod that had changed the prefab is back.
+func withHidden(rules *override.Rules, c change, shown []override.Leaf) []string {
+	isShown, pins := map[string]bool{}, slices.Clone(c.pins)
+	for _, leaf := range shown {
+		isShown[leaf.Path] = true
+	}
+	for _, leaf := range rules.Differences(c.base, c.saved) {
+		if !leaf.Edited && !isShown[leaf.Path] {
+			pins = append(pins, leaf.Path)
+		}
 	}
 	slices.Sort(pins)
 	return slices.Compact(pins)

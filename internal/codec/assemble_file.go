@@ -30,14 +30,22 @@ func (lib *library) assemble(file *wire.File, cfg *Config, prefabs []prefab, pur
 		f.pace.Tick()
 		f.applyChanges(in)
 	}
+	if cfg.KeepUnknown && purpose != asTemplate && len(a.dropped) > 0 {
+		isUsed := a.usedNodes()
+		for _, in := range file.Instances {
+			f.addStandIns(in, isUsed)
+		}
+		a.size = len(a.nodes)
+	}
 	return a
 }
 
 type fileAssembly struct {
 	*assembly
 	migrated
-	prefabs    []prefab
-	placements map[int32]int // by the row of an instance's root; it lacks those whose prefab is missing
+	prefabs      []prefab
+	placements   map[int32]int // by the row of an instance's root; it lacks those whose prefab is missing
+	wholeClasses map[classKey]*unknownClass
 }
 
 // addRows gives nodes to the rows that are objects.
@@ -88,11 +96,13 @@ func (f *fileAssembly) classOf(row int32) *core.Class {
 func (f *fileAssembly) addInstance(row int32, p prefab) *layout {
 	label := f.label(row, p)
 	if p.template == nil {
+		class := f.classOf(row).Name
+		if f.keepsDropped(f.drop(dropped{class: class, instance: label, prefab: p})) {
+			return nil
+		}
 		if row == 0 {
 			wire.Fail(fmt.Errorf("its root is an instance of %s: %w", text.Safe(p.path), p.err))
 		}
-		class := f.classOf(row).Name
-		f.drop(dropped{class: class, instance: label, prefab: p})
 		f.tally.counter(Entry{Change: Unresolved, Class: class, Path: p.path, Detail: fmt.Sprintf("the prefab %s: %v", p.path, p.err)}).Count++
 		return nil
 	}
@@ -138,11 +148,14 @@ func (f *fileAssembly) findMembers(in wire.Instance) {
 		if class := f.classOf(stub.Row); found && index > 0 && placed.laid.nodes[index].class.Name == class.Name {
 			f.slots[stub.Row] = placed.start + index
 		} else {
-			f.slots[stub.Row] = f.drop(dropped{class: class.Name, instance: placed.label, prefab: f.prefabs[in.Prefab], id: stub.ID})
+			f.slots[stub.Row] = f.drop(dropped{class: class.Name, instance: placed.label, prefab: f.prefabs[in.Prefab], id: stub.ID, replaced: found})
 		}
 	}
 	if isPlaced {
 		f.remove(&f.placed[at], in.Gone)
+		if f.purpose.pinsOverrides() && !f.config.KeepUnknown { // so that saving an asset cleans up
+			f.placed[at].gone = nil
+		}
 	}
 }
 
@@ -180,6 +193,7 @@ func (f *fileAssembly) linkRows() {
 			outer = 0
 		}
 		f.nodes[slot].outer = f.slotOf(outer)
+		f.keepValues(slot, int32(row), wire.NoOuter)
 	}
 }
 
@@ -200,28 +214,23 @@ func (f *fileAssembly) applyChanges(in wire.Instance) {
 		index, saved := f.slots[c.Object], node{body: f.bodies[c.Saved]}
 		if n := f.nodes[index]; n.body != nil && n.class.Name != saved.class.Name { // it is the root
 			label := f.placed[f.placements[in.Root]].label
-			index = f.drop(dropped{class: saved.class.Name, instance: label, prefab: f.prefabs[in.Prefab]})
+			index = f.drop(dropped{class: saved.class.Name, instance: label, prefab: f.prefabs[in.Prefab], replaced: true})
 		}
-		if f.dropped[index] != nil {
+		if f.dropped[index] == nil {
+			f.change(index, f.changeOf(c, index, c.Object == in.Root))
+			f.keepValues(index, c.Saved, c.Base)
+		} else if !f.keepsDropped(index) {
 			f.reportDropped(index, "changes")
-			continue
 		}
-		f.change(index, f.changeOf(c, index, c.Object == in.Root))
 	}
 }
 
 func (f *fileAssembly) changeOf(c wire.Change, index int32, isRoot bool) change {
 	base, saved := node{body: f.bodies[c.Base]}, node{body: f.bodies[c.Saved]}
-	out := change{base: f.lib.valuesOf(base), saved: f.lib.valuesOf(saved), outer: wire.NoOuter}
+	out := change{base: f.lib.valuesOf(base), saved: f.lib.valuesOf(saved), pins: f.pinsOf(c), outer: wire.NoOuter}
 	if !isRoot {
 		out.renamed, out.name, out.outer = c.Renamed, c.Name, f.slotOf(c.Outer)
 	}
-	for _, pin := range c.Pins {
-		if renamed := f.d.renamePin(f.d.classes[f.file.Table[c.Saved].Class], pin); renamed != "" {
-			out.pins = append(out.pins, renamed)
-		}
-	}
-	slices.Sort(out.pins)
 	if slices.Contains(out.pins, PinPostLoad) || !base.pending.isSame(saved.pending) {
 		out.pending = saved
 	}
@@ -229,6 +238,16 @@ func (f *fileAssembly) changeOf(c wire.Change, index int32, isRoot bool) change 
 		out.base, out.saved = f.lib.asClass(today, out.base), f.lib.asClass(today, out.saved)
 	}
 	return out
+}
+
+func (f *fileAssembly) pinsOf(c wire.Change) (pins []string) {
+	for _, pin := range c.Pins {
+		if renamed := f.d.renamePin(f.d.classes[f.file.Table[c.Saved].Class], pin); renamed != "" {
+			pins = append(pins, renamed)
+		}
+	}
+	slices.Sort(pins)
+	return slices.Compact(pins)
 }
 
 // asClass returns one placeholder's values as those of another for the same

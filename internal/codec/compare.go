@@ -102,7 +102,7 @@ func (c *comparer) importOf(h *core.Header) int32 {
 	ref, known := c.imports[h]
 	if !known {
 		if len(c.tables.Imports) > 0 && hasPath(h) {
-			ref = int32(c.tables.FindImport(h.Path()))
+			ref = int32(c.tables.FindImport(pathOf(h)))
 		}
 		c.imports[h] = ref
 	}
@@ -143,6 +143,12 @@ func (c *comparer) changeOf(v *comparison, index int32) change {
 		out.outer = c.numberOfObject(v, h.Outer)
 	}
 	return out
+}
+
+// wasCollectedLoose reports whether an object has gone only because its prefab does not refer to it. The game has not removed that one.
+func (v *comparison) wasCollectedLoose(index int32) bool {
+	_, isLoose := slices.BinarySearch(v.laid.looseNodes(), index)
+	return isLoose && v.objects[index] != nil && v.objects[index].Flags&core.Unreached != 0
 }
 
 // isInPlace reports whether a member has no override but for its values.

@@ -12,7 +12,7 @@ import (
 // Config is what the options of package serialize come to.
 type Config struct {
 	InnerOnly, SaveGame, DropUnresolved, Compress bool
-	InheritDefaults, Strict                       bool
+	InheritDefaults, Strict, KeepUnknown          bool
 	OwnReport                                     bool // the report leaves out what the file's prefabs have to say
 	RandomIDs                                     bool // for an asset that is saved as text
 	IfUnchanged                                   bool // for package asset

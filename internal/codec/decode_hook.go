@@ -103,18 +103,21 @@ func (r *hookReader) run() {
 	if r.class != nil && r.holder.IsValid() {
 		r.timers()
 	}
+	unread := slices.DeleteFunc(r.named, func(v namedValue) bool { return v.read })
 	if r.class != nil && r.holder.Class.Placeholder != nil {
-		r.carry()
+		r.carry(unread)
+		unread = nil
+	}
+	if r.class != nil && d.config.KeepUnknown && d.layout == nil {
+		r.keepUnknown(unread)
 		return
 	}
-	for _, v := range r.named {
-		if !v.read {
-			p := r.planFor(v.Name, v.Type, nil)
-			if p.lost == nil {
-				p.lost = d.removed(p.site, v.Type)
-			}
-			d.count(p.lost)
+	for _, v := range unread {
+		p := r.planFor(v.Name, v.Type, nil)
+		if p.lost == nil {
+			p.lost = d.removed(p.site, v.Type)
 		}
+		d.count(p.lost)
 	}
 }
 

@@ -19,6 +19,7 @@ type laidOut struct {
 	rootName string
 	placed   []placement // that have yet to begin, or end
 	pins     map[int32][]string
+	kept     map[int32]*keptNode
 	instance *instance // of placed[0], once it has begun
 	origins  []origin
 	// unfinished has the nodes with something pending.
@@ -139,7 +140,7 @@ func (l *load) addInstances(d *decoder) {
 	d.assembly.settle()
 	d.maker = l.addLayout(d.assembly.layout)
 	d.maker.assetPath, d.maker.importedFrom = d.assetPath, d.importedFrom
-	d.maker.placed, d.maker.pins = d.assembly.placed, d.assembly.pins
+	d.maker.placed, d.maker.pins, d.maker.kept = d.assembly.placed, d.assembly.pins, d.assembly.kept
 	d.maker.hooks |= d.hooks
 }
 
@@ -166,7 +167,7 @@ func (d *decoder) takeObjects() {
 // missingPrefabs lists those of a file's prefabs that could not be read.
 func (a *assembly) missingPrefabs() (paths []string) {
 	for _, in := range a.file.Instances {
-		if what := a.dropped[a.slots[in.Root]]; what != nil {
+		if what := a.dropped[a.slots[in.Root]]; what != nil && a.kept[a.slots[in.Root]] == nil {
 			paths = append(paths, what.prefab.path)
 		}
 	}
@@ -185,6 +186,9 @@ func (d *decoder) followDropped(ref int) {
 func (d *decoder) fillNode(i int) {
 	d.join(int32(i))
 	d.node, d.holder = &d.layout.nodes[i], d.objects[i]
+	if k := d.kept[int32(i)]; k != nil && d.holder.Exists() {
+		d.giveKept(k)
+	}
 	if !d.holder.Exists() || d.node.form == nil {
 		return
 	}
@@ -211,8 +215,8 @@ func (d *decoder) join(index int32) {
 		*o = origin{instance: d.instance, index: at}
 		if old := originOf(h); old != nil {
 			o.whole = old.whole
-			if file := fileOfAsset(h); file != nil {
-				o.needRare().asset = file
+			if old.rare != nil {
+				o.rare = new(*old.rare)
 			}
 		}
 		o.setPins(d.pins[index])

@@ -28,6 +28,7 @@ type decoder struct {
 	lastSerial   uint64
 	isOwn        map[*core.Header]bool // objects as a set, made at first need
 	imports      []imported
+	standIns     map[importAs]*core.Header
 	inheritors   []inheritor
 	components
 	fromText
@@ -51,13 +52,14 @@ type decoder struct {
 
 	enumsByNumber bool // only while defaults are compared
 
-	holder *core.Header // the object being filled
-	scope  scope
-	quiet  bool   // changes are noted but not reported
-	noted  int    // changes so far
-	losses int    // those of them that lose something
-	nilled int    // references so far that had to become nil
-	gone   string // why the last value was gone
+	holder     *core.Header // the object being filled
+	scope      scope
+	quiet      bool   // changes are noted but not reported
+	noted      int    // changes so far
+	losses     int    // those of them that lose something
+	nilled     int    // references so far that had to become nil
+	lostValues int    // that did not fit, so far
+	gone       string // why the last value was gone
 }
 
 // fill reads the record of object i.
@@ -176,7 +178,7 @@ func (d *decoder) postLoads() int {
 func (d *decoder) postLoad(i int) {
 	i = len(d.objects) - 1 - i
 	h := d.objects[i]
-	if !h.IsValid() || h.Class.Hooks&core.PostLoad == 0 || d.existed(i) {
+	if !h.IsValid() || h.Class.Hooks&core.PostLoad == 0 || d.existed(i) || standInOf(h) != nil {
 		return
 	}
 	d.holder = h

@@ -24,6 +24,9 @@ func (d *decoder) follow(p *plan, ref int) *core.Header {
 	to := &d.imports[-1-ref]
 	if !to.object.Exists() { // the game may have destroyed it between steps
 		to.object = nil
+		if d.config.KeepUnknown {
+			return d.standInForImport(p, ref)
+		}
 		d.nilled++
 		d.unresolved(p, to)
 	}

@@ -36,6 +36,7 @@ func (d *decoder) field(p *plan, a mem.Addr) bool {
 }
 
 func (d *decoder) loseValue(p *plan, result fit) {
+	d.lostValues++
 	d.lose(p, func() string {
 		if result == gone {
 			return d.gone

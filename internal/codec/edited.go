@@ -47,11 +47,11 @@ func IsEdited(root *core.Header, cfg *Config) (edited bool, err error) {
 			return true, nil // it has been detached
 		}
 	}
-	referred := laid.referred()
+	referred := laid.referredFrom(laid.roots, nil)
 	for i, n := range r.nodes {
 		// A text may have objects that nothing refers to, and the collector takes those.
 		isCollected := r.existing[i] == nil && i < len(referred) && !referred[i]
-		if n.body != nil && !isCollected && !r.isAsInFile(int32(i), root) {
+		if n.body != nil && n.form != nil && !isCollected && !r.isAsInFile(int32(i), root) {
 			return true, nil
 		}
 	}

@@ -16,7 +16,8 @@ func newSchema() *schema { return &schema{goTypes{}, wire.NewBuilder(), map[clas
 
 type classKey struct {
 	class    *core.Class
-	saveGame bool // only the savegame properties are written
+	saveGame bool          // only the savegame properties are written
+	kept     *unknownClass // the properties that the objects keep besides
 }
 
 // A classCodec is how the objects of a class are written.
@@ -72,6 +73,9 @@ func (e *encoder) addClass(c *classCodec) {
 	e.inDefaults, e.prop = false, len(c.props)
 	if unknown, isPlaceholder := c.class.Placeholder.(*unknownClass); isPlaceholder {
 		e.addUnknown(&entry, unknown)
+	}
+	if c.kept != nil {
+		e.addKept(&entry, c.kept)
 	}
 	c.entry, c.index = entry, e.tables.Class(entry)
 	c.findSimpleRuns()

@@ -81,9 +81,12 @@ func (e *encoder) appendObject(b []byte, h *core.Header, c *classCodec) []byte {
 	b, at := wire.BeginRecord(b)
 	part := len(e.parts)
 	b, pairs := e.appendProps(b, h, c)
-	if h.Class.Hooks&core.Serialize != 0 || h.Class.Placeholder != nil || h.HasHadTimers() {
+	if h.Class.Hooks&core.Serialize != 0 || h.Class.Placeholder != nil || h.HasHadTimers() || c.kept != nil {
 		w := &hookWriter{e: e, out: b, pairs: pairs}
 		w.object(h)
+		if c.kept != nil {
+			w.kept(h, c)
+		}
 		e.cost += hookCost
 		b, pairs = w.out, w.pairs
 	}

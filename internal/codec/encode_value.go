@@ -124,13 +124,21 @@ func checkIsObject(target mem.Addr) {
 }
 
 func (e *encoder) appendEvent(b []byte, event *core.Event) []byte {
-	named := slices.DeleteFunc(event.Named(), func(binding core.NamedBinding) bool { return !e.links.isSaved(binding.Listener, weak) })
+	named := slices.DeleteFunc(event.Named(), func(binding core.NamedBinding) bool {
+		return e.isObsolete(binding) || !e.links.isSaved(binding.Listener, weak)
+	})
 	b = wire.AppendLen(b, 2*len(named))
 	for _, binding := range named {
 		e.cost += bindingCost
 		b = e.appendText(e.appendRef(b, binding.Listener, weak), binding.Function)
 	}
 	return b
+}
+
+// isObsolete reports whether a binding is to a function that a script's reload has removed. No load would take it.
+func (e *encoder) isObsolete(b core.NamedBinding) bool {
+	class := b.Listener.Class
+	return class.Heap == b.Listener.Heap && class.Placeholder == nil && class.Functions[b.Function] == nil
 }
 
 func (e *encoder) appendStruct(b []byte, c *goType, a mem.Addr) []byte {

@@ -81,7 +81,7 @@ func (g *graph) sideOf(h *core.Header) side {
 	m := g.mark(top)
 	if m.side == undecided {
 		m.side = inside
-		if g.e.InnerOnly || g.isOtherAsset(top) {
+		if g.e.InnerOnly || g.isOtherAsset(top) || standsFor(top) != "" {
 			m.side = outside
 		}
 	}
@@ -96,6 +96,9 @@ func (g *graph) isOtherAsset(top *core.Header) bool {
 }
 
 func hasPath(h *core.Header) bool {
+	if standsFor(h) != "" {
+		return true
+	}
 	for h != nil && h.Flags&core.Named != 0 {
 		h = h.Outer
 	}
@@ -109,6 +112,13 @@ func (g *graph) pathTo(h *core.Header) string {
 	}
 	if !hasPath(h) {
 		wire.Fail(fmt.Errorf("it refers to %s, which is outside the file and so is saved as its path, but that has an automatic name in it; name each object of the path", h.Path()))
+	}
+	return pathOf(h)
+}
+
+func pathOf(h *core.Header) string {
+	if path := standsFor(h); path != "" {
+		return path
 	}
 	return h.Path()
 }
@@ -227,7 +237,7 @@ func (g *graph) lookAhead() {
 		for _, resume := range g.waiting[queue[i]] {
 			resume()
 		}
-		for _, p := range e.classCodec(classKey{queue[i].Class, e.SaveGame}).props {
+		for _, p := range e.classCodec(classKey{class: queue[i].Class, saveGame: e.SaveGame}).props {
 			e.walk(p.goType, p.field.Of(queue[i]), reach)
 		}
 	}

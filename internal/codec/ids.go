@@ -164,7 +164,7 @@ func newContentRecorder(heap *core.Heap, cfg *Config, hold *core.Hold) *recorder
 
 // content encodes an object's properties, without calling any Serialize hook.
 func (r *recorder) content(h *core.Header) []byte {
-	c := r.classCodec(classKey{h.Class, r.SaveGame})
+	c := r.classCodec(classKey{class: h.Class, saveGame: r.SaveGame})
 	if c.index < 0 {
 		r.addClass(c)
 	}

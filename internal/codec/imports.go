@@ -22,7 +22,10 @@ func packageOf(path string) string {
 	return pkg
 }
 
-var errNoStore = errors.New("the heap has no asset store")
+var (
+	errNoStore      = errors.New("the heap has no asset store")
+	errNoSuchObject = errors.New("there is no such object")
+)
 
 func (d *decoder) redirectImports() {
 	d.Charge(importCost * int64(len(d.Imports)))
@@ -131,10 +134,7 @@ func (d *decoder) unresolved(p *plan, to *imported) {
 		d.holder.NeedExtra().Unresolved = append(d.holder.NeedExtra().Unresolved, to.path)
 	}
 	if p.unresolved[to] == nil {
-		cause := d.load.packages[packageOf(to.path)]
-		if cause == nil {
-			cause = errors.New("there is no such object")
-		}
+		cause := cmp.Or(d.load.packages[packageOf(to.path)], errNoSuchObject)
 		if p.unresolved == nil {
 			p.unresolved = map[*imported]*counter{}
 		}

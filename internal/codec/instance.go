@@ -26,6 +26,12 @@ type origin struct {
 type rare struct {
 	pins  []string   // sorted; the list is replaced, never changed
 	asset *assetFile // of an asset's root
+
+	// For KeepUnknown.
+	kept      *kept
+	standsFor string
+	standIn   *standIn
+	standIns  []standInRef // of an instance's root
 }
 
 func originOf(h *core.Header) *origin {
@@ -131,6 +137,9 @@ func anyView(view) bool { return true }
 // Duplicate makes the copy of a view's root an instance with the same overrides.
 func (o *origin) Duplicate(h *core.Header, copies map[*core.Header]*core.Header) {
 	copied := copies[h]
+	if o.rare != nil {
+		defer o.duplicateKept(copied, copies)
+	}
 	v, index, found := viewOf(h, func(v view) bool { return copies[v.objects[0]] != nil })
 	if !found {
 		copied.NeedExtra().Origin = &origin{whole: o.whole || o.instance != nil}

@@ -16,6 +16,7 @@ type layout struct {
 	parts  []part            // in the order of their nodes
 	byID   map[string]int32  // into parts; made at first need
 	inner  map[int32][]int32 // by outer; made at first need
+	loose  []int32           // see looseNodes
 
 	// What a load of it needs.
 	forms   []*form
@@ -106,4 +107,43 @@ func (l *layout) tree(top int32) []int32 {
 		tree = append(tree, l.inner[tree[i]]...)
 	}
 	return tree
+}
+
+// looseNodes lists the nodes that no references lead to from the root, as a text may have.
+func (l *layout) looseNodes() []int32 {
+	if l.loose != nil {
+		return l.loose
+	}
+	l.loose = []int32{}
+	for i, isReferred := range l.referredFrom([]int32{0}, nil) {
+		if !isReferred && l.nodes[i].body != nil {
+			l.loose = append(l.loose, int32(i))
+		}
+	}
+	return l.loose
+}
+
+// referredFrom marks the nodes that references lead to from roots. plain has those that no record has.
+func (l *layout) referredFrom(roots []int32, plain map[int32][]int32) []bool {
+	marked, queue := make([]bool, len(l.nodes)), []int32(nil)
+	mark := func(index int32) {
+		if index >= 0 && !marked[index] && l.nodes[index].body != nil {
+			marked[index], queue = true, append(queue, index)
+		}
+	}
+	for _, root := range roots {
+		mark(root)
+	}
+	pace := PacerOf(l.lib.heap)
+	for i := 0; i < len(queue); i++ {
+		pace.Tick()
+		n := l.nodes[queue[i]]
+		for ref := range n.refs {
+			mark(n.target(int32(ref)))
+		}
+		for _, index := range plain[queue[i]] {
+			mark(index)
+		}
+	}
+	return marked
 }

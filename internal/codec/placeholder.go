@@ -42,6 +42,28 @@ type carried struct {
 	Entries func() []wire.Entry
 }
 
+func newCarriedCell() *core.Field {
+	return &core.Field{Name: "carried", Type: core.TypeFor[carried](), Flags: core.Hidden}
+}
+
+// add returns the index of a new reference.
+func (c *carried) add(h *core.Header, how strength) int {
+	obj := mem.At[uobject.Object](mem.AddrOf(h))
+	if how == weak {
+		c.Weak = append(c.Weak, uobject.MakeWeak(obj))
+	} else {
+		c.Strong = append(c.Strong, obj)
+	}
+	return c.count(how) - 1
+}
+
+func (c *carried) count(how strength) int {
+	if how == weak {
+		return len(c.Weak)
+	}
+	return len(c.Strong)
+}
+
 func carriedBy(h *core.Header) *carried {
 	return mem.At[carried](h.Class.Cells[len(h.Class.Cells)-1].Of(h))
 }
@@ -62,12 +84,7 @@ func (d *decoder) placeholderCounter(class *core.Class) *counter {
 // placeholderFor returns the heap's class for c, made unless an earlier file said the very same of it.
 func (d *decoder) placeholderFor(c *classPlan, base *core.Class, chain []string) *core.Class {
 	heap := d.load.heap
-	unknown := &unknownClass{chain: chain, names: map[string]bool{}, versions: d.unknownVersions}
-	for _, custom := range d.Versions.Customs {
-		if custom.Used {
-			unknown.used = append(unknown.used, custom.ID)
-		}
-	}
+	unknown := d.newUnknownClass(chain)
 	signature, entry := wire.NewBuilder(), wire.ClassEntry{Chain: append([]string{base.Name}, chain...)}
 	for tag, p := range c.props {
 		stored := c.stored.Props[tag]
@@ -89,8 +106,7 @@ func (d *decoder) placeholderFor(c *classPlan, base *core.Class, chain []string)
 		return class
 	}
 	// With the file's defaults it saves back as it came, and InheritDefaults works once the class is known again.
-	cell := &core.Field{Name: "carried", Type: core.TypeFor[carried](), Flags: core.Hidden}
-	class, err := heap.NewDynamicClass(entry.Name(), base, []*core.Field{cell}, func(h *core.Header) error {
+	class, err := heap.NewDynamicClass(entry.Name(), base, []*core.Field{newCarriedCell()}, func(h *core.Header) error {
 		for _, tag := range c.matched {
 			d.readDefault(c.stored.Props[tag], c.props[tag].plan, c.props[tag].field.Of(h))
 		}
@@ -107,7 +123,7 @@ func (d *decoder) placeholderFor(c *classPlan, base *core.Class, chain []string)
 }
 
 // carry gives a placeholder its own properties, and the named values that its ancestor's hook did not read.
-func (r *hookReader) carry() {
+func (r *hookReader) carry(unread []namedValue) {
 	d, held := r.d, carriedBy(r.holder)
 	var entries []wire.Entry
 	keep := func(prop int, field wire.Field) {
@@ -117,12 +133,7 @@ func (r *hookReader) carry() {
 		value, _ = relinker{link: func(ref int, how strength) (int, bool) {
 			h := d.follow(r.planFor(field.Name, field.Type, nil), d.resolve(ref))
 			d.Charge(32)
-			if how == weak {
-				held.Weak = append(held.Weak, uobject.MakeWeak(mem.At[uobject.Object](mem.AddrOf(h))))
-				return len(held.Weak) - 1, true
-			}
-			held.Strong = append(held.Strong, mem.At[uobject.Object](mem.AddrOf(h)))
-			return len(held.Strong) - 1, true
+			return held.add(h, how), true
 		}}.relink(value)
 		entries = append(entries, wire.Entry{Prop: prop, Name: field.Name, Value: value})
 	}
@@ -134,11 +145,9 @@ func (r *hookReader) carry() {
 			d.Skip()
 		}
 	}
-	for _, v := range r.named {
-		if !v.read {
-			d.Cursor = v.at
-			keep(wire.NamedValue, *v.Field)
-		}
+	for _, v := range unread {
+		d.Cursor = v.at
+		keep(wire.NamedValue, *v.Field)
 	}
 	held.Entries = func() []wire.Entry { return entries }
 }
@@ -194,6 +203,11 @@ func (e *encoder) addUnknown(entry *wire.ClassEntry, unknown *unknownClass) {
 	for _, p := range unknown.props {
 		entry.Props = append(entry.Props, wire.Prop{Field: p.Field, Owner: known + p.owner, Default: e.tables.AppendValue(nil, p.initial)})
 	}
+	e.addVersions(unknown)
+}
+
+// addVersions makes the file say of its custom versions what the one that some values came from did.
+func (e *encoder) addVersions(unknown *unknownClass) {
 	find := func(id uuid.UUID) (int, bool) {
 		return slices.BinarySearchFunc(e.versions.Customs, id, func(c versioning.CustomStamp, id uuid.UUID) int { return bytes.Compare(c.ID[:], id[:]) })
 	}

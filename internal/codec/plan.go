@@ -28,7 +28,7 @@ type plan struct {
 	members    []memberPlan
 	renumbered bool                     // an enum's members have other numbers now
 	class      *core.Class              // that references must be of
-	standIn    *core.Class              // that an interface can hold, for an import in a scratch heap
+	standIn    *core.Class              // that an interface can hold, see classFor
 	words      map[*core.Class]mem.Addr // the first word of an interface that holds each; nil if it can't
 	held       map[*wire.Type]*plan     // for each struct in a saved interface
 	unresolved map[*imported]*counter

@@ -24,8 +24,9 @@ type classPlan struct {
 	matched, changed []int
 	leftOut          []*core.Field // by a text, for PostInit to fill in
 	oldDefaults      *core.Header
-	counters         []*counter        // that count every object
-	pins             map[string]string // today's path for each saved one
+	counters         []*counter               // that count every object
+	pins             map[string]string        // today's path for each saved one
+	unknown          map[string]*unknownClass // see unknownProps
 }
 
 type propPlan struct {
@@ -81,7 +82,7 @@ func (d *decoder) planClass(c *classPlan) {
 		c.class = d.placeholderFor(c, base, chain[known:])
 		c.counters = append(c.counters, d.placeholderCounter(c.class))
 	}
-	c.hooked = isPlaceholder || base.Hooks&core.Serialize != 0
+	c.hooked = c.hooked || isPlaceholder || base.Hooks&core.Serialize != 0
 	d.compareDefaults(c)
 }
 
@@ -107,7 +108,11 @@ func (d *decoder) matchProps(c *classPlan, base *core.Class, chain []string, kno
 			carried++
 			p.carriedAs = carried
 		default:
-			p.removed = d.removed(site{chain[stored.Owner], stored.Name}, stored.Type)
+			if at := (site{chain[stored.Owner], stored.Name}); d.config.KeepUnknown {
+				p.removed, c.hooked = d.keptCounter(at, stored.Type), true
+			} else {
+				p.removed = d.removed(at, stored.Type)
+			}
 			c.counters = append(c.counters, p.removed)
 		}
 	}

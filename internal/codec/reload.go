@@ -229,7 +229,7 @@ func (p *reloadPlan) matchMembers(v *comparison, placed *placement) (slots []int
 		}
 		if isMember {
 			p.bind(slots[i], v.objects[i])
-		} else {
+		} else if !v.wasCollectedLoose(int32(i)) {
 			p.remove(placed, []string{id})
 		}
 	}

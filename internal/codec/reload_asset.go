@@ -45,7 +45,7 @@ func (p *reloadPlan) addAsset(root *core.Header) reloadedFile {
 		if !h.IsIn(root) {
 			continue
 		}
-		if index, found := laid.find(id); found && laid.nodes[index].class == h.Class && (h.IsValid() || h == root) {
+		if index, found := laid.find(id); found && (standInOf(h) == nil || h == root) && laid.nodes[index].class == h.Class && (h.IsValid() || h == root) {
 			p.bind(start+index, h)
 		} else {
 			p.doomed = append(p.doomed, doomed{h, -1})
@@ -77,6 +77,9 @@ func (r *rewrite) placeAsset(laid *assembly) int32 {
 	for index, pins := range laid.pins {
 		r.pins[start+index] = pins
 	}
+	for index, k := range laid.kept {
+		k.origin, r.kept[start+index] = start, k
+	}
 	return start
 }
 
@@ -91,6 +94,11 @@ func (r *rewrite) objectsOfAsset(root *core.Header, instances map[*instance]bool
 			}
 			if !yield(h, ids[h]) {
 				return
+			}
+			for _, s := range standInsOf(h) {
+				if s.object.Exists() && !yield(s.object, ids[h]+"/"+s.id) {
+					return
+				}
 			}
 			v, index := r.find(h)
 			if v == nil || index > 0 || !h.IsIn(root) {

@@ -106,7 +106,7 @@ func (r *rewrite) begin() {
 	r.freeNames()
 	r.report = r.tally.report().Entries
 	d := r.loading.addLayout(r.layout)
-	d.existing, d.placed, d.pins = r.existing, r.placed, r.pins
+	d.existing, d.placed, d.pins, d.kept = r.existing, r.placed, r.pins, r.kept
 }
 
 // differences returns the values of a node that its object does not have. With

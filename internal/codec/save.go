@@ -1,7 +1,6 @@
 package codec
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -58,7 +57,7 @@ type saver struct {
 // save makes passes until one has had all that it needed to know. Most saves take one.
 func save(root *core.Header, cfg *Config) (*saver, error) {
 	if !root.IsValid() {
-		return nil, errors.New("the root is not a live object")
+		return nil, fmt.Errorf("the root is not a live object: %w", root.CheckAlive())
 	}
 	hold := root.Heap.Hold() // a hook may collect
 	defer hold.Release()
@@ -117,10 +116,10 @@ func (s *saver) run(root *core.Header, also, known []*core.Header) (err error) {
 func (s *saver) appendRow(row int, h *core.Header) *classCodec {
 	checkAlive(h)
 	if h.Extra == nil {
-		return s.appendPlain(h, s.SaveGame)
+		return s.appendPlain(h, classKey{class: h.Class, saveGame: s.SaveGame})
 	}
 	o := originOf(h)
-	if o != nil && o.instance != nil {
+	if o != nil && (o.instance != nil || standInOf(h) != nil) {
 		if class := s.appendMember(row, h); class != nil {
 			return class
 		}
@@ -129,15 +128,19 @@ func (s *saver) appendRow(row int, h *core.Header) *classCodec {
 	if isWhole {
 		s.tables.Whole = append(s.tables.Whole, int32(row))
 	}
-	class := s.appendPlain(h, s.SaveGame && !isWhole)
+	key := classKey{class: h.Class, saveGame: s.SaveGame && !isWhole}
+	if k := keptBy(h); k != nil && standInOf(h) == nil {
+		key.kept = k.class
+	}
+	class := s.appendPlain(h, key)
 	if h.Extra.Unresolved != nil {
 		s.dropUnresolved(h, h.Extra.Unresolved[0])
 	}
 	return class
 }
 
-func (s *saver) appendPlain(h *core.Header, saveGame bool) *classCodec {
-	class := s.classCodec(classKey{h.Class, saveGame})
+func (s *saver) appendPlain(h *core.Header, key classKey) *classCodec {
+	class := s.classCodec(key)
 	s.records = s.appendObject(s.records, h, class)
 	s.cost += objectCost(h.Class) + wire.RowCost
 	return class
@@ -148,16 +151,20 @@ func (s *saver) appendMember(row int, h *core.Header) *classCodec {
 	if s.instances == nil {
 		s.instances = s.newInstanceSaver()
 	}
+	if standIn := standInOf(h); standIn != nil {
+		return s.instances.appendStandIn(row, h, standIn)
+	}
 	v, index := s.instances.viewOf(h)
 	if v == nil {
 		return nil
 	}
-	class := s.fileClass(classKey{h.Class, v.saveGame})
+	class := s.fileClass(classKey{class: h.Class, saveGame: v.saveGame})
 	s.records = append(s.records, emptyRecord...)
 	v.addStub(index, int32(row))
 	if index > 0 {
 		s.instances.stubs[row] = queuedMember{v, index}
 	}
+	s.instances.followStandIns(h)
 	s.instances.reach(v, index)
 	s.instances.compareQueued()
 	return class
@@ -194,8 +201,8 @@ func (s *saver) finish() *Snapshot {
 			table = append(table, row)
 		}
 	}
-	for i := 0; in != nil && i < len(in.order); i++ {
-		s.tables.Instances = append(s.tables.Instances, in.order[i].Instance)
+	for i := 0; in != nil && i < len(in.finished); i++ {
+		s.tables.Instances = append(s.tables.Instances, *in.finished[i])
 	}
 	header.Versions = *s.versions
 	body := s.tables.Finish(&header, count, rows, append(s.parts, s.records)...)

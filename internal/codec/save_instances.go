@@ -24,6 +24,10 @@ type instanceSaver struct {
 	stubs    map[int]queuedMember // the graph's rows that are stubs
 	newPins  map[*core.Header][]string
 
+	standIns       []savedStandIn
+	standInClasses map[*unknownClass]*classCodec
+	finished       []*wire.Instance
+
 	// The rows that follow the graph's: more stubs, and the values of changes.
 	extraRows []wire.ObjectEntry
 }
@@ -40,6 +44,8 @@ type savedView struct {
 type savedChange struct {
 	index int32
 	change
+	class               *classCodec // in the file
+	keptBase, keptSaved []wire.Entry
 }
 
 type queuedMember struct {
@@ -49,7 +55,7 @@ type queuedMember struct {
 
 func (s *saver) newInstanceSaver() *instanceSaver {
 	in := &instanceSaver{comparer: libraryOf(s.graph.heap).newComparer(s.Config, s.versions, s.hold), s: s, excluded: s.excluded,
-		saved: map[*comparison]*savedView{}, stubs: map[int]queuedMember{}, newPins: map[*core.Header][]string{}}
+		saved: map[*comparison]*savedView{}, stubs: map[int]queuedMember{}, newPins: map[*core.Header][]string{}, standInClasses: map[*unknownClass]*classCodec{}}
 	root := s.graph.objects[0]
 	in.usable = func(v view) bool {
 		top := v.objects[0]
@@ -84,6 +90,16 @@ func (in *instanceSaver) reach(v *savedView, index int32) {
 		in.s.graph.mark(v.objects[index]).member = true
 		if index == 0 { // its row has its name and its outer
 			in.s.graph.refTo(v.objects[0])
+			in.reachLoose(v)
+		}
+	}
+}
+
+// reachLoose counts as reached the objects that the prefab itself does not refer to.
+func (in *instanceSaver) reachLoose(v *savedView) {
+	for _, index := range v.laid.looseNodes() {
+		if v.objects[index].IsValid() && in.isMember(v.comparison, index) {
+			in.reach(v, index)
 		}
 	}
 }
@@ -100,7 +116,7 @@ func (in *instanceSaver) compare(v *savedView, index int32) {
 	h, n := v.objects[index], v.laid.nodes[index]
 	checkAlive(h)
 	in.current = v
-	if in.hasSameValues(v.comparison, index) && v.isInPlace(index) && h.Extra.Unresolved == nil {
+	if in.hasSameValues(v.comparison, index) && v.isInPlace(index) && h.Extra.Unresolved == nil && keptBy(h) == nil {
 		for ref, target := range in.targets {
 			if to := n.target(int32(ref)); to >= 0 && target.how == strong {
 				in.reach(v, to)
@@ -118,7 +134,7 @@ func (in *instanceSaver) compare(v *savedView, index int32) {
 	if v.saveGame {
 		keepSaveGame(&c, n.form.classCodec, in.lib.defaultsOf(n.form.classCodec))
 	}
-	if !c.isEmpty() {
+	if !c.isEmpty() || keptBy(h) != nil {
 		in.addChange(v, index, c)
 	}
 }
@@ -154,7 +170,12 @@ func (in *instanceSaver) addChange(v *savedView, index int32, c change) {
 			in.s.graph.refTo(h)
 		}
 	})
-	v.changed = append(v.changed, savedChange{index, c})
+	saved := savedChange{index: index, change: c}
+	if k := keptBy(v.objects[index]); k != nil {
+		saved.class = in.s.fileClass(classKey{class.class, v.saveGame, k.class})
+		saved.keptBase, saved.keptSaved = in.s.linkKept(k, k.base, saved.class), in.s.linkKept(k, k.saved, saved.class)
+	}
+	v.changed = append(v.changed, saved)
 }
 
 func (v *savedView) isNode(number int32) bool { return number >= 0 && int(number) < len(v.objects) }
@@ -197,6 +218,10 @@ func (in *instanceSaver) finish() {
 		for _, c := range v.changed {
 			in.writeChange(v, c)
 		}
+		in.finished = append(in.finished, &v.Instance)
+	}
+	if len(in.standIns) > 0 {
+		in.finished = append(in.finished, in.finishStandIns()...)
 	}
 }
 
@@ -207,6 +232,7 @@ func (in *instanceSaver) findGone(v *savedView) {
 		index := int32(i)
 		switch {
 		case n.body == nil:
+		case v.state[index] != reachedMember && v.wasCollectedLoose(index):
 		case v.state[index] != reachedMember:
 			v.Gone = append(v.Gone, v.laid.idOf(index))
 		case index > 0 && v.state[n.outer] != reachedMember:
@@ -218,13 +244,14 @@ func (in *instanceSaver) findGone(v *savedView) {
 			}
 			if !changed[index] {
 				defaults := in.lib.defaultsOf(n.form.classCodec)
-				v.changed = append(v.changed, savedChange{index, change{base: defaults, saved: defaults, outer: wire.NoOuter}})
+				v.changed = append(v.changed, savedChange{index: index, change: change{base: defaults, saved: defaults, outer: wire.NoOuter}})
 			}
 		}
 	}
-	if !v.isNested() && in.s.graph.objects[0].Flags&core.Asset == 0 {
+	if !v.isNested() {
 		v.Gone = append(v.Gone, v.instance.gone...)
 	}
+	v.Gone = append(v.Gone, destroyedStandIns(v.objects[0])...)
 }
 
 func (in *instanceSaver) writeChange(v *savedView, c savedChange) {
@@ -235,13 +262,16 @@ func (in *instanceSaver) writeChange(v *savedView, c savedChange) {
 			out.Outer = in.s.rowOf(outer)
 		}
 	}
-	class := in.s.fileClass(classKey{h.Class, v.saveGame})
-	out.Base, out.Saved = in.writeValues(v, class, n.form.classCodec, c.base), in.writeValues(v, class, n.form.classCodec, c.saved)
+	if c.class == nil {
+		c.class = in.s.fileClass(classKey{class: h.Class, saveGame: v.saveGame})
+	}
+	out.Base = in.writeValues(v, c.class, n.form.classCodec, c.base, c.keptBase)
+	out.Saved = in.writeValues(v, c.class, n.form.classCodec, c.saved, c.keptSaved)
 	v.Changes = append(v.Changes, out)
 }
 
-// writeValues adds a row that holds some values, which are in the library's class from.
-func (in *instanceSaver) writeValues(v *savedView, class, from *classCodec, values override.Record) int32 {
+// writeValues adds a row that holds some values, which are in the library's class from. kept are in the file's terms.
+func (in *instanceSaver) writeValues(v *savedView, class, from *classCodec, values override.Record, kept []wire.Entry) int32 {
 	var entries []wire.Entry
 	defaults, tag := in.lib.defaultsOf(from), 0
 	for i, entry := range values.Props {
@@ -255,9 +285,16 @@ func (in *instanceSaver) writeValues(v *savedView, class, from *classCodec, valu
 		tag++
 	}
 	tables := in.s.tables
+	record, at := wire.BeginRecord(nil)
 	tables.Link = func(ref int32) int32 { return in.fileRef(v, ref) }
-	record := tables.AppendRecord(nil, append(entries, values.Named...))
+	for i, entry := range slices.Concat(entries, values.Named, kept) {
+		if i == len(entries)+len(values.Named) {
+			tables.Link = nil
+		}
+		record = tables.AppendEntry(record, entry)
+	}
 	tables.Link = nil
+	record = wire.EndRecord(record, at, len(entries)+len(values.Named)+len(kept))
 	in.s.cost += 3*objectCost(class.class) + int64(len(record))
 	return in.addRow(wire.ObjectEntry{Class: class.index, Outer: wire.NoOuter}, record)
 }
@@ -288,7 +325,7 @@ func (in *instanceSaver) stub(v *savedView, index int32) int32 {
 	}
 	for _, at := range slices.Backward(waiting) {
 		n := v.laid.nodes[at]
-		v.addStub(at, in.addRow(wire.ObjectEntry{Class: in.s.fileClass(classKey{n.class, v.saveGame}).index, Outer: v.rows[n.outer]}, emptyRecord))
+		v.addStub(at, in.addRow(wire.ObjectEntry{Class: in.s.fileClass(classKey{class: n.class, saveGame: v.saveGame}).index, Outer: v.rows[n.outer]}, emptyRecord))
 	}
 	return v.rows[index]
 }

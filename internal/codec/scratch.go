@@ -2,7 +2,6 @@ package codec
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"slices"
 
@@ -21,7 +20,8 @@ type scratch struct {
 	lib     *library
 	refs    map[*core.Header]int32 // each object's row, or its import in the library
 	imports map[importAs]*core.Header
-	places  []int32 // by row: the row that gives it a name and an outer
+	kept    map[int32]kept // by row
+	places  []int32        // by row: the row that gives it a name and an outer
 }
 
 // An importAs is an object that stands for an import where one of that class is wanted.
@@ -156,14 +156,7 @@ func (s *scratch) place(class *core.Class, outer *core.Header, name string) *cor
 
 // scratchImport returns an object that stands for an import, and that p can hold.
 func (d *decoder) scratchImport(p *plan, ref int) *core.Header {
-	s, key := d.scratch, importAs{ref, cmp.Or(p.class, rootClass())}
-	if p.t != nil && p.t.Kind == core.Interface {
-		if p.standIn == nil {
-			classes := append(core.Classes(), s.lib.heap.DynamicClasses()...)
-			p.standIn = classes[max(slices.IndexFunc(classes, p.t.Admits), 0)]
-		}
-		key.class = p.standIn
-	}
+	s, key := d.scratch, importAs{ref, d.classFor(p)}
 	if s.imports[key] == nil {
 		d.Charge(objectCost(key.class))
 		s.imports[key] = s.place(key.class, nil, "")
@@ -258,7 +251,8 @@ func (d *decoder) renamePin(c *classPlan, pin string) string {
 	}
 	tag := slices.IndexFunc(c.stored.Props, func(p wire.Prop) bool { return p.Name == path[0].Name })
 	switch {
-	case tag < 0 || c.props[tag].carriedAs > 0: // a named value, or a placeholder's own
+	case tag < 0: // a named value
+	case c.props[tag].carriedAs > 0, c.props[tag].field == nil && d.config.KeepUnknown:
 	case c.props[tag].field == nil:
 		c.pins[pin] = ""
 	default:

@@ -2,6 +2,7 @@ package codec
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"sort"
 
@@ -73,7 +74,7 @@ func (a *assembly) removeInner(order []int32) {
 	if !hasOrphans {
 		return
 	}
-	referred := a.referred()
+	referred := a.referredFrom(a.roots, a.plainReferences())
 	a.spreadGone(order, func(index int32) bool { return referred[index] })
 	for _, index := range order {
 		a.pace.Tick()
@@ -102,31 +103,6 @@ func (a *assembly) spreadGone(order []int32, survives func(orphan int32) bool) (
 		}
 	}
 	return hasOrphans
-}
-
-// referred marks the nodes that references lead to from the roots.
-func (a *assembly) referred() []bool {
-	plain := a.plainReferences()
-	marked, queue := make([]bool, len(a.nodes)), []int32(nil)
-	mark := func(index int32) {
-		if index >= 0 && !marked[index] && a.nodes[index].body != nil {
-			marked[index], queue = true, append(queue, index)
-		}
-	}
-	for _, root := range a.roots {
-		mark(root)
-	}
-	for i := 0; i < len(queue); i++ {
-		a.pace.Tick()
-		n := a.nodes[queue[i]]
-		for ref := range n.refs {
-			mark(n.target(int32(ref)))
-		}
-		for _, index := range plain[queue[i]] {
-			mark(index)
-		}
-	}
-	return marked
 }
 
 // plainReferences reads, by node, the references of the objects that the file's own decoder fills.
@@ -196,6 +172,11 @@ func (a *assembly) yieldName(index int32) {
 // clearReferences takes what is gone out of the records, and sums up what a load of them needs.
 func (a *assembly) clearReferences() {
 	forms, imports := make([]bool, len(a.lib.forms)), make([]bool, len(a.lib.tables.Imports))
+	need := func(ref int32) {
+		if ref < 0 && !imports[-1-ref] {
+			imports[-1-ref], a.imports = true, append(a.imports, -1-ref)
+		}
+	}
 	for i := range a.nodes {
 		a.pace.Tick()
 		n := &a.nodes[i]
@@ -209,14 +190,15 @@ func (a *assembly) clearReferences() {
 			}
 		}
 		for _, to := range n.refs {
-			if to < 0 && !imports[-1-to] {
-				imports[-1-to], a.imports = true, append(a.imports, -1-to)
-			}
+			need(to)
 		}
 		if !forms[n.form.index] {
 			forms[n.form.index], a.forms = true, append(a.forms, n.form)
 		}
 		a.cost += objectCost(n.class)
+	}
+	for _, index := range slices.Sorted(maps.Keys(a.kept)) {
+		eachReference(override.Record{Props: a.kept[index].base, Named: a.kept[index].saved}, need)
 	}
 }
 

@@ -31,6 +31,7 @@ const (
 	Named              // its name was chosen, so it is saved
 	Asset              // the root of a package; its name is the package's path
 	Scripted           // the VM may hold references for it, so the collector asks Heap.Scripts
+	Keeping            // see Header.Keep
 	Suspended          // not Alive, though its slot is live: see suspend.go
 	suspendedTop       // it was suspended itself, and not only with its outer
 	Suspect            // the last mark did not reach it: see Trace
@@ -46,6 +47,7 @@ type Extra struct {
 	timers     *[]*Timer  // nil if it has never had one
 	Script     any        // the VM's own
 	Origin     Origin
+	kept       *[]*Header
 
 	death string // with the tag marrowcheck, who ended its life
 }

@@ -28,3 +28,26 @@ func (h *Header) Origin() Origin {
 
 // NewScratchHeap returns a heap for objects that only hold values for a while. They get no PostInit.
 func NewScratchHeap() *Heap { return &Heap{scratch: true} }
+
+// Keep has target live while h does, for a reference that is in no field of h.
+func (h *Header) Keep(target *Header) {
+	extra := h.NeedExtra()
+	if extra.kept == nil {
+		extra.kept = new([]*Header)
+	}
+	*extra.kept = append(*extra.kept, target)
+	h.Flags |= Keeping
+	h.Heap.tellTrace(target)
+}
+
+// Kept yields the objects that h has been given to Keep, and that have not died.
+func (h *Header) Kept(yield func(*Header) bool) {
+	if h.Extra == nil || h.Extra.kept == nil {
+		return
+	}
+	for _, target := range *h.Extra.kept {
+		if target.Exists() && !yield(target) {
+			return
+		}
+	}
+}

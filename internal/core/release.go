@@ -22,7 +22,7 @@ func (heap *Heap) release(h *Header) {
 				zeroRetainers(retainersOf(t), cell)
 			}
 		}
-		h.Extra.Script, h.Extra.Origin = nil, nil
+		h.Extra.Script, h.Extra.Origin, h.Extra.kept = nil, nil, nil
 	}
 	heap.detach(h)
 	if heap.index != nil {
