@@ -10,6 +10,7 @@ import (
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/prefab"
 	"github.com/marrow/marrow/script/internal/lua"
+	"github.com/marrow/marrow/serialize"
 	"github.com/marrow/marrow/uobject"
 )
 
@@ -71,7 +72,7 @@ type pendingLoad interface{ Progress() float64 }
 // asPendingLoad returns nil for a value that is none.
 func asPendingLoad(v lua.Value) pendingLoad {
 	source := proxy[structView](v)
-	if source.view == nil || !strings.HasPrefix(source.t.Go.Name(), "Loading[") {
+	if source.view == nil || source.t.Go.PkgPath() != reflect.TypeFor[serialize.Report]().PkgPath() {
 		return nil
 	}
 	load, _ := source.t.Pointer(source.resolve()).(pendingLoad)

@@ -1,13 +1,14 @@
 package script_test
 
 import (
+	"bytes"
 	"errors"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/marrow/marrow/asset"
 	"github.com/marrow/marrow/serialize"
-	"github.com/marrow/marrow/uobject"
 )
 
 func TestInstancesInLua(t *testing.T) {
@@ -38,25 +39,24 @@ func TestInstancesInLua(t *testing.T) {
 	later.expect(`c.Ticks, c.Rings, prefabof(c), d.Ticks, d.Rings`, "2 1 /Clock 2 1")
 }
 
-// Loading has the methods of a load over frames that a task uses.
-type Loading[T any] struct {
-	progress float64
-	root     *T
-	err      error
-}
-
-func (l *Loading[T]) Progress() float64                      { return l.progress }
-func (l *Loading[T]) Result() (*T, *serialize.Report, error) { return l.root, nil, l.err }
-
 func TestATaskWaitsForALoad(t *testing.T) {
 	w := newWorld(t)
-	good, bad := &Loading[Actor]{root: uobject.New[Actor](w.heap)}, &Loading[Actor]{progress: 1, err: errors.New("corrupt")}
-	w.must(errors.Join(w.vm.Set("good", good), w.vm.Set("bad", bad)))
-	w.run(`a = spawn("game.Actor"); start(a, function() level = wait(good); none, why = wait(bad) end)`)
+	w.run(`a = spawn("game.Actor"); a.Health = 7`)
+	file := w.savedGlobal("a")
+	good, bad := serialize.Begin[Actor](bytes.NewReader(file), w.heap), serialize.Begin[Actor](strings.NewReader("junk"), w.heap)
+	cancelled := serialize.Begin[Actor](bytes.NewReader(file), w.heap)
+	w.must(errors.Join(w.vm.Set("good", good), w.vm.Set("bad", bad), w.vm.Set("cancelled", cancelled)))
+	w.run(`start(a, function() level = wait(good); none, why = wait(bad); _, because = wait(cancelled) end)`)
 	w.pass(time.Second)
 	w.expect("level", "nil")
-	good.progress = 1
-	w.pass(0)
-	w.pass(0)
-	w.expect("level.Health, none, why", "100 nil corrupt")
+	cancelled.Cancel()
+	for !good.Step(0) || !bad.Step(0) {
+		w.collect()
+		w.pass(0)
+	}
+	for range 3 {
+		w.collect()
+		w.pass(0)
+	}
+	w.expect("level.Health, none, type(why), type(because)", "7 nil string string")
 }

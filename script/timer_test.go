@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/marrow/marrow/asset"
+	"github.com/marrow/marrow/editor/undo"
 	"github.com/marrow/marrow/script"
 	"github.com/marrow/marrow/serialize"
 	"github.com/marrow/marrow/uobject"
@@ -179,4 +181,35 @@ func TestTasksAreListed(t *testing.T) {
 	if left := list(nil) + list((*Actor)(nil)); left != "" {
 		t.Errorf("left: %s", left)
 	}
+}
+
+func TestTimersSleepWhileTheirOwnerIsSuspended(t *testing.T) {
+	w := newWorld(t)
+	w.load(clockClass + `c = spawn(Clock); every(c, 1, "Count"); after(c, 2, "Ring")`)
+	history := undo.New(w.heap, 10)
+	w.must(history.Do("delete", func(tx *undo.Transaction) error { tx.Delete(w.actor("c")); return nil }))
+	w.pass(time.Minute)
+	w.collect()
+	w.must(history.Undo())
+	w.expect("c.Ticks, c.Rings", "0 0")
+	w.pass(time.Second)
+	w.expect("c.Ticks, c.Rings", "2 1")
+}
+
+func TestTimersInATextAsset(t *testing.T) {
+	dir := t.TempDir()
+	open := func() (*world, *asset.Store) {
+		w := newWorld(t)
+		store, err := asset.OpenDir(w.heap, dir, asset.Text())
+		w.must(err)
+		w.load(clockClass)
+		return w, store
+	}
+	editor, store := open()
+	editor.run(`c = spawn(Clock); after(c, 2, "Ring"); every(c, 0.5, "Count")`)
+	editor.must(errors.Join(store.Adopt(editor.actor("c"), "/Clock"), store.Save(editor.actor("c"))))
+	w, _ := open()
+	w.run(`c = spawn("/Clock")`)
+	w.pass(2 * time.Second)
+	w.expect("c.Ticks, c.Rings", "4 1")
 }
