@@ -38,11 +38,7 @@ func classPlanOf(class *core.Class) *classPlan {
 		p.add(part)
 	}
 	for _, f := range class.Cells {
-		if f.Flags&core.Untraced != 0 {
-			p.addCell(new(plan))
-		} else {
-			p.addCell(planOf(f.Type, f.Reach()))
-		}
+		p.addCell(planOf(f.Type, f.Reach()))
 	}
 	class.Trace.Store(p)
 	return p

@@ -82,9 +82,7 @@ func (s subject) inside(visit func(inner subject, f *core.Field)) {
 		visit(subject{t.Elem, r}, nil)
 	case core.Struct:
 		for _, f := range t.Fields {
-			if f.Flags&core.Untraced == 0 {
-				visit(subject{f.Type, r.Field(t, f)}, f)
-			}
+			visit(subject{f.Type, r.Field(t, f)}, f)
 		}
 	}
 }
