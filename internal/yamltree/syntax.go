@@ -11,7 +11,11 @@ import (
 	"github.com/marrow/marrow/internal/text"
 )
 
-var conflictMark = regexp.MustCompile(`(?m)^<{7,}( |$)`)
+var (
+	conflictMark = regexp.MustCompile(`(?m)^<{7,}( |$)`)
+	// Text that is pasted from a web page has these where YAML needs a space.
+	noBreakSpace = regexp.MustCompile(`(?m)^ *(\w+:|-)?\x{A0}`)
+)
 
 // syntaxMistake words the library's error for someone who may be new to YAML.
 func (f *File) syntaxMistake(err error) *Mistake {
@@ -28,11 +32,15 @@ func (f *File) syntaxMistake(err error) *Mistake {
 	}
 	lines := strings.Split(strings.TrimSuffix(f.source, "\n"), "\n")
 	line = min(line, len(lines))
-	switch {
+	switch hardSpace := noBreakSpace.FindStringIndex(f.source); {
+	case hardSpace != nil && f.lineAt(hardSpace[0]) <= line:
+		line, message = f.lineAt(hardSpace[0]), "there is a no-break space (U+00A0) here; type a plain space"
 	case strings.HasPrefix(strings.TrimLeft(lines[line-1], " "), "\t"):
 		message = "the line is indented with a tab; use spaces"
 	case strings.Contains(message, "mapping values are not allowed"):
 		message += `; check the indent, or put text that has ": " in it in quotes`
+	case strings.Contains(message, "cannot start any token"):
+		message = "a key or a value can't begin with `, @ or %; remove that, or put the text in quotes"
 	case strings.Contains(message, "unknown anchor"):
 		message = "anchors and aliases are not allowed; put text that begins with * in quotes"
 	case strings.Contains(message, "could not find expected ':'"):

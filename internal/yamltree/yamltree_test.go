@@ -119,6 +119,8 @@ func TestMistakes(t *testing.T) {
 		"a: 1\nb: caf\xe9":               "f:2: this is not UTF-8",
 		"a: 1\nb: \x01":                  "f:2: ",
 		"a: 1\n---\nb: 2":                "f:2: a second document",
+		"a:\u00a01\nb: 2":                "f:1: there is a no-break space",
+		"```yaml\na: 1":                  "f:1: a key or a value can't begin with",
 		"a: !shout x":                    "f:1: the tag !shout",
 		"a: !!binary x":                  "f:1: what follows !!binary",
 		"a: 1\n<<<<<<< ours\nb: 1\n====": "f:2: a merge left a conflict",
