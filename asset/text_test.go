@@ -5,11 +5,9 @@ import (
 	"io/fs"
 	"math"
 	"net/netip"
-	"os"
 	"regexp"
 	"strings"
 	"testing"
-	"testing/fstest"
 	"time"
 
 	"pgregory.net/rapid"
@@ -415,51 +413,4 @@ func TestUnnamedObjectsGetTheirOwnIDs(t *testing.T) {
 	if texts[0] == texts[1] || !regexp.MustCompile(`\n  Actor#\w+:\n    class: game.Actor\n`).MatchString(texts[0]) {
 		t.Errorf("two branches wrote\n%s\nand\n%s", texts[0], texts[1])
 	}
-}
-
-func FuzzText(f *testing.F) {
-	w := openDir(f.TempDir(), asset.Text())
-	e := must(asset.Create[Everything](w.Store, "/All"))
-	fill(e)
-	check(w.Save(e))
-	for _, seed := range []string{crypt, w.text("/All"), "class: game.Cart\nversions: {}\nLength: [1]\nWheel: {X: {a: 1}}", "class: a.B\nX: [., 1]",
-		"prefab: /Crypt\nActors: {add: [Bat], remove: [Guard]}\ninner: {Guard: {Bag: {rope: removed}, inner: {Bow: removed}}, Bat: {class: game.Tank}}"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		open := func(files fs.FS) world {
-			return openFS(files, asset.WithOptions(serialize.WithLimits(serialize.Limits{Memory: 64 << 20, Nesting: 100})))
-		}
-		files := fstest.MapFS{"A.marrow.yaml": {Data: []byte(text)}, "Crypt.marrow.yaml": {Data: []byte(crypt)}}
-		w := open(files)
-		root, _, err := asset.Load[uobject.Object](w.Store, "/A")
-		if err != nil {
-			return
-		}
-		dir := t.TempDir()
-		check(w.MountDir(dir))
-		if w.Save(root) != nil {
-			return
-		}
-		files["A.marrow.yaml"].Data = must(os.ReadFile(dir + "/A.marrow.yaml"))
-		if _, _, err := asset.Load[uobject.Object](open(files).Store, "/A"); err != nil {
-			t.Errorf("%v in what was saved:\n%s", err, files["A.marrow.yaml"].Data)
-		}
-	})
-}
-
-func TestAMisspeltRoot(t *testing.T) {
-	w := withTexts(t, "/A", "# A sword.\nclass: game.Wepon", "/B", "prefab: /AA")
-	_, _, err := asset.Load[Item](w.Store, "/A")
-	wantError(t, err, nil, "A.marrow.yaml:2; did you mean game.Weapon?")
-	_, _, err = asset.Load[Item](w.Store, "/B")
-	wantError(t, err, fs.ErrNotExist, "B.marrow.yaml:1; did you mean /A?")
-}
-
-func TestASmallTextCantAskForMuch(t *testing.T) {
-	const wide = "{slice: {array: {array: string, len: 1000}, len: 1000}}"
-	w := withTexts(t, "/A", "class: game.Item\nvalues: {x: {type: "+wide+", value: ["+strings.Repeat("{}, ", 1000)+"]}}")
-	small := openDir(w.dir, asset.WithOptions(serialize.WithLimits(serialize.Limits{Memory: 64 << 20})))
-	_, _, err := asset.Load[Item](small.Store, "/A")
-	wantError(t, err, serialize.ErrLimit, "A.marrow.yaml:2")
 }

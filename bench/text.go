@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/marrow/marrow/asset"
+	"github.com/marrow/marrow/prefab"
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
 )
@@ -82,6 +83,11 @@ func (f *levelFolder) parse() {
 func benchText(t *table) {
 	n := scaled(100_000)
 	benchLevel(t, "plain objects", n, func(level *textLevel, name string) *textActor { return uobject.Subobject[textActor](level, name) })
+	benchLevel(t, "instances", n/5, func(level *textLevel, name string) *textActor {
+		actor, _, err := prefab.New[textActor](level, "/Goblin", name)
+		check(err)
+		return actor
+	})
 }
 
 func benchLevel(t *table, what string, n int, spawn func(*textLevel, string) *textActor) {
@@ -99,7 +105,7 @@ func benchLevel(t *table, what string, n int, spawn func(*textLevel, string) *te
 		{"save one edit", (*levelFolder).saveEdit, 0},
 	} {
 		on := func(f *levelFolder) contender { return contender{runtime.GC, func() { job.run(f) }} }
-		times := turns(5, on(text), contender{runtime.GC, text.parse}, on(binary), on(small))
+		times := turns(3, on(text), contender{runtime.GC, text.parse}, on(binary), on(small))
 		name, ours := fmt.Sprintf("%s, per one of %d %s", job.name, n, what), times[0]/float64(n)
 		t.add(row{name, "the YAML library's parse", job.toParse}, ours, times[1]/float64(n), nanoseconds)
 		t.add(row{name, "ours, in binary", 0}, ours, times[2]/float64(n), nanoseconds)

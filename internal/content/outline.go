@@ -344,49 +344,6 @@ func (o *Outline) holder(path string) *object {
 // rootPath is how a reference names the root.
 const rootPath = "."
 
-// mentions calls visit for each scalar among an object's values.
-func (o *object) mentions(visit func(*node)) {
-	for _, e := range o.Value.Entries {
-		if isProperty(e.Key) || e.Key.Value == keyValues || e.Key.Value == keyOuter {
-			e.Value.Scalars(visit)
-		}
-	}
-}
-
-// Unreached returns the ids of the objects that nothing leads to from the root.
-// With no types at hand, any value that spells an object's path counts as a reference.
-func (o *Outline) Unreached() map[string]bool {
-	members := map[*object][]*object{}
-	for _, obj := range o.objects {
-		if obj.instance != nil {
-			members[obj.instance] = append(members[obj.instance], obj)
-		}
-	}
-	reached := make([]bool, len(o.objects))
-	var queue []*object
-	reach := func(obj *object) {
-		if obj != nil && !reached[obj.index] {
-			reached[obj.index] = true
-			queue = append(queue, obj)
-		}
-	}
-	reach(o.objects[0])
-	for i := 0; i < len(queue); i++ {
-		reach(queue[i].instance)
-		for _, member := range members[queue[i]] {
-			reach(member)
-		}
-		queue[i].mentions(func(n *node) { reach(o.holder(n.Value)) })
-	}
-	ids := map[string]bool{}
-	for _, obj := range o.objects {
-		if !reached[obj.index] && obj.id != "" {
-			ids[obj.id] = true
-		}
-	}
-	return ids
-}
-
 // Check finds what else is wrong without classes: the versions, and keys that are repeated within values.
 func (o *Outline) Check() error {
 	if len(o.found) > 0 {
