@@ -111,7 +111,14 @@ func (r *reader) addRow(outer int32, name, id string) int32 {
 
 // addRows numbers the text's own objects, so that references can lead ahead.
 func (r *reader) addRows() {
-	r.rows, r.rowOf = make([]row, 0, len(r.objects)), make([]int32, len(r.objects))
+	expected := len(r.objects)
+	for _, obj := range r.objects {
+		if obj.class == nil {
+			expected += 2 // for a change's values
+		}
+	}
+	r.rows, r.rowOf = make([]row, 0, expected), make([]int32, len(r.objects))
+	r.records = make([]byte, 0, 32*expected)
 	for _, obj := range r.objects {
 		r.Pace.Tick()
 		if obj.instance != nil {
@@ -305,8 +312,8 @@ func (r *reader) writeRecord(row int32, props []property, value func(*property) 
 
 func (r *reader) finish(header wire.Header) {
 	table, ids := make([]wire.ObjectEntry, len(r.rows)), make([]string, len(r.rows))
-	var rows []byte
-	records := make([]byte, 0, len(r.records))
+	rows := make([]byte, 0, 16*len(r.rows))
+	records := make([]byte, 0, len(r.records)+len(r.rows))
 	for i, row := range r.rows {
 		r.Pace.Tick()
 		if row.Class < 0 {

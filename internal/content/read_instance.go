@@ -107,14 +107,15 @@ func (r *reader) readChange(obj *object, carried []property) {
 		r.readPlace(obj, &change)
 	}
 	info := r.infoOf(change.Object)
+	change.Pins = make([]string, 0, len(obj.Value.Entries)+2)
 	props := r.properties(obj, info, func(n *node, p *property) {
 		name := p.name
 		if p.tag >= 0 {
 			name = info.props[p.tag].Name
 		}
-		var pins []string
+		pins := change.Pins // which stay as they are if this try fails
 		p.base, p.value = r.override(n, p.base, &pins, name)
-		change.Pins = append(change.Pins, pins...)
+		change.Pins = pins
 	})
 	if carried != nil {
 		props, change.Pins = append(props, carried...), append(change.Pins, carriedOverrides)
@@ -131,11 +132,15 @@ func (r *reader) readChange(obj *object, carried []property) {
 
 func (r *reader) addChange(in *instance, change wire.Change, props []property, named []wire.Entry) {
 	slices.Sort(change.Pins)
-	class := r.shape(r.infoOf(change.Object), props, nil)
+	info := r.infoOf(change.Object)
+	class := r.shape(info, props, nil)
 	change.Base, change.Saved = r.addRow(wire.NoOuter, "", ""), r.addRow(wire.NoOuter, "", "")
 	r.rows[change.Base].Class, r.rows[change.Saved].Class = class, class
-	r.writeRecord(change.Base, props, func(p *property) *wire.Value { return &p.base }, nil)
 	r.writeRecord(change.Saved, props, func(p *property) *wire.Value { return &p.value }, named)
+	isDefault := func(p property) bool {
+		return p.tag < len(info.defaults) && p.base.Type == info.props[p.tag].Type && equal(p.base, info.defaults[p.tag])
+	}
+	r.writeRecord(change.Base, slices.DeleteFunc(props, isDefault), func(p *property) *wire.Value { return &p.base }, nil)
 	in.Changes = append(in.Changes, change)
 }
 
@@ -213,7 +218,7 @@ func (r *reader) override(n *node, initial wire.Value, pins *[]string, path stri
 	}
 	switch isMapping := n.Kind == yamltree.Mapping; {
 	case t.Kind == wire.Struct:
-		base.Items, saved.Items = slices.Clone(initial.Items), slices.Clone(initial.Items)
+		base.Items, saved.Items = r.cloneFields(initial), r.cloneFields(initial)
 		named := r.eachField(n, t, func(i int, field *node) {
 			base.Items[i], saved.Items[i] = r.override(field, initial.Items[i], pins, stepTo(path, "."+t.Fields[i].Name))
 		})

@@ -162,10 +162,15 @@ func (r *reader) eachField(n *node, t *wire.Type, visit func(index int, value *n
 	return named
 }
 
-func (r *reader) structure(n *node, base wire.Value) wire.Value {
+// cloneFields returns a copy of a struct's fields, which lasts until the next object is read.
+func (r *reader) cloneFields(v wire.Value) []wire.Value {
 	start := len(r.fieldRoom)
-	r.fieldRoom = append(r.fieldRoom, base.Items...)
-	v := wire.Value{Type: base.Type, Items: slices.Clip(r.fieldRoom[start:])}
+	r.fieldRoom = append(r.fieldRoom, v.Items...)
+	return slices.Clip(r.fieldRoom[start:])
+}
+
+func (r *reader) structure(n *node, base wire.Value) wire.Value {
+	v := wire.Value{Type: base.Type, Items: r.cloneFields(base)}
 	named := r.eachField(n, v.Type, func(i int, field *node) { v.Items[i] = r.value(field, base.Items[i]) })
 	v.Named = r.namedValues(named)
 	return v
