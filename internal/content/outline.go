@@ -139,6 +139,7 @@ func outline(file *yamltree.File, limits wire.Limits) *Outline {
 		expected += len(inner.Entries)
 	}
 	o.byPath, o.byID = make(map[string]*object, expected), map[string]*object{}
+	o.objects = make([]*object, 0, expected)
 	o.addObject(&object{entry: entry{Value: file.Root}})
 	o.checkIDs()
 	if limit := limits.OrDefaults().Objects; len(o.objects) > limit {
@@ -291,7 +292,7 @@ func repeatedKey(mapping *node) (first, second *node) {
 	if len(mapping.Entries) <= 16 {
 		for i, e := range mapping.Entries {
 			for _, earlier := range mapping.Entries[:i] {
-				if yamltree.Equal(earlier.Key, e.Key) {
+				if earlier.Key.Value == e.Key.Value && yamltree.Equal(earlier.Key, e.Key) {
 					return earlier.Key, e.Key
 				}
 			}
@@ -318,7 +319,10 @@ func (o *Outline) holder(path string) *object {
 	if path == rootPath {
 		return o.objects[0]
 	}
-	if obj := cmp.Or(o.byPath[path], o.byID[path]); obj != nil && path != "" {
+	if obj := o.byPath[path]; obj != nil && path != "" {
+		return obj
+	}
+	if obj := o.byID[path]; obj != nil {
 		return obj
 	}
 	outer := o.objects[0]

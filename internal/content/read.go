@@ -209,15 +209,17 @@ func (r *reader) properties(obj *object, info *classInfo, read func(n *node, p *
 			r.checkOwnKey(obj, e.Key)
 			continue
 		}
+		count := len(r.scratch)
 		err := attempt(func() {
-			p := r.findProperty(obj, info, name, e)
+			r.scratch = append(r.scratch, r.findProperty(obj, info, name, e))
+			p := &r.scratch[len(r.scratch)-1]
 			r.adapting(e.Value, p.base.Type, func(t *wire.Type) {
 				p.base = r.rebase(p.base, t)
-				read(e.Value, &p)
+				read(e.Value, p)
 			})
-			r.scratch = append(r.scratch, p)
 		})
 		if err != nil {
+			r.scratch = r.scratch[:count]
 			r.add(aboutProperty(err, name))
 		}
 	}
