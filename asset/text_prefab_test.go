@@ -300,3 +300,20 @@ func TestRandomEditsToInstancesComeBack(t *testing.T) {
 		}
 	}
 }
+
+func TestKeepUnknownInText(t *testing.T) {
+	for _, c := range [][2]string{
+		{"Gem: {Health: 1}", "Pearl: {Health: 1, Target: Scout}"},
+		{"    prefab: /Goblin\n", "    prefab: /Mod/Goblin\n    Fangs: [1, 2]\n    inner:\n      Hat: {Size: 3}\n      Dagger: removed\n"},
+		{"      Horn: {class: game.Actor", "      Horn: {class: game.Actor, Colour: red"},
+		{"    Target: Scout.Hat\n", "    Target: Scout.Hat\n    Colour: red\n"},
+	} {
+		text := strings.Replace(camp, c[0], c[1], 1)
+		w := withCamp(t)
+		w.write("Camp.marrow.yaml", text)
+		w = openDir(w.dir, asset.WithOptions(serialize.KeepUnknown()))
+		level, _, err := asset.Load[Level](w.Store, "/Camp")
+		check(err)
+		w.wantSaved(t, level, text)
+	}
+}
