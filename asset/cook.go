@@ -57,6 +57,7 @@ func (s *Store) Cook(ctx context.Context, out string, opts CookOptions) (*Cooked
 	}
 	c := &cook{store: s, opts: opts, byPath: map[string]*cookedAsset{}}
 	c.result.Warnings = s.redirects.Skipped()
+	codec.Forget(handle.Heap(s.heap)) // a text is typed by its prefabs as they are on disk now
 	err := c.gather(ctx)
 	if err == nil {
 		err = s.writeOutput(out, func(put atomicfile.Put) error { return c.write(ctx, put) })

@@ -103,3 +103,14 @@ func TestAReferenceMayBeWrittenBeforeItsTarget(t *testing.T) {
 	equal(t, "the sword", a.Sword.Path(), "/Sword")
 	check(w.Save(a))
 }
+
+func TestACookReadsPrefabsAgain(t *testing.T) {
+	w := withCamp(t)
+	load[Level](t, w, "/Camp")
+	w.edit("/Archer", "  Bow:", "  Quiver: {class: game.Actor}\n  Bow:")
+	w.edit("/Camp", "      Horn:", "      Quiver: {Health: 3}\n      Horn:")
+	out := t.TempDir()
+	must(w.Cook(t.Context(), out, everything))
+	shipped := openDir(out)
+	equal(t, "health", uobject.Find[Actor](load[Level](t, shipped, "/Camp"), "Guard.Quiver").Health, 3)
+}
