@@ -60,9 +60,9 @@ type terrain struct {
 }
 
 var (
-	_ = uclass.RegisterEnum("bench.faction", map[string]faction{"None": 0, "Red": 1, "Green": 2, "Blue": 3})
-	_ = uclass.Register[savedUnit]("bench.savedUnit", uobject.ObjectClass, uclass.Defaults(func(u *savedUnit) { u.set(usualUnit()) }))
-	_ = uclass.Register[patchedUnit]("bench.patchedUnit", uobject.ObjectClass, uclass.Defaults(func(u *patchedUnit) {
+	_              = uclass.RegisterEnum("bench.faction", map[string]faction{"None": 0, "Red": 1, "Green": 2, "Blue": 3})
+	savedUnitClass = uclass.Register[savedUnit]("bench.savedUnit", uobject.ObjectClass, uclass.Defaults(func(u *savedUnit) { u.set(usualUnit()) }))
+	_              = uclass.Register[patchedUnit]("bench.patchedUnit", uobject.ObjectClass, uclass.Defaults(func(u *patchedUnit) {
 		usual := usualUnit()
 		u.Title, u.Model, u.HitPoints, u.Level, u.Experience = usual.Title, usual.Model, float64(usual.Health), int64(usual.Level), usual.Experience
 		u.Team, u.Velocity, u.Armor = faction(usual.Team), usual.Velocity, 5

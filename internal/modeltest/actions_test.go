@@ -25,6 +25,7 @@ func (w *world) act() {
 	pick(w, []func(){
 		w.play, w.spawn, w.spawn, w.destroy, w.step, w.step, w.step, w.take, w.take, w.take,
 		w.collect, w.collect, w.reload, w.reload, w.save, w.load, w.load,
+		w.stream, w.stream, w.stream, w.stream, w.stream,
 	})()
 }
 
@@ -42,7 +43,11 @@ func (w *world) withHooks(action, work func()) {
 		refused := refuseLoad
 		onHook, refuseLoad = func() {}, false
 		w.depth++
-		action()
+		if w.isInPendingLoad() {
+			w.look()
+		} else {
+			action()
+		}
 		w.depth--
 		onHook, refuseLoad = hook, refused
 	}
@@ -221,6 +226,7 @@ func (w *world) reload() {
 		action = func() { w.ok(w.collector.Collect().Err) } // the others need Friend
 	}
 	w.note("reload", version, end)
+	w.noteLostOuters()
 	var err error
 	w.withHooks(action, func() { err = w.vm.Load(scripts(w.rng, version, end)) })
 	switch {
@@ -273,6 +279,10 @@ func (w *world) load() {
 		w.abandon(first)
 		return
 	}
+	w.addLoaded(f, unit)
+}
+
+func (w *world) addLoaded(f file, unit *Unit) {
 	root := f.root.clone()
 	root.unit = unit
 	for _, r := range root.reached((*record).isValid) {

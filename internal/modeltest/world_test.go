@@ -32,6 +32,7 @@ type world struct {
 	history   *undo.History
 
 	files         []file
+	pending       []*pendingLoad
 	version, last int // of the scripts in force, and the last number used for anything
 	depth         int // of hooks
 	inStep        bool
@@ -57,7 +58,7 @@ func TestFeaturesTogetherAgreeWithAModel(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			w := newWorld(t, seed, content)
-			for range 150 {
+			for range 180 {
 				w.act()
 				w.check()
 			}
@@ -72,6 +73,11 @@ func TestFeaturesTogetherAgreeWithAModel(t *testing.T) {
 	for _, what := range []string{"step", "delete", "undo", "redo", "collect", "reloaded", "not reloaded", "load", "instance"} {
 		if passed >= 20 && (happened[what] == 0 || happened[what+" in a hook"] == 0) {
 			t.Errorf("%q never happened, or never in a hook", what)
+		}
+	}
+	for _, what := range []string{"streamed", "cancel", "lost its outer"} {
+		if passed >= 20 && happened[what] == 0 {
+			t.Errorf("%q never happened", what)
 		}
 	}
 }
@@ -138,6 +144,7 @@ func (w *world) note(what string, details ...any) {
 // check compares all that the root reaches. The rest may be collected at any time.
 func (w *world) check() {
 	w.ok(gc.Check(w.heap))
+	w.noteLostOuters()
 	for _, r := range w.root.reached(func(r *record) bool { return !r.dead }) {
 		if uobject.IsValid(r.unit) != r.isValid() || uobject.IsSuspended(r.unit) == r.isValid() {
 			w.Fatalf("%s: want valid %v, and otherwise suspended", r.unit.Path(), r.isValid())
@@ -193,6 +200,9 @@ func (w *world) reference(unit *Unit, path string) *Unit {
 }
 
 func (w *world) checkNothingLeaks() {
+	for len(w.pending) > 0 {
+		w.cancelLoad(w.pending[0])
+	}
 	w.history.Close()
 	w.root.unit.Slots, w.root.unit.Pack = [2]*Unit{}, nil
 	w.ok(w.collector.Collect().Err, gc.Check(w.heap))
