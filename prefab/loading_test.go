@@ -374,3 +374,36 @@ func TestNoGoroutineOutlastsItsLoad(t *testing.T) {
 	}
 	same(t, describe(clean(prefab.Begin[Thing](s.Heap, "/Crypt", "").Result())), describe(c.open().instance("/Crypt")))
 }
+
+// The root's list is merged beside the game, unless a pin names a key.
+func TestLargeMergesGiveWhatALoadDoes(t *testing.T) {
+	c := content(t.TempDir())
+	c.make("/Town", func(town *Thing) {
+		town.Bag = map[string]int{"coin": 1}
+		for i := range 1500 {
+			part(town, "House"+strconv.Itoa(i))
+		}
+	})
+	played := c.open().instance("/Town")
+	remove(played.Parts[700])
+	part(played, "Tent")
+	files := [][]byte{save(played)}
+	do(prefab.Pin(played, "Bag[coin]"))
+	files = append(files, save(played))
+	c.patch("/Town", func(town *Thing) {
+		town.Bag["coin"] = 2
+		part(town, "Well")
+	})
+	for i, file := range files {
+		s := c.open()
+		l := serialize.Begin[Thing](bytes.NewReader(file), s.Heap)
+		for steps := 0; !l.Step(50 * time.Microsecond); steps++ {
+			if steps%50 == 0 { // it uses the same library meanwhile
+				uobject.Destroy(s.instance("/Town"))
+			}
+		}
+		got := clean(l.Result())
+		same(t, describe(got), describe(clean(c.open().load(file))))
+		same(t, got.Bag["coin"], 2-i)
+	}
+}

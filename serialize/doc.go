@@ -4,6 +4,8 @@
 // To save and load: [SaveFile] and [LoadFile], or [Save] and [Load]. [Capture]
 // leaves compressing and writing to another goroutine.
 //
+// To load with no hitch: [Begin], then [Loading.Step] in each frame.
+//
 // To learn what a load skipped, added or converted: [Report], [Strict].
 //
 // To follow a rename: a was= tag, or [Redirects].

@@ -82,6 +82,7 @@ type dropped struct {
 type change struct {
 	base, saved override.Record
 	pins        []string
+	isLarge     bool // see merge_aside.go
 	renamed     bool
 	name        string
 	outer       int32 // or wire.NoOuter
@@ -137,18 +138,11 @@ func (a *assembly) rename(index int32, name string) {
 // change merges an instance's overrides into a node.
 func (a *assembly) change(index int32, c change) {
 	today := a.nodes[index]
-	rules := a.lib.rules(c.pins)
-	if a.purpose.pinsOverrides() {
-		c.pins = withDifferences(rules, c)
-	}
+	values, pins := a.mergeValues(today, c)
+	c.pins = pins
 	if c.pending.body != nil {
 		today.body = new(*today.body)
 		today.pending = nil
-	}
-	prefabs := a.lib.valuesOf(today)
-	values := rules.Merge(prefabs, c.base, c.saved)
-	if a.config.KeepUnknown {
-		c.pins = withHidden(rules, c, rules.Differences(prefabs, values))
 	}
 	merged := a.lib.withValues(today, values)
 	if c.pending.body != nil {
@@ -171,6 +165,18 @@ func (a *assembly) change(index int32, c change) {
 	if len(c.pins) > 0 && a.purpose != asTemplate {
 		a.pins[index] = c.pins
 	}
+}
+
+// merge returns today's values with the overrides of c, and the pins that keep those. It uses nothing of the heap's but rules.
+func (a *assembly) merge(rules *override.Rules, today override.Record, c change) (merged override.Record, pins []string) {
+	if a.purpose.pinsOverrides() {
+		c.pins = withDifferences(rules, c)
+	}
+	merged = rules.Merge(today, c.base, c.saved)
+	if a.config.KeepUnknown {
+		c.pins = withHidden(rules, c, rules.Differences(today, merged))
+	}
+	return merged, c.pins
 }
 
 // overrides reports whether the change has anything to say of a property.

@@ -60,6 +60,7 @@ func (f *fileAssembly) addRows() {
 		f.pace.Tick()
 		prefabOf[in.Root] = f.prefabs[in.Prefab]
 	}
+	f.nodes, f.parts = make([]node, 0, len(f.bodies)), make([]part, 0, len(ids))
 	f.placements = make(map[int32]int, len(file.Instances))
 	for row, b := range f.bodies {
 		f.pace.Tick()
@@ -227,7 +228,7 @@ func (f *fileAssembly) applyChanges(in wire.Instance) {
 
 func (f *fileAssembly) changeOf(c wire.Change, index int32, isRoot bool) change {
 	base, saved := node{body: f.bodies[c.Base]}, node{body: f.bodies[c.Saved]}
-	out := change{base: f.lib.valuesOf(base), saved: f.lib.valuesOf(saved), pins: f.pinsOf(c), outer: wire.NoOuter}
+	out := change{base: f.valuesOf(base), saved: f.valuesOf(saved), isLarge: f.isWorthAside(saved), pins: f.pinsOf(c), outer: wire.NoOuter}
 	if !isRoot {
 		out.renamed, out.name, out.outer = c.Renamed, c.Name, f.slotOf(c.Outer)
 	}

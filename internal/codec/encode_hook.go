@@ -35,6 +35,7 @@ func (w *hookWriter) object(h *core.Header) {
 }
 
 func (w *hookWriter) call(target any) {
+	defer w.e.pace.holdPauses()()
 	(&Archive{versions: w.e.versions, types: w.e.types, writer: w}).run(w.e.Config, target)
 }
 

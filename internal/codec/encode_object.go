@@ -17,6 +17,7 @@ type encoder struct {
 	links    linker
 	versions *versioning.Stamp
 	hold     *core.Hold // pins each class that is written
+	pace     *Pacer     // if a load over frames is recording a prefab
 
 	depth   int
 	steps   int64    // of walks

@@ -184,6 +184,9 @@ func (e *encoder) appendRun(b []byte, c *goType, a mem.Addr) []byte {
 		e.links.expect(n)
 	}
 	for i := range n {
+		if i%elementsPerTick == 0 && !e.inDefaults { // others would find the class half described
+			e.pace.Tick()
+		}
 		if c.Elem.Kind == wire.Object && i%touchAhead == 0 {
 			e.touchElements(elem, first, i, n)
 		}

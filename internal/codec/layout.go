@@ -52,10 +52,7 @@ func (l *layout) idOf(index int32) string {
 // find returns the node with an id, unless there is none or it is gone.
 func (l *layout) find(id string) (index int32, found bool) {
 	if l.byID == nil {
-		l.byID = make(map[string]int32, len(l.parts))
-		for i, p := range slices.Backward(l.parts) {
-			l.byID[p.id] = int32(i)
-		}
+		l.indexIDs()
 	}
 	if at, known := l.byID[id]; known {
 		index = l.parts[at].start
@@ -75,6 +72,18 @@ func (l *layout) find(id string) (index int32, found bool) {
 		}
 	}
 	return 0, false
+}
+
+func (l *layout) indexIDs() {
+	var byID map[string]int32
+	parts := l.parts
+	PacerOf(l.lib.heap).asideIf(nodeCost*int64(len(parts)), func() {
+		byID = make(map[string]int32, len(parts))
+		for i, p := range slices.Backward(parts) {
+			byID[p.id] = int32(i)
+		}
+	})
+	l.byID = byID
 }
 
 // pathOf returns the path from the root to a node, with a dot before each name. An object without a name goes by its id.

@@ -131,8 +131,13 @@ func (lib *library) read(data []byte) *wire.File {
 
 // unpack returns the values of a record, with its references renumbered by link.
 func (lib *library) unpack(c *classCodec, record []byte, link func(int32) int32) override.Record {
-	values := override.Record{Props: slices.Clone(lib.defaultsOf(c).Props)}
-	for _, entry := range lib.read(record).Record(c.entry.Props) {
+	defaults := lib.defaultsOf(c) // first, since it uses the same reader
+	return overDefaults(defaults, lib.read(record).Record(c.entry.Props), link)
+}
+
+func overDefaults(defaults override.Record, entries []wire.Entry, link func(int32) int32) override.Record {
+	values := override.Record{Props: slices.Clone(defaults.Props)}
+	for _, entry := range entries {
 		entry.Relink(link)
 		if entry.Prop == wire.NamedValue {
 			values.Named = append(values.Named, entry)

@@ -29,7 +29,7 @@ type Pacer struct {
 	lastLook     time.Duration
 
 	coroutine *coroutine
-	mayPause  bool // the coroutine is running, and no hook of the game's is on its stack
+	mayPause  bool // the coroutine is running; see also holdPauses
 	awaited   *job // by the coroutine
 	opening   chain
 
@@ -135,7 +135,7 @@ func (p *Pacer) asideIf(bytes int64, work func()) {
 	}
 }
 
-// holdPauses is for the time that a hook of the game's runs, and returns the function that ends it.
+// holdPauses is for work that the game must not interrupt, such as its own hooks. It returns the function that ends that.
 func (p *Pacer) holdPauses() func() {
 	if p == nil || !p.mayPause {
 		return func() {}

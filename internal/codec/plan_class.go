@@ -63,6 +63,7 @@ func (d *decoder) planClasses(counts func(row int) bool) {
 }
 
 func (d *decoder) planClass(c *classPlan) {
+	defer d.load.pace.holdPauses()() // the game must not find a placeholder half made
 	d.Charge(int64(1024 + 256*len(c.stored.Chain) + 256*len(c.stored.Props)))
 	chain := make([]string, len(c.stored.Chain))
 	base, known := rootClass(), 0 // the first known names of the chain lead to base

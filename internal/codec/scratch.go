@@ -169,6 +169,7 @@ func (d *decoder) scratchImport(p *plan, ref int) *core.Header {
 func (d *decoder) recordScratch(plain bool) migrated {
 	s, m := d.scratch, migrated{bodies: make([]*body, len(d.Table)), d: d}
 	r := s.lib.newRecorder(d.config, new(d.config.Stamp()), d.load.hold)
+	r.pace = d.load.pace
 	r.keeps = func(h *core.Header, _ strength) bool { return h.IsValid() && h.Heap == s.heap }
 	refOf := func(h *core.Header) int32 {
 		if _, known := s.refs[h]; !known { // a hook made it
@@ -187,11 +188,10 @@ func (d *decoder) recordScratch(plain bool) migrated {
 		checkAlive(h)
 		c := r.codec(h.Class)
 		left := pendingOf(h) // before Serialize runs again
-		resume := d.load.pace.holdPauses()
 		r.record(h, c)
-		resume()
 		b := &body{class: h.Class, record: bytes.Clone(r.bytes), refs: make([]int32, len(r.targets))}
 		for i, target := range r.targets {
+			d.load.pace.Tick()
 			b.refs[i] = refOf(target.object)
 		}
 		b.pending = left

@@ -185,7 +185,7 @@ func (a *assembly) clearReferences() {
 		}
 		for ref := range n.refs {
 			if to := n.target(int32(ref)); to >= 0 && a.nodes[to].body == nil {
-				*n = a.lib.withValues(*n, withoutReferences(a.lib.valuesOf(*n), a.isGone, true))
+				*n = a.lib.withValues(*n, withoutReferences(a.valuesOf(*n), a.isGone, true))
 				break
 			}
 		}

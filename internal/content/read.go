@@ -297,6 +297,9 @@ func (r *reader) writePlain(obj *object, info *classInfo, props []property) {
 }
 
 func (r *reader) writeRecord(row int32, props []property, value func(*property) *wire.Value, named []wire.Entry) {
+	if full := r.records; len(full) > 64<<10 && cap(full)-len(full) < 4<<10 { // growing copies it all
+		r.Pace.Aside(func() { r.records = slices.Grow(full, len(full)) })
+	}
 	out, start := wire.BeginRecord(r.records)
 	for i := range props {
 		out = r.tables.AppendValue(wire.AppendInt(out, int64(props[i].tag)), *value(&props[i]))
