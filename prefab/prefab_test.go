@@ -420,3 +420,25 @@ func TestObjectThatThePrefabDoesNotReferToIsNotRemovedByASave(t *testing.T) {
 		holds(t, hall.Target != nil, "and so can a reload")
 	}
 }
+
+// The first save teaches the prefab what an unchanged object looks like, and the later ones go by that.
+func TestEveryKindOfChangeIsSeenAfterAnUnchangedSave(t *testing.T) {
+	s := crypt(t).open()
+	for path, edit := range map[string]func(chest *Thing){
+		"HP":          func(chest *Thing) { chest.HP++ },
+		"Open":        func(chest *Thing) { chest.Open = true },
+		"Stats.Speed": func(chest *Thing) { chest.Stats.Speed++ },
+		"Slots[2]":    func(chest *Thing) { chest.Slots[2]++ },
+		"Tags":        func(chest *Thing) { chest.Tags = []string{} },
+		"Bag[x]":      func(chest *Thing) { chest.Bag = map[string]int{"x": 0} },
+		"Target":      func(chest *Thing) { chest.Target = chest },
+		"Watch":       func(chest *Thing) { chest.Watch = uobject.MakeWeak(chest) },
+		"Parts":       func(chest *Thing) { chest.Parts[0] = chest },
+		"Died":        func(chest *Thing) { do(chest.Died.BindFunction(chest, "Hear")) },
+	} {
+		chest := s.instance("/Chest")
+		same(t, save(chest), save(chest))
+		edit(chest)
+		wantOverrides(t, clean(s.load(save(chest))), path)
+	}
+}

@@ -88,6 +88,7 @@ type change struct {
 	outer       int32 // or wire.NoOuter
 	// pending, if it has a body, has what replaces the prefab's pending values.
 	pending node
+	trimmed []int // the tags of the lists that hold only their edits already
 }
 
 // The pins that are no property's.

@@ -45,6 +45,7 @@ type fileAssembly struct {
 	migrated
 	prefabs      []prefab
 	placements   map[int32]int // by the row of an instance's root; it lacks those whose prefab is missing
+	spare        [3][][]byte   // for changePlainValues
 	wholeClasses map[classKey]*unknownClass
 }
 
@@ -217,11 +218,16 @@ func (f *fileAssembly) applyChanges(in wire.Instance) {
 			label := f.placed[f.placements[in.Root]].label
 			index = f.drop(dropped{class: saved.class.Name, instance: label, prefab: f.prefabs[in.Prefab], replaced: true})
 		}
-		if f.dropped[index] == nil {
+		if f.dropped[index] != nil {
+			if !f.keepsDropped(index) {
+				f.reportDropped(index, "changes")
+			}
+			continue
+		}
+		done := f.changePlainValues(index, c)
+		if !done {
 			f.change(index, f.changeOf(c, index, c.Object == in.Root))
 			f.keepValues(index, c.Saved, c.Base)
-		} else if !f.keepsDropped(index) {
-			f.reportDropped(index, "changes")
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package codec
 
 import (
-	"bytes"
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
@@ -17,6 +16,11 @@ type comparer struct {
 	last    *comparison
 	usable  func(view) bool
 	imports map[*core.Header]int32 // the library's reference to each object's path, or 0
+	// trimsLists makes changes that hold only the edits of a long list.
+	trimsLists bool
+
+	// These are of the member that was compared last.
+	recorded, image []byte
 }
 
 // A comparison is what a comparer knows of one view.
@@ -113,8 +117,7 @@ func (c *comparer) importOf(h *core.Header) int32 {
 // template's record. If not, the values may yet be equal.
 func (c *comparer) hasSameValues(v *comparison, index int32) bool {
 	n := v.laid.nodes[index]
-	c.record(v.objects[index], n.form.classCodec)
-	if !bytes.Equal(c.bytes, n.record) {
+	if !c.hasSameRecord(v.objects[index], n.body) {
 		return false
 	}
 	for ref, target := range c.targets {
@@ -129,8 +132,13 @@ func (c *comparer) hasSameValues(v *comparison, index int32) bool {
 // changeOf returns the change of the member that was recorded last. Its references are numbers of v.
 func (c *comparer) changeOf(v *comparison, index int32) change {
 	h, n := v.objects[index], v.laid.nodes[index]
-	out := change{base: c.lib.valuesOf(n), pins: originOf(h).pinned(), outer: wire.NoOuter}
-	out.saved = c.lib.unpack(n.form.classCodec, c.bytes, func(ref int32) int32 { return c.numberOf(v, c.targets[ref].object) })
+	out := change{pins: originOf(h).pinned(), outer: wire.NoOuter}
+	number := func(ref int32) int32 { return c.numberOf(v, c.targets[ref].object) }
+	if c.trimsLists && len(n.refs) > longList && h.Extra.Unresolved == nil {
+		c.lib.unpackTrimmed(&out, n, c.recorded, number)
+	} else {
+		out.base, out.saved = c.lib.valuesOf(n), c.lib.unpack(n.form.classCodec, c.recorded, number)
+	}
 	if h.Extra.Unresolved != nil {
 		out.base = c.lib.withoutUnresolved(out.base, h)
 	}

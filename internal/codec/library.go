@@ -59,8 +59,10 @@ func (lib *library) isCurrent() bool {
 // As in any load, those keep what PostInit gives them.
 type form struct {
 	*classCodec
-	absent []int // tags, rising
-	index  int
+	absent     []int // tags, rising
+	index      int
+	imageSteps []imageStep
+	plain      []bool // see isPlain
 }
 
 type formKey struct {
@@ -75,7 +77,7 @@ func (lib *library) form(c *classCodec, absent []int) *form {
 	}
 	f := lib.forms[key]
 	if f == nil {
-		f = &form{c, absent, len(lib.forms)}
+		f = &form{classCodec: c, absent: absent, index: len(lib.forms), imageSteps: imageSteps(c)}
 		lib.forms[key] = f
 	}
 	return f
@@ -92,6 +94,7 @@ type body struct {
 	refs   []int32
 	// pending, if set, has the last of refs for its own.
 	pending *pending
+	image   string // see image.go
 }
 
 // A node is an object's place in a layout. Its body is nil if the object is gone.

@@ -57,6 +57,7 @@ func (s *saver) newInstanceSaver() *instanceSaver {
 	in := &instanceSaver{comparer: libraryOf(s.graph.heap).newComparer(s.Config, s.versions, s.hold), s: s, excluded: s.excluded,
 		saved: map[*comparison]*savedView{}, stubs: map[int]queuedMember{}, newPins: map[*core.Header][]string{}, standInClasses: map[*unknownClass]*classCodec{}}
 	root := s.graph.objects[0]
+	in.trimsLists = true
 	in.usable = func(v view) bool {
 		top := v.objects[0]
 		holdsRoot := top != root && originOf(root) != nil && originOf(root).instance == v.instance && root.IsIn(top)
@@ -106,10 +107,12 @@ func (in *instanceSaver) reachLoose(v *savedView) {
 
 // compareQueued compares the members that have been reached, and those that they reach.
 func (in *instanceSaver) compareQueued() {
-	for i := 0; i < len(in.queue); i++ {
-		in.compare(in.queue[i].view, in.queue[i].index)
+	for len(in.queue) > 0 { // the last first, since what an object refers to lies beside it in memory
+		next := in.queue[len(in.queue)-1]
+		in.queue = in.queue[:len(in.queue)-1]
+		in.compare(next.view, next.index)
 	}
-	in.queue, in.holder = in.queue[:0], nil
+	in.holder = nil
 }
 
 func (in *instanceSaver) compare(v *savedView, index int32) {
@@ -124,6 +127,7 @@ func (in *instanceSaver) compare(v *savedView, index int32) {
 		}
 		return
 	}
+	in.queue = slices.Grow(in.queue, len(in.targets))
 	for _, target := range in.targets {
 		if to := in.indexIn(v.comparison, target.object); to >= 0 && target.how == strong {
 			in.reach(v, to)
@@ -164,7 +168,7 @@ func (in *instanceSaver) addChange(v *savedView, index int32, c change) {
 		c.pins = withDifferences(in.lib.rules(c.pins), c)
 		in.newPins[v.objects[index]] = c.pins
 	}
-	in.lib.rules(c.pins).Trim(c.base, c.saved, in.lib.defaultsOf(class))
+	in.lib.rules(c.pins).Trim(c.base, c.saved, in.lib.defaultsOf(class), c.trimmed)
 	eachReference(c.saved, func(ref int32) {
 		if h := v.objectOf(ref); h != nil && !v.isNode(ref) {
 			in.s.graph.refTo(h)

@@ -148,6 +148,9 @@ func (d *decoder) scratchObject(row int32) *core.Header {
 
 func (s *scratch) place(class *core.Class, outer *core.Header, name string) *core.Header {
 	defer guard("PostInit")
+	if name == "" {
+		return s.heap.Spawn(class, outer, "")
+	}
 	if _, taken := s.refs[s.heap.Child(outer, name)]; taken {
 		name = ""
 	}

@@ -31,15 +31,24 @@ type identity struct {
 
 // spell returns the symbols of each version.
 func spell(versions ...*wire.Value) (*alphabet, [][]symbol) {
-	a := &alphabet{stride: 1, lowest: math.MaxInt32, others: map[identity]symbol{}}
+	a, lengths := &alphabet{stride: 1}, make([]int, len(versions))
 	if versions[0].Type.Kind == wire.Event {
 		a.stride = 2
 	}
+	for i, v := range versions {
+		lengths[i] = len(v.Items) / a.stride
+	}
+	return a, a.spellAll(lengths, func(version, i int) identity { return a.identify(versions[version].Items[i*a.stride:]) })
+}
+
+// spellAll is given the length of each version, and a way to read its elements.
+func (a *alphabet) spellAll(lengths []int, element func(version, i int) identity) [][]symbol {
+	a.lowest, a.others = math.MaxInt32, map[identity]symbol{}
 	highest, count := int64(math.MinInt32), 0
-	for _, v := range versions {
-		count += len(v.Items)
-		for i := 0; i < len(v.Items); i += a.stride {
-			number := a.identify(v.Items[i:]).number
+	for version, length := range lengths {
+		count += length
+		for i := range length {
+			number := element(version, i).number
 			a.lowest, highest = min(a.lowest, number), max(highest, number)
 		}
 	}
@@ -47,11 +56,11 @@ func spell(versions ...*wire.Value) (*alphabet, [][]symbol) {
 		a.byNumber = make([]symbol, span)
 	}
 	a.next, a.repeated = make([]symbol, 1, count+1), make([]bool, 1, count+1)
-	words := make([][]symbol, len(versions))
-	for i, v := range versions {
-		words[i] = a.spell(v.Items)
+	words := make([][]symbol, len(lengths))
+	for version, length := range lengths {
+		words[version] = a.spell(length, func(i int) identity { return element(version, i) })
 	}
-	return a, words
+	return words
 }
 
 func (a *alphabet) identify(element []wire.Value) identity {
@@ -82,11 +91,11 @@ func (a *alphabet) first(id identity) symbol {
 	return *known
 }
 
-func (a *alphabet) spell(items []wire.Value) []symbol {
-	word := make([]symbol, len(items)/a.stride)
+func (a *alphabet) spell(length int, element func(i int) identity) []symbol {
+	word := make([]symbol, length)
 	last := make([]symbol, len(a.next)+len(word)) // by first symbol
 	for i := range word {
-		first := a.first(a.identify(items[i*a.stride:]))
+		first := a.first(element(i))
 		word[i] = first
 		if previous := last[first]; previous != 0 {
 			if a.next[previous] == 0 {
@@ -178,9 +187,34 @@ func mergeList(today, base, saved *wire.Value) []wire.Value {
 	return items
 }
 
-// trimList leaves in base and saved only the edits, and as few anchors as give saved back exactly.
+// trimList leaves in base and saved only the edits, and their anchors.
 func trimList(base, saved *wire.Value) {
 	a, words := spell(base, saved)
+	if keep := a.needed(words); keep != nil {
+		base.Items, saved.Items = filter(base.Items, a.stride, words[0], keep), filter(saved.Items, a.stride, words[1], keep)
+	}
+}
+
+// NilReference stands for nil in the lists of [TrimReferences].
+const NilReference = math.MinInt32
+
+// TrimReferences trims a slice of references that is given as bare numbers, which for a long one is much quicker.
+func TrimReferences(base, saved []int32) (trimmedBase, trimmedSaved []int32) {
+	a, versions := &alphabet{stride: 1}, [2][]int32{base, saved}
+	words := a.spellAll([]int{len(base), len(saved)}, func(version, i int) identity {
+		if ref := versions[version][i]; ref != NilReference {
+			return identity{number: int64(ref)}
+		}
+		return identity{isNil: true}
+	})
+	if keep := a.needed(words); keep != nil {
+		return filter(base, 1, words[0], keep), filter(saved, 1, words[1], keep)
+	}
+	return base, saved
+}
+
+// needed marks, by symbol, the edits from one word to another, and as few anchors as give the second back exactly. It returns nil for all.
+func (a *alphabet) needed(words [][]symbol) []bool {
 	isAnchor := a.anchors(words[0], words[1])
 	for _, context := range []int{1, 4, 32} {
 		keep := slices.Clone(a.repeated) // or the others of their value would be known by other symbols
@@ -195,19 +229,19 @@ func trimList(base, saved *wire.Value) {
 			}
 		}
 		kept := func(word []symbol) []symbol {
-			return slices.DeleteFunc(slices.Clone(word), func(s symbol) bool { return !keep[s] })
+			return filter(word, 1, word, keep)
 		}
 		if slices.Equal(a.edit(words[0], kept(words[0]), kept(words[1])), words[1]) {
-			base.Items, saved.Items = a.filter(base.Items, words[0], keep), a.filter(saved.Items, words[1], keep)
-			return
+			return keep
 		}
 	}
+	return nil
 }
 
-func (a *alphabet) filter(items []wire.Value, word []symbol, keep []bool) (kept []wire.Value) {
+func filter[T any](items []T, stride int, word []symbol, keep []bool) (kept []T) {
 	for i, s := range word {
 		if keep[s] {
-			kept = append(kept, items[i*a.stride:(i+1)*a.stride]...)
+			kept = append(kept, items[i*stride:(i+1)*stride]...)
 		}
 	}
 	return kept

@@ -15,9 +15,13 @@ const (
 
 // Trim takes out of base and saved the large parts that are the same in both,
 // which changes no merge. A property that need not be stored gets its value in defaults.
-func (r *Rules) Trim(base, saved, defaults Record) {
+// Those with the tags in done are left alone.
+func (r *Rules) Trim(base, saved, defaults Record, done []int) {
 	top := r.top(false)
 	for tag := range base.Props {
+		if slices.Contains(done, tag) {
+			continue
+		}
 		was, is := &base.Props[tag].Value, &saved.Props[tag].Value
 		at := top.field(base.Props[tag].Name)
 		if len(at.pins) > 0 || !Equal(was, is) {
