@@ -162,7 +162,7 @@ func TestMigrationThatPostLoadFinishesActsOnce(t *testing.T) {
 func TestSerializeMayRelyOnPostInit(t *testing.T) {
 	var made map[*Probe]*int
 	onPostInit = func(p *Probe) { made[p] = new(int) }
-	onSerialize = func(p *Probe, ar *serialize.Archive) { ar.Value("n", &*made[p]) }
+	onSerialize = func(p *Probe, ar *serialize.Archive) { n := *made[p]; ar.Value("n", &n); *made[p] = n }
 	made = map[*Probe]*int{}
 	c, _ := probes(t, func(p *Probe) { *made[p] = 8 })
 	same(t, *made[probeIn(c.open().instance("/Room"))], 8)

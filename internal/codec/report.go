@@ -149,6 +149,9 @@ func (t tally) addAll(entries []Entry) {
 }
 
 func (t tally) report() *Report {
+	if len(t) == 0 {
+		return &Report{}
+	}
 	var entries []Entry
 	for _, c := range t {
 		if c.Count == 0 && c.classRefs != nil {
