@@ -128,8 +128,8 @@ func pairElements(before, after []string) []int {
 // keptEntries gathers the entries of a changed list or mapping, in order.
 type keptEntries struct {
 	entries []Entry
-	// orphaned is the comments that stood above dropped entries. They may be about
-	// more than those, as a heading is, so they stay if any entry comes after them.
+	// orphaned is the comments that stood above dropped entries. They may be a
+	// heading, so they stay if the next entry has no comment of its own.
 	orphaned string
 	column   int
 }
@@ -137,11 +137,23 @@ type keptEntries struct {
 func (k *keptEntries) add(entries ...Entry) {
 	for _, e := range entries {
 		if k.orphaned != "" {
+			if strings.Contains(e.above(), "#") {
+				k.orphaned = setApart(k.orphaned)
+			}
 			e = e.withAbove(k.orphaned+e.above(), k.column)
 			k.orphaned = ""
 		}
 		k.entries = append(k.entries, e)
 	}
+}
+
+// setApart returns the comments that a blank line parts from the entry below them.
+func setApart(above string) string {
+	end := strings.LastIndex(above, "\n\n")
+	if end < 0 || !strings.Contains(above[:end], "#") {
+		return ""
+	}
+	return above[:end+len("\n\n")]
 }
 
 func (k *keptEntries) drop(e Entry) {

@@ -35,6 +35,8 @@ type writtenEntry struct {
 	gap string
 	// beside is the rest of its line: spaces and a comment.
 	beside string
+	// afterBar is the comment on the line that begins a text of several lines.
+	afterBar string
 	// conflict, if set, is printed in its place. The entry's key and value are those of either side.
 	conflict *conflict
 }
@@ -76,6 +78,8 @@ type within struct {
 func isFlow(n *yaml.Node) bool { return n.Style&yaml.FlowStyle != 0 }
 
 func isBlock(n *yaml.Node) bool { return n.Kind != yaml.ScalarNode && !isFlow(n) }
+
+func isLines(n *yaml.Node) bool { return n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 }
 
 func isEmpty(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.Value == "" && n.Style == 0 }
 
@@ -166,14 +170,14 @@ func (l *layout) scalarEnd(n *yaml.Node, at int) int {
 			at = l.skipTo(at+2, "'")
 		}
 		return at + 1
-	case n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
+	case isLines(n):
 		at = l.skipTo(at, "\n")
 	}
 	// What is left has no escapes, so its words stand in the file as they are.
 	for word := range strings.FieldsFuncSeq(n.Value, func(r rune) bool { return r == ' ' || r == '\t' || r == '\n' }) {
 		at = l.skip(at, " \t\n") + len(word)
 	}
-	if n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
+	if isLines(n) {
 		return l.skipTo(at, "\n")
 	}
 	return at
@@ -225,12 +229,25 @@ func (l *layout) blockEntry(e *Entry, w *writtenEntry, key, value *yaml.Node, st
 	} else if !isBlock(value) {
 		w.gap = l.slice(keyEnd, l.skipBlank(afterMark))
 	}
+	if isLines(value) {
+		w.afterBar = l.commentAfter(l.skipBlank(afterMark))
+	}
 	valueEnd := l.node(e.Value, value, in)
 	end = l.skipTo(valueEnd, "\n")
 	if !isBlock(value) {
 		w.beside += l.slice(valueEnd, end)
 	}
 	return end
+}
+
+// commentAfter returns the comment, with the spaces before it, on a line that has no quotes.
+func (l *layout) commentAfter(offset int) string {
+	line := l.slice(offset, l.skipTo(offset, "\n"))
+	before, _, hasComment := strings.Cut(line, "#")
+	if !hasComment {
+		return ""
+	}
+	return line[len(strings.TrimRight(before, " \t")):]
 }
 
 // afterColon returns keyEnd for a key that has no colon, and so no value.

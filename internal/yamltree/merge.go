@@ -204,7 +204,16 @@ func (m *Merger) mapping(base, ours, theirs *Node) *Node {
 		byKey[key] = len(entries)
 		entries = append(entries, e)
 	}
-	return ours.With(entries)
+	return laidOutAs(base, ours, theirs).With(entries)
+}
+
+// laidOutAs returns ours, unless only they have changed from brackets to a block, as comments on its entries need.
+func laidOutAs(base, ours, theirs *Node) *Node {
+	isFlow := func(n *Node) bool { return n.written != nil && n.written.isFlow }
+	if isFlow(base) && isFlow(ours) && !isFlow(theirs) {
+		return theirs
+	}
+	return ours
 }
 
 // listChanges is what one side did to a list.
@@ -235,7 +244,14 @@ func (m *Merger) list(base, ours, theirs *Node) *Node {
 	if m.holdReferences(base, ours, theirs) {
 		return m.references(before, base, ours, theirs)
 	}
-	our, their := changesTo(before, ours, pairElements), changesTo(before, theirs, pairElements)
+	pair := pairElements
+	if mayCountPlaces(base, ours, theirs) {
+		if clashInPlaces(before, identities(ours.Entries, elementText), identities(theirs.Entries, elementText)) {
+			return nil
+		}
+		pair = pairByPlace
+	}
+	our, their := changesTo(before, ours, pair), changesTo(before, theirs, pair)
 	counted := m.Conflicts
 	var entries []Entry
 	bothDropped := false
@@ -244,7 +260,7 @@ func (m *Merger) list(base, ours, theirs *Node) *Node {
 		switch same := sameValue(&Node{Kind: List, Entries: a}, &Node{Kind: List, Entries: b}); {
 		case same:
 			b = nil
-		case len(a) > 0 && len(b) > 0 && (bothDropped || isNumber(a[0].Value)):
+		case len(a) > 0 && len(b) > 0 && bothDropped:
 			m.Conflicts = counted
 			return nil
 		}
@@ -257,10 +273,53 @@ func (m *Merger) list(base, ours, theirs *Node) *Node {
 			entries = append(entries, e)
 		}
 	}
-	return ours.With(entries)
+	return laidOutAs(base, ours, theirs).With(entries)
 }
 
-// isNumber guesses. Numbers in a list tend to mean something by their places.
+// mayCountPlaces reports whether a list's elements may mean something by their
+// places: it keeps its length, as an array does, or it holds numbers.
+func mayCountPlaces(base, ours, theirs *Node) bool {
+	keepsLength := len(ours.Entries) == len(base.Entries) && len(theirs.Entries) == len(base.Entries)
+	return keepsLength || slices.ContainsFunc(slices.Concat(base.Entries, ours.Entries), func(e Entry) bool { return isNumber(e.Value) })
+}
+
+// clashInPlaces reports whether merging place by place could put a change where it was not meant.
+func clashInPlaces(base, ours, theirs []string) bool {
+	if slices.Equal(ours, theirs) {
+		return false
+	}
+	if len(ours) != len(base) && len(theirs) != len(base) {
+		return true
+	}
+	if !hasMoves(base, ours) && !hasMoves(base, theirs) {
+		return false
+	}
+	for i := range min(len(base), len(ours), len(theirs)) {
+		if ours[i] != base[i] && theirs[i] != base[i] && ours[i] != theirs[i] {
+			return true
+		}
+	}
+	return false
+}
+
+func hasMoves(before, after []string) bool {
+	for i, j := range align.PairEqual(before, after) {
+		if j != align.None && j != i {
+			return true
+		}
+	}
+	return false
+}
+
+func pairByPlace(before, after []string) []int {
+	partner := slices.Repeat([]int{align.None}, len(before))
+	for i := range min(len(before), len(after)) {
+		partner[i] = i
+	}
+	return partner
+}
+
+// isNumber guesses, since there are no types.
 func isNumber(n *Node) bool {
 	return n.Value != "" && strings.IndexByte("0123456789-+.", n.Value[0]) >= 0
 }
@@ -290,7 +349,7 @@ func (m *Merger) references(before []string, base, ours, theirs *Node) *Node {
 			add(withMergedComments(base.Entries[i], our.became[i], their.became[i]))
 		}
 	}
-	return ours.With(entries)
+	return laidOutAs(base, ours, theirs).With(entries)
 }
 
 func count(texts []string) map[string]int {

@@ -27,6 +27,8 @@ type Node struct {
 	Binary bool
 	// Spread asks for a new mapping to have a line for each entry, however short they are.
 	Spread bool
+	// Missing marks the value of a key that stands alone in braces, as b does in {a: 1, b}.
+	Missing bool
 	// Line is 0 for a node that comes from no file.
 	Line    int32
 	Value   string

@@ -2,9 +2,11 @@ package yamltree
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
@@ -198,16 +200,27 @@ func (c *copier) copy(from *yaml.Node) *Node {
 	case yaml.MappingNode:
 		n.Kind, n.Entries = Mapping, c.allocate(len(from.Content)/2)
 		for i := range n.Entries {
-			n.Entries[i].Key = c.copy(from.Content[2*i])
-			n.Entries[i].Value = c.copy(from.Content[2*i+1])
+			key, value := parts(from, i)
+			n.Entries[i] = Entry{Key: c.copy(key), Value: c.copy(value)}
+			if isEmpty(value) {
+				n.Entries[i].Value.Missing = isFlow(from)
+				c.checkComment(key, cmp.Or(key.LineComment, value.LineComment))
+			}
 		}
 	default:
 		n.Quoted = from.Style&^yaml.TaggedStyle != 0
 	}
-	if from.Style&yaml.TaggedStyle != 0 {
+	if from.Style&yaml.TaggedStyle != 0 || from.Tag == "!" {
 		c.applyTag(n, from)
 	}
 	return n
+}
+
+// checkComment refuses a comment that was likely meant as the key's value, as in "Color: #ff0000".
+func (c *copier) checkComment(key *yaml.Node, comment string) {
+	if comment != "" && !strings.Contains(strings.TrimSpace(comment), " ") {
+		c.refuse(key, "%s has no value, since # begins a comment; put %s in quotes", text.Short(key.Value), text.Short(comment))
+	}
 }
 
 func (c *copier) allocate(n int) []Entry {

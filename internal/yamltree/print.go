@@ -209,6 +209,9 @@ func (p *printer) blockEntry(e Entry, column int) {
 	mark, beside := "-", ""
 	if e.written != nil {
 		beside = e.written.beside
+		if isNew(e.Value) || !p.keepsLayout() {
+			beside += e.written.afterBar // or else the value's own text has it
+		}
 	}
 	if e.Key != nil {
 		mark = ":"
