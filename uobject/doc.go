@@ -9,8 +9,7 @@
 //
 // To decide its life: [Heap.AddRoot], [Move], [Destroy], [IsValid], [Valid], [Heap.Close].
 //
-// To take a change back, as an editor does: [Suspend] and [Resume], [StateOf],
-// [PositionOf] and [MoveBack].
+// To take a change back, as an editor does: [Suspend] and [Resume], [StateOf].
 //
 // To reach it by name: [Get], [Set], [Call].
 //

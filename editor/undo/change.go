@@ -59,7 +59,7 @@ func (e *edit) reverse() error {
 // A move holds the position that its object is not in.
 type move struct {
 	object   uobject.Any
-	position uobject.Position
+	position position
 	outer    uobject.Outer // of that position
 	undone   bool
 }
@@ -70,7 +70,7 @@ func moveFromHere(obj uobject.Any) (*move, error) {
 	if o.Outer() == nil && strings.HasPrefix(o.Path(), "/") {
 		return nil, errors.New(o.Path() + " is an asset, which no move could put back")
 	}
-	return &move{object: obj, position: uobject.PositionOf(obj), outer: outerOrHeap(obj)}, nil
+	return &move{object: obj, position: positionOf(obj), outer: outerOrHeap(obj)}, nil
 }
 
 func (m *move) isUndone() bool { return m.undone }
@@ -84,7 +84,7 @@ func (m *move) reverse() error {
 	if err != nil {
 		return err
 	}
-	if err := uobject.MoveBack(m.object, m.position); err != nil {
+	if err := moveBack(m.object, m.position); err != nil {
 		return obstacleUnlessDead(err, m.outer)
 	}
 	back.undone = !m.undone

@@ -20,7 +20,7 @@ type presence struct {
 
 type guest struct {
 	object   uobject.Weak[uobject.Object]
-	position uobject.Position
+	position position
 }
 
 func (p *presence) isUndone() bool { return p.suspended == p.added }
@@ -63,7 +63,7 @@ func (p *presence) moveGuestsOut() (err error) {
 		if p.members[weak] {
 			return true
 		}
-		p.guests = append(p.guests, guest{weak, uobject.PositionOf(inner)})
+		p.guests = append(p.guests, guest{weak, positionOf(inner)})
 		if uobject.Move(inner, beside, inner.Name()) != nil { // its name is taken there
 			err = errors.Join(err, uobject.Move(inner, beside, ""))
 		}
@@ -81,7 +81,7 @@ func (p *presence) resume() error {
 	for _, g := range slices.Backward(p.guests) {
 		// One that the game has moved on, or that can't return, is best left where it is.
 		if obj := g.object.Get(); obj != nil && obj.Outer() == p.object.UObject().Outer() {
-			_ = uobject.MoveBack(obj, g.position)
+			_ = moveBack(obj, g.position)
 		}
 	}
 	p.suspended, p.guests = false, nil
