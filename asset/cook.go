@@ -51,6 +51,20 @@ type Cooked struct {
 // If references are broken or too new, the error lists them all. After any
 // error out is as it was. A folder or a zip is replaced only if it holds
 // nothing but what an earlier Cook wrote, and a folder must be outside the store.
+//
+// End a root with / if it is a folder and an asset has the same path. Beside the assets go
+// DefaultEngine.ini, with the redirects and no other setting, since saves may hold old names;
+// and Content.modules, with the build ID and the list of files.
+//
+//   - The same files, redirects and build ID give the same bytes, with one version of Marrow
+//     and of its zstd package.
+//   - A reference to a missing, damaged or too-new asset, or to an object that the asset's file
+//     lacks, fails the cook. So do names that clash in letter case. The error lists each with
+//     its referrer, and earlier output stays as it was.
+//   - An asset saved with changelist 0 gives a warning, unless the ini file has
+//     ZeroEngineVersionWarning=0 under [Core.System].
+//   - Re-save first if a class's default soft reference has changed: the cook sees only the
+//     default that is in the file.
 func (s *Store) Cook(ctx context.Context, out string, opts CookOptions) (*Cooked, error) {
 	if err := s.checkOpen(); err != nil {
 		return nil, about("cook", "", err)

@@ -62,6 +62,9 @@ type ScanOptions struct {
 
 // Scan reads the header of every asset, or all of a text, and loads none. A file
 // that is too new, damaged or badly named hides only itself: see [Registry.Problems].
+//
+// Damage after a file's header shows only when it is loaded or cooked. Files and folders whose
+// names begin with a dot are ignored.
 func (s *Store) Scan(ctx context.Context, opts ScanOptions) (*Registry, error) {
 	if err := s.checkOpen(); err != nil {
 		return nil, about("scan", "", err)

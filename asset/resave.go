@@ -53,6 +53,9 @@ type Resaved struct {
 // neither read nor changed, and a script's classes are placeholders, which save
 // back whole. Hooks run, twice for some assets in cycles. Mounts after the
 // folder are left out, so a mod changes nothing in the game's files.
+//
+// It does not redirect the soft references in an object whose class it lacks, such as a
+// script's.
 func (s *Store) Resave(ctx context.Context, opts ResaveOptions) ([]Resaved, error) {
 	results, err := s.resave(ctx, 0, opts)
 	return results, about("resave", "", err)

@@ -96,6 +96,9 @@ func (s *Store) MountDir(dir string, opts ...Option) error {
 
 // Redirects returns the renames of all the mounts and options, as loads follow
 // them, to give to [serialize.CheckSchema]. A later mount does not change the result.
+//
+// Each mount's DefaultEngine.ini is read when it is mounted. A path that is redirected can't
+// hold an asset, but for a mod's.
 func (s *Store) Redirects() *serialize.Redirects {
 	if s == nil {
 		return nil

@@ -26,6 +26,8 @@ type header struct {
 }
 
 // To returns obj as a *T if its class is T or derives from T, and otherwise nil.
+//
+// It looks into a perfect hash of the base chain, keyed by Go type.
 func To[T any, P uobject.Ptr[T]](obj uobject.Any) *T {
 	v := *(*anyValue)(unsafe.Pointer(&obj))
 	var target any = (*T)(nil)
@@ -45,6 +47,7 @@ func To[T any, P uobject.Ptr[T]](obj uobject.Any) *T {
 }
 
 // IsA reports whether obj's class is class or derives from it.
+// It is one AND for a class with a cast flag, and one look into the base chain for any other.
 func IsA(obj uobject.Any, class *uclass.Class) bool {
 	v, base := *(*anyValue)(unsafe.Pointer(&obj)), (*core.Class)(unsafe.Pointer(class))
 	if v.object != nil && v.object.seal == ^uintptr(unsafe.Pointer(v.object)) && base != nil &&

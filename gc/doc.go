@@ -17,6 +17,14 @@
 //
 // All of it belongs to the goroutine that has the heap.
 //
+// # Destroy hooks
+//
+// Each but ReadyForFinishDestroy runs once, in the same order for the same history.
+// A hook may make objects, but can't revive one. If an object has had to wait,
+// those that died with it are freed without it. Freeing does not zero a library's
+// struct that is held by value and has a mutex or names no class, such as a
+// sync.Map or a logger, since others may still be using it.
+//
 // # Why an incremental mark is safe
 //
 // A copy or an append moves a plain pointer with no write barrier to notice it.

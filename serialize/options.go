@@ -23,6 +23,9 @@ func InnerOnly() Option { return option(func(c *codec.Config) { c.InnerOnly = tr
 
 // SaveGame saves only the properties of classes that are tagged savegame, each
 // one whole, and what Serialize hooks write. The tag does nothing inside a plain struct.
+//
+// A load of such a file still makes new objects, whose other properties are at their defaults
+// or their prefabs' values.
 func SaveGame() Option { return option(func(c *codec.Config) { c.SaveGame = true }) }
 
 // DropUnresolved saves as nil the references that a load could not resolve.
@@ -46,6 +49,8 @@ func WithMetadata(key string, value []byte) Option {
 
 // InheritDefaults loads a property that was saved at its old default, and that
 // Serialize leaves alone, as today's default.
+//
+// Renumbering an enum makes no new default.
 func InheritDefaults() Option { return option(func(c *codec.Config) { c.InheritDefaults = true }) }
 
 // Strict makes a load fail with [ErrWouldLoseData] if its report has a loss.
@@ -92,6 +97,18 @@ func WithCustomVersion(custom *versioning.Custom, version int) Option {
 
 // Limits bounds each file that is saved or loaded. Past a limit the error is
 // [ErrLimit]. A field left at zero has its default.
+//
+// A damaged file within Size is always ErrCorrupt. Size is at most 1 GiB on 32-bit platforms,
+// and Objects at most 2^30.
+//
+// A save adds up the Memory that the same program would need to load its file, a little
+// generously, and fails if that is past the limit. So a file that can't be loaded does not
+// replace one that can. Changed or unknown classes can take more. Each Serialize call counts as
+// 320 bytes, so for millions of small values, such as tiles, put the hook on what holds them.
+//
+// The header, with its metadata, holds at most 64 MiB. A file is read whole before it is
+// loaded. Short strings and short slices of numbers from one load share blocks of 512 bytes,
+// and a block lives as long as anything in it.
 type Limits struct {
 	// Size is the most bytes in the file, and in its body once uncompressed:
 	// 1 GiB by default, and under 4 GiB.

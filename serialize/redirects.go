@@ -45,6 +45,24 @@ func RedirectPackage(old, current string) Redirect { return redirectOf(redirect.
 // ParseRedirects reads all the renames under [CoreRedirects] in an Unreal-style
 // ini file, as one Redirect. The name is for errors. [Redirects.Skipped] lists
 // the lines that Unreal follows and Marrow does not.
+//
+// These rules hold for renames from Go too, where they apply:
+//
+//   - Names are case-sensitive, though the ini file's keys are not. /Script/game.Enemy is
+//     game.Enemy.
+//   - The old name may leave out its first parts, to match any, and the new one too, to keep
+//     them. The more specific rule wins.
+//   - A property's rule may name its owner by the old name or the new, and applies to
+//     subclasses.
+//   - Chains are followed. Where one ini file renames something and later renames it back, its
+//     last line gives today's name. Any other loop is an error, and so are two rules that send
+//     one name different ways.
+//   - MatchSubstring=true replaces a part of a name. With MatchWildcard=true, Pro... matches
+//     its start and ...Pro its end. Such a rule applies once in a chain.
+//   - Redirects.Skipped lists the lines that Unreal follows and Marrow does not, such as
+//     InstanceOnly=true and +ActiveClassRedirects. A cook warns of them.
+//   - The line prefixes +, ., - and ! add, add again, remove and clear, in the file's order.
+//   - A chain has at most 1,000 renames, and a name at most 1,024 bytes.
 func ParseRedirects(name string, ini []byte) (Redirect, error) {
 	rules, err := redirect.Read(name, ini)
 	if err != nil {

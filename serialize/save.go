@@ -20,6 +20,9 @@ func Save(w io.Writer, root uobject.Any, opts ...Option) error {
 
 // SaveFile is [Save] to the file at path, which it replaces atomically: if it
 // fails, the old file is as it was, and no other is left.
+//
+// A temporary file that a killed process left is removed by a save to that folder ten minutes
+// or more later.
 func SaveFile(path string, root uobject.Any, opts ...Option) error {
 	return codec.About("save", path, save(root, opts, func(s *Snapshot) error { return atomicfile.Write(path, s.write) }))
 }
@@ -29,6 +32,10 @@ func SaveFile(path string, root uobject.Any, opts ...Option) error {
 type Snapshot struct{ encoded *codec.Snapshot }
 
 // Capture does the part of [Save] that needs the heap.
+//
+// That includes the hooks. The snapshot shares nothing with the heap, so any goroutine may
+// compress, checksum and write it. Wait for one write to a path before starting the next, or
+// the older may land last.
 func Capture(root uobject.Any, opts ...Option) (snapshot *Snapshot, err error) {
 	err = save(root, opts, func(s *Snapshot) error { snapshot = s; return nil })
 	return snapshot, codec.About("save", "", err)

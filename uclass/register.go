@@ -13,6 +13,11 @@ type Option struct{ apply func(*core.Spec) }
 // Register makes the struct T a class, under the name that files will hold.
 // Call it in a package-level var: Go then registers super first. A base chain
 // holds at most 48 classes. Register panics on a mistake in the declaration.
+//
+// The exported fields of an embedded unexported struct count as the holder's own; embedding a
+// pointer to such a struct is refused, unless it is tagged -, since they would not be saved. A
+// property may shadow a method of the header, such as Name; obj.UObject().Name() still reaches
+// it.
 func Register[T any](name string, super *Class, opts ...Option) *Class {
 	var spec core.Spec
 	for _, opt := range opts {

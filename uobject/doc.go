@@ -20,7 +20,9 @@
 // Objects are ordinary Go allocations, so a stale pointer is always safe to
 // read. A nil, a struct literal, a copy by value and a struct that wraps a
 // pointer to an object are all "no object" to every function here. Never
-// assign a whole object, as in *a = *b: that overwrites its header.
+// assign a whole object, as in *a = *b: that overwrites its header. A collection,
+// or a Destroy of its outer, then panics with that diagnosis. gc.Check returns
+// it, and so does [Heap.Close], which still frees everything.
 //
 // A heap and its objects belong to one goroutine at a time. Heaps share
 // nothing but the registry of classes.

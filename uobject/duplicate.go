@@ -16,6 +16,8 @@ import (
 // PostInit; only a plain struct with a Serialize method keeps its unexported
 // ones. A copy of a prefab's instance is an instance, with the same overrides.
 // The copy keeps obj's name if that is free in outer.
+//
+// After an error, nothing of the copy is valid.
 func Duplicate[T any, P Ptr[T]](obj *T, outer Outer) (*T, error) {
 	original := core.Sealed(mem.AddrOf(obj))
 	if err := original.CheckAlive(); err != nil {

@@ -7,6 +7,10 @@ import (
 
 // Build is the content of a Build.version file. Write one as a literal, or
 // read one with [ParseBuild]. Builds can be compared with ==.
+//
+// The JSON keys are the names of the fields. A hotfix 1.2.1 with Changelist 1250 and
+// CompatibleChangelist 1200 writes files that are saved by 1.2.1-1250 and compatible with
+// 1.2.0-1200, so 1.2.0 still opens them.
 type Build struct {
 	MajorVersion, MinorVersion, PatchVersion uint16
 	// Changelist is the source control revision, or 0 for a local build.
@@ -62,6 +66,8 @@ func ParseBuild(data []byte) (Build, error) {
 // Encode returns b as a Build.version file, in UTF-8. If b came from
 // [ParseBuild], the file's own keys and the order of all keys are kept. It
 // fails on a changelist of more than 31 bits or a string that is not UTF-8.
+//
+// It writes UTF-8 with LF line ends.
 func (b Build) Encode() ([]byte, error) {
 	data, err := encodeObject(b.layout, b.fields())
 	if err != nil {
