@@ -66,6 +66,11 @@ func TestExcerptsAreInTheCode(t *testing.T) {
 	for _, source := range files(t, ".go") {
 		code.WriteString(words(source))
 	}
+	for _, block := range blockPattern.FindAllStringSubmatch(read(t, "tutorial.md"), -1) {
+		if block[1] != "" { // a file that the next test builds
+			code.WriteString(words(block[3]))
+		}
+	}
 	for page, text := range files(t, ".md") {
 		for _, block := range blockPattern.FindAllStringSubmatch(text, -1) {
 			if block[1] == "" && block[2] == "go" && !strings.Contains(code.String(), words(block[3])) {
