@@ -269,13 +269,13 @@ func (d *decoder) entry(p *plan, m reflect.Value, keyAt, valueAt mem.Addr) fit {
 	key, value := p.t.Key.Value(keyAt), p.t.Elem.Value(valueAt)
 	key.SetZero()
 	value.SetZero()
-	hooks, nilled, lost := len(d.structHooks), d.nilled, d.lostValues
+	hooks, nilled, lost := len(d.structHooks), d.nilled, d.goneValues
 	result := d.value(p.key, keyAt)
 	hookedKey := len(d.structHooks) > hooks
 	if result == fits && !isPlain(p.t.Key) && !key.Comparable() {
 		result = misfit
 	}
-	if result != fits || d.nilled > nilled || d.lostValues > lost { // a key that lost a part would be another's
+	if result != fits || d.nilled > nilled || d.goneValues > lost { // a key that names what is gone would become another's
 		d.Skip()
 	} else if result = d.value(p.elem, valueAt); result == fits {
 		if !hookedKey {

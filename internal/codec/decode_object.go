@@ -58,7 +58,7 @@ type decoder struct {
 	noted      int    // changes so far
 	losses     int    // those of them that lose something
 	nilled     int    // references so far that had to become nil
-	lostValues int    // that did not fit, so far
+	goneValues int    // so far that named what no longer exists
 	gone       string // why the last value was gone
 }
 

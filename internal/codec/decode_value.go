@@ -36,7 +36,9 @@ func (d *decoder) field(p *plan, a mem.Addr) bool {
 }
 
 func (d *decoder) loseValue(p *plan, result fit) {
-	d.lostValues++
+	if result == gone {
+		d.goneValues++
+	}
 	d.lose(p, func() string {
 		if result == gone {
 			return d.gone
