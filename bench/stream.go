@@ -106,7 +106,7 @@ func benchWay(t *table, dir, name string, w way, leastActors int) {
 		mustMatch(name, len(must(level, err).Actors) >= leastActors)
 	}
 	var steps, worst []float64
-	times := turns(7, contender{prepare, func() {
+	times := turns(5, contender{prepare, func() {
 		loading, longest := w.begin(store, heap), 0.0
 		for done := false; !done; {
 			start := time.Now()

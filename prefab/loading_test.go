@@ -407,3 +407,14 @@ func TestLargeMergesGiveWhatALoadDoes(t *testing.T) {
 		same(t, got.Bag["coin"], 2-i)
 	}
 }
+
+func TestRevertLeavesALoadItsName(t *testing.T) {
+	s := crypt(t).open()
+	level := s.instance("/Crypt")
+	remove(at(level, "Thief"))
+	l := halfWay(t, prefab.Begin[Thing](level, "/Chest", "Thief"))
+	do(prefab.Revert(level, ""))
+	do(handle.Heap(s.Heap).Check())
+	holds(t, uobject.IsValid(clean(l.Result())), "the load is whole")
+	do(handle.Heap(s.Heap).Check())
+}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/marrow/marrow/gc"
+	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/uobject"
 )
 
@@ -73,6 +74,9 @@ func (reply *whyReply) setChain(in *Inspector, chain gc.Chain) {
 }
 
 func (reply *whyReply) addReferrer(in *Inspector, r gc.Reference) {
+	if from := core.HeaderOf(r.From); from.IsValid() && from.IsHidden() {
+		return
+	}
 	reply.Total++
 	switch {
 	case r.Kind == gc.KindOuter:

@@ -61,7 +61,7 @@ func (f *fileAssembly) addRows() {
 		f.pace.Tick()
 		prefabOf[in.Root] = f.prefabs[in.Prefab]
 	}
-	f.nodes, f.parts = make([]node, 0, len(f.bodies)), make([]part, 0, len(ids))
+	f.makeRoom(len(ids))
 	f.placements = make(map[int32]int, len(file.Instances))
 	for row, b := range f.bodies {
 		f.pace.Tick()
@@ -88,6 +88,20 @@ func (f *fileAssembly) addRows() {
 			f.parts = append(f.parts, p)
 		}
 	}
+}
+
+// makeRoom spares the copies that growing takes, each of which could outlast a step.
+func (f *fileAssembly) makeRoom(parts int) {
+	nodes, instances := len(f.bodies), len(f.file.Instances)
+	for _, in := range f.file.Instances {
+		if t := f.prefabs[in.Prefab].template; t != nil {
+			nodes += t.size
+		}
+	}
+	f.pace.asideIf(nodeCost*int64(nodes), func() {
+		f.nodes, f.traits = make([]node, 0, nodes), make([]traits, 0, nodes)
+		f.parts, f.placed = make([]part, 0, parts), make([]placement, 0, instances)
+	})
 }
 
 func (f *fileAssembly) classOf(row int32) *core.Class {

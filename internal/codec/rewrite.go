@@ -265,7 +265,7 @@ func (r *rewrite) freeNames() {
 		if n.body == nil || n.name == "" || n.outer == wire.NoOuter || r.existing[n.outer] == nil || isInPlace[i] {
 			continue
 		}
-		switch other := r.loading.heap.Child(r.existing[n.outer], n.name); {
+		switch other := r.loading.heap.Occupant(r.existing[n.outer], n.name); {
 		case other == nil:
 		case r.fileWins[int32(i)]:
 			other.Move(other.Outer, "")
@@ -286,7 +286,7 @@ func (r *rewrite) placeMovers(objects []*core.Header) {
 		if at == wire.NoOuter || !h.IsValid() {
 			wire.Fail(fmt.Errorf("%s would be inside itself, or inside an object that is gone", text.A(n.class.Name)))
 		}
-		if other := h.Heap.Child(objects[at], n.name); other != nil { // a new object's PostInit made it
+		if other := h.Heap.Occupant(objects[at], n.name); other != nil { // a new object's PostInit made it
 			other.Move(other.Outer, "")
 		}
 		h.Move(objects[at], n.name)
@@ -312,7 +312,7 @@ func (r *rewrite) commit() {
 			for isDoomed[outer] {
 				outer = outer.Outer
 			}
-			if inner.Heap.Child(outer, name) != nil {
+			if inner.Heap.Occupant(outer, name) != nil {
 				name = ""
 			}
 			inner.Move(outer, name)
