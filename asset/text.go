@@ -156,13 +156,29 @@ func (s *Store) encode(save saveFunc, root *core.Header, form Form, old *content
 		}
 		data := out.Bytes()
 		if form == TextForm {
-			data, err = s.textEnv(cfg).Write(data, old)
+			data, err = s.toText(root.Name(), data, old, cfg)
 		}
 		if err != nil {
 			return err
 		}
 		return deliver(data)
 	})
+}
+
+// toText reads the text again, so that a good file is never replaced by one that can't be loaded.
+func (s *Store) toText(path string, saved []byte, old *content.Outline, cfg *codec.Config) ([]byte, error) {
+	data, err := s.textEnv(cfg).Write(saved, old)
+	if err != nil {
+		return nil, err
+	}
+	outline, err := content.Parse(path, data, cfg.Limits)
+	if err == nil {
+		_, err = s.textEnv(cfg).Read(outline)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("as text it could not be loaded again, so its file stays as it is:\n%w", err)
+	}
+	return data, nil
 }
 
 // addPlaces adds a file and a line to each entry of a report that is about an unknown name in a text.

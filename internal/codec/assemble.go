@@ -1,9 +1,9 @@
 package codec
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/marrow/marrow/internal/override"
 	"github.com/marrow/marrow/internal/text"
@@ -116,6 +116,7 @@ func (a *assembly) place(laid *layout) int32 {
 		a.add(node{n.body, n.origin + start, n.outer + start}, inInstance)
 	}
 	a.nodes[start].outer = wire.NoOuter
+	a.missing = cmp.Or(a.missing, laid.missing)
 	if !a.config.OwnReport {
 		a.tally.addAll(laid.report)
 	}
@@ -141,6 +142,12 @@ func (a *assembly) change(index int32, c change) {
 	today := a.nodes[index]
 	values, pins := a.mergeValues(today, c)
 	c.pins = pins
+	if c.renamed && c.name == today.name {
+		c.pins = withPins(c.pins, pinName)
+	}
+	if c.outer != wire.NoOuter && c.outer == today.outer {
+		c.pins = withPins(c.pins, pinOuter)
+	}
 	if c.pending.body != nil {
 		today.body = new(*today.body)
 		today.pending = nil
@@ -174,8 +181,8 @@ func (a *assembly) merge(rules *override.Rules, today override.Record, c change)
 		c.pins = withDifferences(rules, c)
 	}
 	merged = rules.Merge(today, c.base, c.saved)
-	if a.config.KeepUnknown {
-		c.pins = withHidden(rules, c, rules.Differences(today, merged))
+	if a.purpose == asObjects {
+		c.pins = withHidden(rules, c, today, merged)
 	}
 	return merged, c.pins
 }
@@ -205,15 +212,19 @@ func withDifferences(rules *override.Rules, c change) []string {
 	return slices.Compact(pins)
 }
 
-// withHidden adds pins for the overrides that no longer show as differences.
-// They will again, once the mod that had changed the prefab is back.
-func withHidden(rules *override.Rules, c change, shown []override.Leaf) []string {
+// withHidden adds pins for the overrides that today's prefab happens to agree
+// with. Otherwise the next patch, or a mod that comes back, would take them away.
+func withHidden(rules *override.Rules, c change, today, merged override.Record) []string {
+	overrides := slices.DeleteFunc(rules.Differences(c.base, c.saved), func(leaf override.Leaf) bool { return leaf.Edited })
+	if len(overrides) == 0 {
+		return c.pins
+	}
 	isShown, pins := map[string]bool{}, slices.Clone(c.pins)
-	for _, leaf := range shown {
+	for _, leaf := range rules.Differences(today, merged) {
 		isShown[leaf.Path] = true
 	}
-	for _, leaf := range rules.Differences(c.base, c.saved) {
-		if !leaf.Edited && !isShown[leaf.Path] {
+	for _, leaf := range overrides {
+		if !isShown[leaf.Path] {
 			pins = append(pins, leaf.Path)
 		}
 	}
@@ -228,8 +239,7 @@ func (a *assembly) reportDropped(index int32, use string) {
 		return
 	}
 	what.reported = true
-	isSlash := func(r rune) bool { return r == '/' }
-	path := Join(what.instance, strings.Join(strings.FieldsFunc(what.id, isSlash), "."))
+	path := Join(what.instance, wire.SpellID(what.id))
 	detail := fmt.Sprintf("%s is no longer in %s as %s, and the file %s it", path, what.prefab.path, text.A(what.class), use)
 	a.tally.counter(Entry{Change: Lost, Class: what.class, Path: path, Detail: detail}).Count++
 }

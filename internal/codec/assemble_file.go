@@ -113,6 +113,7 @@ func (f *fileAssembly) addInstance(row int32, p prefab) *layout {
 	label := f.label(row, p)
 	if p.template == nil {
 		class := f.classOf(row).Name
+		f.missing = cmp.Or(f.missing, new(p))
 		if f.keepsDropped(f.drop(dropped{class: class, instance: label, prefab: p})) {
 			return nil
 		}
@@ -150,36 +151,44 @@ func (f *fileAssembly) label(row int32, p prefab) string {
 
 // findMembers gives nodes to an instance's stubs, and removes what it lacks.
 func (f *fileAssembly) findMembers(in wire.Instance) {
-	var placed placement
 	at, isPlaced := f.placements[in.Root]
-	if isPlaced {
-		placed = f.placed[at]
+	if !isPlaced {
+		for _, stub := range in.Members {
+			f.pace.Tick()
+			f.slots[stub.Row] = f.drop(dropped{class: f.classOf(stub.Row).Name, prefab: f.prefabs[in.Prefab], id: stub.ID})
+		}
+		return
 	}
+	if len(in.Members) == 0 && len(in.Gone) == 0 {
+		return
+	}
+	placed := &f.placed[at]
+	members := &finder{laid: placed.laid, ids: idsIn(in)}
 	for _, stub := range in.Members {
 		f.pace.Tick()
-		index, found := int32(0), false
-		if isPlaced {
-			index, found = placed.laid.find(stub.ID)
-		}
-		if class := f.classOf(stub.Row); found && index > 0 && placed.laid.nodes[index].class.Name == class.Name {
+		class := f.classOf(stub.Row).Name
+		index, found := members.find(stub.ID)
+		if found && index > 0 && placed.laid.nodes[index].class.Name == class {
 			f.slots[stub.Row] = placed.start + index
-		} else {
-			f.slots[stub.Row] = f.drop(dropped{class: class.Name, instance: placed.label, prefab: f.prefabs[in.Prefab], id: stub.ID, replaced: found})
+			continue
 		}
+		what := dropped{class: class, instance: placed.label, prefab: f.prefabs[in.Prefab], id: stub.ID, replaced: found}
+		if missing := placed.laid.missing; missing != nil && !found { // it may well be one of that prefab's
+			what.prefab = *missing
+		}
+		f.slots[stub.Row] = f.drop(what)
 	}
-	if isPlaced {
-		f.remove(&f.placed[at], in.Gone)
-		if f.purpose.pinsOverrides() && !f.config.KeepUnknown { // so that saving an asset cleans up
-			f.placed[at].gone = nil
-		}
+	f.remove(placed, members, in.Gone)
+	if f.purpose.pinsOverrides() && !f.config.KeepUnknown && placed.laid.missing == nil { // so that saving an asset cleans up
+		placed.gone = nil
 	}
 }
 
 // remove takes out of an instance the objects with these ids.
-func (a *assembly) remove(p *placement, ids []string) {
+func (a *assembly) remove(p *placement, members *finder, ids []string) {
 	for _, id := range ids {
 		a.pace.Tick()
-		if index, found := p.laid.find(id); found && index > 0 {
+		if index, found := members.find(id); found && index > 0 {
 			a.traits[p.start+index] |= removed
 		} else {
 			p.gone = append(p.gone, id)

@@ -159,15 +159,43 @@ func (d *decoder) takeObjects() {
 			needOrigin(h).whole = true
 		}
 	}
-	if missing := a.missingPrefabs(); missing != nil { // a save would lose their instances
-		made[0].NeedExtra().Unresolved = missing
+	if missing := a.missingPrefabs(); missing != nil {
+		d.refuseSaves(missing)
 	}
 }
 
-// missingPrefabs lists those of a file's prefabs that could not be read.
+// refuseSaves keeps a save from losing what the file has of some missing prefabs' objects.
+// A level may be saved without the file's root, so the objects that lack them refuse too.
+func (d *decoder) refuseSaves(missing []string) {
+	a, made := d.assembly, d.maker.objects
+	made[0].NeedExtra().Unresolved = missing
+	if d.assetPath != "" {
+		return
+	}
+	for _, in := range d.Instances {
+		d.load.pace.Tick()
+		holder := d.objects[in.Root]
+		if outer := d.Table[in.Root].Outer; holder == nil && outer != wire.NoOuter {
+			holder = d.objects[outer]
+		}
+		for _, stub := range append([]wire.Stub{{Row: in.Root}}, in.Members...) {
+			if slot := a.slots[stub.Row]; holder != nil && a.isMissing(slot) && holder.NeedExtra().Unresolved == nil {
+				holder.Extra.Unresolved = []string{a.dropped[slot].prefab.path}
+			}
+		}
+	}
+}
+
+// isMissing reports whether a node has no object, and no stand-in, because a prefab could not be read.
+func (a *assembly) isMissing(index int32) bool {
+	what := a.dropped[index]
+	return what != nil && what.prefab.err != nil && a.kept[index] == nil
+}
+
+// missingPrefabs lists the prefabs, nested ones too, that could not be read and whose objects the file names.
 func (a *assembly) missingPrefabs() (paths []string) {
-	for _, in := range a.file.Instances {
-		if what := a.dropped[a.slots[in.Root]]; what != nil && a.kept[a.slots[in.Root]] == nil {
+	for index, what := range a.dropped {
+		if a.isMissing(index) {
 			paths = append(paths, what.prefab.path)
 		}
 	}

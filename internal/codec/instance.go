@@ -68,10 +68,13 @@ func (o *origin) setPins(pins []string) {
 	}
 }
 
-func (o *origin) addPins(more ...string) {
-	pins := slices.Concat(o.pinned(), more)
+func (o *origin) addPins(more ...string) { o.setPins(withPins(o.pinned(), more...)) }
+
+// withPins returns a new list, sorted, that has each pin once.
+func withPins(pins []string, more ...string) []string {
+	pins = slices.Concat(pins, more)
 	slices.Sort(pins)
-	o.setPins(slices.Compact(pins))
+	return slices.Compact(pins)
 }
 
 // claim reports whether h is the object of its node. Revert makes another for

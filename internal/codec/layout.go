@@ -17,6 +17,10 @@ type layout struct {
 	byID   map[string]int32  // into parts; made at first need
 	inner  map[int32][]int32 // by outer; made at first need
 	loose  []int32           // see looseNodes
+	// bySpelling leads from ids, as wire.SpellID has them, to nodes. It is made at first need.
+	bySpelling map[string]int32
+	// missing is the first prefab, at any depth, that could not be read. Its objects are not among the nodes.
+	missing *prefab
 
 	// What a load of it needs.
 	forms   []*form

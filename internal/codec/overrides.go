@@ -81,7 +81,7 @@ func Overrides(h *core.Header) (paths []string, err error) {
 		}
 	})
 	slices.Sort(paths)
-	paths = slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return path == PinPostLoad })
+	paths = slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return path == PinPostLoad || path == timersName })
 	if len(paths) == 0 {
 		return nil, err
 	}

@@ -181,12 +181,13 @@ func (p *reloadPlan) follow(v *comparison, t *template) {
 	placed := placement{start: start, template: t, laid: t.laid}
 	p.roots = append(p.roots, start)
 	p.traits[start] |= own
+	members := &finder{laid: t.laid, ids: v.ids}
+	slots := p.matchMembers(v, members, &placed)
 	if v.isNested() {
 		p.nested = append(p.nested, v.objects[0])
 	} else {
-		p.remove(&placed, v.instance.gone)
+		p.remove(&placed, members, v.instance.gone)
 	}
-	slots := p.matchMembers(v, &placed)
 	p.placed = append(p.placed, placed)
 	link := func(number int32) int32 {
 		switch {
@@ -215,14 +216,14 @@ func (p *reloadPlan) follow(v *comparison, t *template) {
 }
 
 // matchMembers returns the node that each of a view's becomes.
-func (p *reloadPlan) matchMembers(v *comparison, placed *placement) (slots []int32) {
+func (p *reloadPlan) matchMembers(v *comparison, members *finder, placed *placement) (slots []int32) {
 	slots = make([]int32, len(v.objects))
 	for i, n := range v.laid.nodes {
 		if n.body == nil {
 			continue
 		}
 		id, isMember := v.laid.idOf(int32(i)), p.isMember(v, int32(i))
-		if index, found := placed.laid.find(id); found && placed.laid.nodes[index].class == n.class {
+		if index, found := members.find(id); found && placed.laid.nodes[index].class == n.class {
 			slots[i] = placed.start + index
 		} else {
 			slots[i] = p.drop(dropped{class: n.class.Name, instance: v.objects[0].Path(), prefab: prefab{path: placed.template.path}, id: id, reported: !isMember})
@@ -230,7 +231,7 @@ func (p *reloadPlan) matchMembers(v *comparison, placed *placement) (slots []int
 		if isMember {
 			p.bind(slots[i], v.objects[i])
 		} else if !v.wasCollectedLoose(int32(i)) {
-			p.remove(placed, []string{id})
+			p.remove(placed, members, []string{id})
 		}
 	}
 	return slots

@@ -8,6 +8,7 @@ import (
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/override"
+	"github.com/marrow/marrow/internal/prop"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
 )
@@ -102,6 +103,7 @@ func (r *rewrite) begin() {
 	}
 	r.holder = nil
 	r.reportSurvivors()
+	r.reportReferrers()
 	r.rememberOrigins()
 	r.freeNames()
 	r.report = r.tally.report().Entries
@@ -234,6 +236,35 @@ func (r *rewrite) reportSurvivors() {
 				r.reportDropped(d.node, "puts an object in")
 			}
 		}
+	}
+}
+
+// reportReferrers tells of the objects that go while something that is not rewritten refers to them.
+func (r *rewrite) reportReferrers() {
+	if len(r.doomed) == 0 {
+		return
+	}
+	isRewritten, paths := map[*core.Header]bool{}, map[*core.Header]string{}
+	for i, h := range r.existing {
+		isRewritten[h] = isRewritten[h] || r.traits[i]&inInstance != 0
+	}
+	for _, d := range r.doomed {
+		isRewritten[d.object] = true
+		if what := r.dropped[d.node]; d.object.IsValid() && (what == nil || !what.reported) {
+			paths[d.object] = d.object.Path()
+		}
+	}
+	for h := range r.loading.heap.Objects() {
+		if isRewritten[h] {
+			continue
+		}
+		prop.VisitReferences(h, (*core.Field).Saves, func(f *core.Field, target *core.Header) {
+			if path, goes := paths[target]; goes && !h.IsIn(target) {
+				detail := fmt.Sprintf("%s is no longer in its file, and %s.%s refers to it", path, h.Path(), f.Name)
+				r.tally.counter(Entry{Change: Lost, Class: target.Class.Name, Path: path, Detail: detail}).Count++
+				delete(paths, target)
+			}
+		})
 	}
 }
 

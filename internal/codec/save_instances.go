@@ -136,6 +136,7 @@ func (in *instanceSaver) compare(v *savedView, index int32) {
 	in.checkResolved(h, n)
 	c := in.changeOf(v.comparison, index)
 	if v.saveGame {
+		in.saveComponents(v, c, h, n.form)
 		keepSaveGame(&c, n.form.classCodec, in.lib.defaultsOf(n.form.classCodec))
 	}
 	if !c.isEmpty() || keptBy(h) != nil {
@@ -149,6 +150,19 @@ func (in *instanceSaver) checkResolved(h *core.Header, n node) {
 		if !slices.Contains(n.refs, int32(in.tables.FindImport(path))) || in.tables.FindImport(path) == 0 {
 			in.s.dropUnresolved(h, path)
 		}
+	}
+}
+
+// saveComponents puts in the file what h's PostInit has made, where the prefab says nothing
+// of it. A load fills those by name, so no savegame property need lead to them.
+func (in *instanceSaver) saveComponents(v *savedView, c change, h *core.Header, f *form) {
+	for _, tag := range f.absent {
+		eachReference(override.Record{Props: c.saved.Props[tag : tag+1]}, func(ref int32) {
+			part := v.objectOf(ref)
+			if part != nil && !v.isNode(ref) && part.Outer == h && part.ChosenName() != "" {
+				in.s.graph.refTo(part)
+			}
+		})
 	}
 }
 

@@ -132,6 +132,9 @@ func (f *fileAssembly) changePlainValues(index int32, c wire.Change) (done bool)
 			merged[tag] = is[tag]
 			continue
 		}
+		if f.purpose == asObjects { // an override that the prefab now agrees with needs a pin
+			return false
+		}
 		record := func(value []byte) override.Record {
 			return override.Record{Props: []wire.Entry{{Name: p.Name, Value: lib.read(value).Value(p.Type)}}}
 		}

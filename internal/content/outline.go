@@ -263,8 +263,8 @@ func (o *Outline) checkIDs() {
 		case other != nil:
 			o.note(obj.Key, "%s has the id %s, and so has %s at line %d; give one another id",
 				text.Short(obj.path), text.Short(obj.id), text.Short(other.path), other.Key.Line)
-		case strings.Contains(obj.id, "/") || len(obj.id) > wire.MaxID:
-			o.note(obj.Key, "an id has no slash in it, and at most %d bytes", wire.MaxID)
+		case len(obj.id) > wire.MaxID:
+			o.note(obj.Key, "an id has at most %d bytes", wire.MaxID)
 		}
 		o.byID[obj.id] = obj
 	}

@@ -20,7 +20,7 @@ type prefabInfo struct {
 	byID, bySpelling map[string]*codec.Member
 }
 
-func spell(id string) string { return strings.ReplaceAll(strings.TrimLeft(id, "/"), "/", ".") }
+func spell(id string) string { return wire.SpellID(id) }
 
 func (s *schema) prefab(path string) *prefabInfo {
 	if p := s.prefabs[path]; p != nil {

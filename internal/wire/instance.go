@@ -2,6 +2,7 @@ package wire
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/tinylib/msgp/msgp"
 
@@ -136,6 +137,14 @@ func (f *File) change() Change {
 
 // MaxID bounds an id, in bytes.
 const MaxID = 1 << 16
+
+// SpellID returns an id as a path, which does not say where one prefab ends and the next begins: Guard//Bow is Guard.Bow.
+func SpellID(id string) string {
+	if !strings.Contains(id, "/") {
+		return id
+	}
+	return strings.Join(strings.FieldsFunc(id, func(r rune) bool { return r == '/' }), ".")
+}
 
 func (f *File) id() string {
 	id := f.Text()
