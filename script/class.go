@@ -43,6 +43,11 @@ type propertySpec struct {
 	typeName, flags, where string
 }
 
+// Size is what the spec takes from the memory limit.
+func (p *propertySpec) Size() int { return specSize + len(p.typeName) + len(p.flags) + len(p.where) }
+
+const specSize = 112
+
 // class returns the Lua side of c. That of a heap's class is kept in the class, to be freed with it.
 func (vm *VM) class(c *core.Class) *class {
 	found, _ := c.Script.(*class)
@@ -182,6 +187,7 @@ func (vm *VM) declareProperty(L *lua.Thread) int {
 		spec.typeName = L.CheckString(1)
 	}
 	spec.Host = spec
+	vm.state.Allocate(spec.Size())
 	pair := vm.state.NewTable(0, 2)
 	vm.state.Set(pair, lua.String("spec"), spec.Value())
 	vm.state.Set(pair, lua.String("default"), L.Arg(2))
@@ -251,7 +257,7 @@ func (c *class) addOverrides() {
 	if c.defined == nil {
 		return
 	}
-	for key, fn := range c.defined.functions.All() {
+	for key, fn := range c.vm.state.All(c.defined.functions) {
 		name := key.String()
 		base := call.Find(c.core, name)
 		if base == nil {

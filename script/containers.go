@@ -131,6 +131,9 @@ type mapView struct{ *view }
 func (v mapView) at(key mem.Addr) *view {
 	entry := v.child(ofMap, v.t.Elem)
 	entry.key = key
+	if v.t.Key.Kind == core.String {
+		entry.size = len(*mem.At[string](key))
+	}
 	return entry
 }
 

@@ -108,6 +108,7 @@ func (vm *VM) duplicate(L *lua.Thread) int {
 	if L.ArgCount() > 1 {
 		outer = vm.optOuter(L, 2)
 	}
+	vm.check(vm.settleIfFree()) // or a PostInit that was just added would not run
 	vm.state.Allocate(0)
 	copied := vm.makeObject(func() *core.Header {
 		made, err := uobject.Duplicate(handle.PublicObject(original).UObject(), vm.publicOuter(outer))

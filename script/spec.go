@@ -72,7 +72,7 @@ func (vm *VM) spec(of *core.Class) (*reload.Spec, error) {
 }
 
 func (c *class) ownFields() (own []*core.Field, err error) {
-	for key, entry := range c.declaration.properties.All() {
+	for key, entry := range c.vm.state.All(c.declaration.properties) {
 		spec, _ := splitProperty(entry)
 		if spec == nil {
 			continue
@@ -104,7 +104,7 @@ func (vm *VM) newField(name string, spec *propertySpec) (*core.Field, error) {
 // defaults converts the declaration's values for the class's properties.
 func (c *class) defaults(props []*core.Field) (defaults []reload.Default, err error) {
 	byName := fieldsByName(props)
-	for key, entry := range c.declaration.properties.All() {
+	for key, entry := range c.vm.state.All(c.declaration.properties) {
 		f := byName[key.String()]
 		if f == nil {
 			return nil, fmt.Errorf("%w (a new one is declared with prop)", prop.NoProperty("it", key.String(), props))

@@ -123,7 +123,7 @@ func (c converter) store(t *core.Type, a mem.Addr, v lua.Value) error {
 			return nil
 		}
 	case lua.TypeTable:
-		return c.storeEntries(t, a, v, v.AsTable().Len(), v.AsTable().All())
+		return c.storeEntries(t, a, v, v.AsTable().Len())
 	case lua.TypeUserdata:
 		if o, ok := v.AsHost().(*object); ok && (t.Kind == core.Object || t.Kind == core.WeakRef) {
 			return prop.StoreReference(c.vm.heap, t, a, o.header)
@@ -225,7 +225,7 @@ func (c converter) storeView(t *core.Type, a mem.Addr, source *view, v lua.Value
 	case !(t.IsList() && source.t.IsList() || t.Kind == core.Map && source.t.Kind == core.Map):
 		return mismatch(t, v)
 	default:
-		return c.storeEntries(t, a, v, source.Len(), entriesOf(v))
+		return c.storeEntries(t, a, v, source.Len())
 	}
 	if !c.copies {
 		t.Set(a, from)
@@ -241,9 +241,9 @@ func (c converter) storeView(t *core.Type, a mem.Addr, source *view, v lua.Value
 }
 
 // entriesOf iterates over a table, or over a view that pairs accepts.
-func entriesOf(v lua.Value) iter.Seq2[lua.Value, lua.Value] {
+func (vm *VM) entriesOf(v lua.Value) iter.Seq2[lua.Value, lua.Value] {
 	if t := v.AsTable(); t != nil {
-		return t.All()
+		return vm.state.All(t)
 	}
 	return func(yield func(key, value lua.Value) bool) {
 		next, _ := proxy[lua.Iterable](v).Iterate()
@@ -256,7 +256,7 @@ func entriesOf(v lua.Value) iter.Seq2[lua.Value, lua.Value] {
 const bytesPerInstruction = 256
 
 // storeEntries fills a list, a map or a struct from v, which has n items in a row.
-func (c converter) storeEntries(t *core.Type, a mem.Addr, v lua.Value, n int, entries iter.Seq2[lua.Value, lua.Value]) error {
+func (c converter) storeEntries(t *core.Type, a mem.Addr, v lua.Value, n int) error {
 	switch {
 	case t.Kind == core.Array && n != t.Len:
 		return fmt.Errorf("want %s, got %d", text.Count(t.Len, "element"), n)
@@ -267,7 +267,7 @@ func (c converter) storeEntries(t *core.Type, a mem.Addr, v lua.Value, n int, en
 	case t.Kind != core.Array && t.Kind != core.Struct:
 		return mismatch(t, v)
 	}
-	for key, value := range entries {
+	for key, value := range c.vm.entriesOf(v) {
 		err := c.storeEntry(t, a, key, value)
 		if err == errTooDeep {
 			return err

@@ -88,7 +88,7 @@ func originalAt(t *core.Type, a mem.Addr) original {
 }
 
 func (m *tableMaker) fill(t unfilledTable) {
-	for key, value := range entriesOf(t.source) {
+	for key, value := range m.vm.entriesOf(t.source) {
 		if key := m.convert(key); !key.IsNil() {
 			m.vm.state.Set(t.copied, key, m.convert(value))
 		}

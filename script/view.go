@@ -20,6 +20,7 @@ type view struct {
 	t        *core.Type
 	step     step
 	boxReach core.Reach // of a boxed view
+	depth    int32      // how many parents it has
 	parent   *view
 	sibling  *view        // the next in object.views
 	owner    *core.Header // the object that the way starts from, if any
@@ -28,7 +29,7 @@ type view struct {
 	index    int
 	key, box mem.Addr // box is the value itself, or the latest copy of one that has no address
 	traced   int
-	size     int // of the Go memory that copy has made for it
+	size     int // of the Go memory that only it may hold: a copy, or a key
 }
 
 // A step leads to a view from its parent.
@@ -58,7 +59,7 @@ func (v *view) root() *view {
 }
 
 func (v *view) child(s step, t *core.Type) *view {
-	return &view{vm: v.vm, t: t, step: s, parent: v, owner: v.owner, field: v.field, readOnly: v.readOnly}
+	return &view{vm: v.vm, t: t, step: s, depth: v.depth + 1, parent: v, owner: v.owner, field: v.field, readOnly: v.readOnly}
 }
 
 func (v *view) enter(f *core.Field) {
@@ -88,6 +89,9 @@ func (v *view) check(err error) {
 	}
 }
 
+// stepsPerInstruction prices a long way, such as one along a linked list.
+const stepsPerInstruction = 128
+
 // resolve returns the address as it is now. A write there must end with commit.
 func (v *view) resolve() mem.Addr {
 	switch v.step {
@@ -105,6 +109,10 @@ func (v *view) resolve() mem.Addr {
 			}
 		}
 		return f.Of(v.owner)
+	}
+	if v.depth%stepsPerInstruction == 0 {
+		v.vm.state.Charge(1)
+		mem.Descend(int(v.depth))
 	}
 	a, outer := v.parent.resolve(), v.parent.t
 	switch v.step {

@@ -1,5 +1,7 @@
 package lua
 
+import "github.com/marrow/marrow/internal/mem"
+
 // A frame is a call of a Lua function in progress. A Go function has none.
 //
 // The stack holds the function at slot, then any extra arguments of a variadic
@@ -178,9 +180,11 @@ func (t *Thread) Top() int { return t.top }
 // with those pushed since. The results replace them on the stack, and the slice
 // is good until the thread next runs. It raises errors.
 func (t *Thread) CallPushed(slot, results int) []Value {
-	if t.goCalls >= MaxDepth {
+	depth := int(t.goDepth) + t.goCalls + 1
+	if depth > maxGoCalls {
 		t.state.Raise("stack overflow")
 	}
+	mem.Descend(depth)
 	args := t.args
 	t.goCalls++
 	if t.call(slot, int32(results)) {

@@ -2,7 +2,7 @@
 // objects.
 //
 //   - Start, and call from Go: [New], [State.Compile], [State.Protect], [State.Call].
-//   - Values and tables: [Value], [Table.Get], [State.Set], [Table.All].
+//   - Values and tables: [Value], [Table.Get], [State.Set], [State.All].
 //   - Go functions and values in Lua: [State.Func], [Userdata], [Host].
 //   - Coroutines: [State.NewThread], [Thread.Resume], [Thread.Yield].
 //   - All or nothing: [State.Atomically].

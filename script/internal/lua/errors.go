@@ -41,6 +41,7 @@ func (s *State) Errorf(format string, args ...any) *Error {
 	cause := fmt.Errorf(format, args...)
 	message := cause.Error()
 	if len(message) > maxMessage {
+		s.Charge(len(message) / scannedPerInstruction)
 		message = strings.ToValidUTF8(message[:maxMessage], "") + "..."
 	}
 	e := plainError(s.Where(0) + message)
@@ -142,7 +143,7 @@ func (t *Thread) traceback() string {
 	for ; t != nil; t = t.resumer {
 		for depth := t.depth; depth > 0; depth-- {
 			if f := &t.frames[depth-1]; f.isScripted() {
-				t.state.fuel -= tracebackLineCost // or failing would be the cheapest way to take time
+				t.state.owe(tracebackLineCost) // or failing would be the cheapest way to take time
 				frames = append(frames, f)
 			}
 		}

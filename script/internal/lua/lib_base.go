@@ -181,7 +181,12 @@ func (s *State) setEnvironment(t *Thread) int {
 	return t.Return(fn.value())
 }
 
-func chunkName(t *Thread) string { return strings.TrimLeft(t.OptString(2, "[string]"), "=@") }
+// chunkName is a short copy, since every error of the chunk repeats it.
+func chunkName(t *Thread) string {
+	const longest = 1024
+	name := t.OptString(2, "[string]")
+	return strings.Clone(strings.TrimLeft(name[:min(len(name), longest)], "=@"))
+}
 
 // compilerBytes is about the most memory that compiling takes for each byte of source.
 const compilerBytes = 64

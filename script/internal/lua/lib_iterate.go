@@ -23,12 +23,11 @@ func (s *State) openIteration() {
 
 func (s *State) iteratorOf(v Value, iterable Iterable) Value {
 	step, size := iterable.Iterate()
-	s.Allocate(size)
 	iterator := s.Func("pairs", func(t *Thread) int {
 		key, value := step()
 		return t.Return(key, value)
 	}, v)
-	iterator.native().holds = size
+	s.addHeld(iterator, size)
 	return iterator
 }
 

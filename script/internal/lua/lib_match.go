@@ -6,7 +6,9 @@ import (
 )
 
 func (s *State) newMatcher(t *Thread) matcher {
-	return matcher{s: s, text: t.CheckString(1), pattern: t.CheckString(2)}
+	m := matcher{s: s, text: t.CheckString(1), pattern: t.CheckString(2)}
+	s.Charge(len(m.pattern) / bytesPerInstruction)
+	return m
 }
 
 func (s *State) find(t *Thread, positions bool) int {
@@ -35,13 +37,15 @@ func (s *State) find(t *Thread, positions bool) int {
 
 func (s *State) gmatch(t *Thread) int {
 	m, from := s.newMatcher(t), 0
-	return t.Return(s.Func("gmatch", func(t *Thread) int {
+	iterator := s.Func("gmatch", func(t *Thread) int {
 		if !m.search(from) {
 			return 0
 		}
 		from = max(m.end, m.start+1)
 		return m.pushValues(t)
-	}, String(m.text), String(m.pattern)))
+	}, String(m.text), String(m.pattern))
+	s.addHeld(iterator, min(strings.Count(m.pattern, "("), MaxDepth)*spanSize)
+	return t.Return(iterator)
 }
 
 func (s *State) gsub(t *Thread) int {

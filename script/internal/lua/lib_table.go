@@ -46,7 +46,7 @@ func (s *State) tableLibrary() Library {
 		"getn":   func(t *Thread) int { return t.Return(Int(s.checkList(t, 1).Len())) },
 		"maxn": func(t *Thread) int {
 			most := 0.0
-			for key := range t.CheckTable(1).All() {
+			for key := range s.All(t.CheckTable(1)) {
 				s.Charge(1)
 				n, _ := key.AsNumber()
 				most = max(most, n)
@@ -55,7 +55,7 @@ func (s *State) tableLibrary() Library {
 		},
 		"foreach": func(t *Thread) int {
 			table, visit := t.CheckTable(1), t.Check(2, TypeFunction)
-			for key, value := range table.All() {
+			for key, value := range s.All(table) {
 				s.Charge(1)
 				if result := s.Call(visit, key, value); !result.IsNil() {
 					return t.Return(result)

@@ -23,6 +23,7 @@ const (
 	protoSize       = 192
 	instructionSize = 36 // with its line
 	variableSize    = 40
+	spanSize        = 24 // with spare room
 )
 
 // Go frees memory without telling us. So allocations only draw on a credit, and
@@ -57,6 +58,12 @@ func (s *State) Allocate(n int) {
 
 // Debit is Allocate where an error would do harm. The next Allocate checks it.
 func (s *State) Debit(n int) { s.credit -= int64(n) }
+
+// addHeld counts n bytes that a Go function has captured.
+func (s *State) addHeld(fn Value, n int) {
+	s.Allocate(n)
+	fn.native().holds += n
+}
 
 func (s *State) audit(wanted int64) {
 	m, limit := &s.memory, s.config.MemoryLimit

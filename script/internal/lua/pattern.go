@@ -1,6 +1,10 @@
 package lua
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/marrow/marrow/internal/mem"
+)
 
 // A matcher runs a Lua pattern by backtracking. Every step is charged to the
 // budget, so no pattern can hang.
@@ -70,6 +74,7 @@ func (m *matcher) match(at int, p string) bool {
 	if m.depth > MaxDepth {
 		m.s.Raise("pattern too complex")
 	}
+	mem.Descend(m.depth)
 	ok := m.sequence(at, p)
 	m.depth--
 	return ok
@@ -149,6 +154,7 @@ func (m *matcher) repeat(at int, item string, kind byte, rest string) bool {
 		most = min(most, at+1)
 	}
 	for end < most && accepts(item, m.text[end]) {
+		m.chargeSet(item)
 		end++
 	}
 	m.s.Charge((end - at) / 4)
@@ -238,6 +244,7 @@ func (m *matcher) cutItem(p string) (item, rest string) {
 			if p[i] == '%' {
 				i++
 			} else if p[i] == ']' && i > first {
+				m.chargeSet(p[:i+1])
 				return p[:i+1], p[i+1:]
 			}
 		}
@@ -254,7 +261,16 @@ func (m *matcher) byteAt(i int) byte {
 }
 
 func (m *matcher) acceptsAt(item string, at int) bool {
+	m.chargeSet(item)
 	return at < len(m.text) && accepts(item, m.text[at])
+}
+
+// chargeSet pays for one look through an item, if that is an unusually long set.
+func (m *matcher) chargeSet(item string) {
+	const longSet = 64
+	if len(item) > longSet {
+		m.s.Charge(len(item) / longSet)
+	}
 }
 
 func accepts(item string, c byte) bool {

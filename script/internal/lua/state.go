@@ -12,6 +12,8 @@ const (
 	MaxResumes = 64       // coroutines running inside each other
 	MaxString  = 64 << 20 // bytes in a string that a script builds
 	MaxValues  = 1 << 20  // on the stack of one coroutine
+
+	maxGoCalls = 2 * MaxDepth // from Go into Lua, in all running coroutines: these take Go's stack
 )
 
 // ErrBudget is the cause of an error that ended a call for running too long.
@@ -126,5 +128,8 @@ func (s *State) Charge(n int) {
 		s.outOfFuel()
 	}
 }
+
+// owe is Charge where an error would do harm. The next call or loop raises it.
+func (s *State) owe(n int) { s.fuel -= int64(n) }
 
 func (s *State) outOfFuel() { s.Raise("%w (%d instructions)", ErrBudget, s.config.Budget) }

@@ -285,12 +285,16 @@ func (t *Table) next(after Value) (key, value Value, skipped int) {
 	return Nil, Nil, skipped
 }
 
-// All iterates in the order of next.
-func (t *Table) All() iter.Seq2[Value, Value] {
+// All iterates over t in the order of next. The empty places that it passes come off the budget.
+func (s *State) All(t *Table) iter.Seq2[Value, Value] {
 	return func(yield func(key, value Value) bool) {
-		key, value, _ := t.next(Nil)
-		for !key.IsNil() && yield(key, value) {
-			key, value, _ = t.next(key)
+		for after := Nil; ; {
+			key, value, skipped := t.next(after)
+			s.owe(skipped / scannedPerInstruction)
+			if key.IsNil() || !yield(key, value) {
+				return
+			}
+			after = key
 		}
 	}
 }

@@ -1,5 +1,7 @@
 package lua
 
+import "github.com/marrow/marrow/internal/mem"
+
 // A Thread is a coroutine, or the main line of calls.
 type Thread struct {
 	marks
@@ -14,6 +16,7 @@ type Thread struct {
 	resumer  *Thread // set while it runs, or waits for one that it resumed
 	env      *Table  // for the chunks that it loads
 	yielded  suspension
+	goDepth  int32 // calls from Go in progress above it, each Resume among them
 	nesting  uint8 // resumers above it
 	yielding bool
 	dead     bool
@@ -77,6 +80,8 @@ func (t *Thread) Resume(args ...Value) (results []Value, err error) {
 	s.beginCall()
 	s.Tracer.noteResume(t)
 	t.resumer, t.nesting, s.current = s.current, s.current.nesting+1, t
+	t.goDepth = t.resumer.goDepth + int32(t.resumer.goCalls) + 1
+	mem.Descend(int(t.goDepth))
 	returned := false
 	defer func() {
 		if !returned {

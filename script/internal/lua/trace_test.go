@@ -194,7 +194,7 @@ func TestTableAgainstModel(t *testing.T) {
 		if n := table.Len(); !model[fmt.Sprint(n+1)].IsNil() || n > 0 && model[fmt.Sprint(n)].IsNil() {
 			t.Fatalf("seed %d: %v is no border", seed, n)
 		}
-		for key, value := range table.All() {
+		for key, value := range s.All(table) {
 			if model[key.String()] != value || table.Get(key) != value {
 				t.Fatalf("seed %d: [%v] is %v, want %v", seed, key, value, model[key.String()])
 			}

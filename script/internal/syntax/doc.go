@@ -6,7 +6,11 @@
 // call in parentheses as a statement, and an exponent with no digits.
 package syntax
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/marrow/marrow/internal/mem"
+)
 
 // MaxNesting is how deep statements and expressions may nest.
 const MaxNesting = 1000
@@ -44,6 +48,7 @@ func (n *Nesting) Enter(line int) {
 	if *n > MaxNesting {
 		Fail(line, "the code is nested too deeply")
 	}
+	mem.Descend(int(*n))
 }
 
 // Leave undoes Enter.
