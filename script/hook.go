@@ -18,9 +18,13 @@ func (t *tracer) RunHook(h *core.Header, hook core.Hooks) error {
 	if f == nil || f.Override == nil || vm.closed() || hook != core.BeginDestroy && !h.IsValid() {
 		return nil
 	}
-	if hook == core.BeginDestroy {
+	switch hook {
+	case core.BeginDestroy:
 		vm.dying = h
 		defer func() { vm.dying = nil }()
+	case core.PostLoad:
+		vm.postLoads++
+		defer func() { vm.postLoads-- }()
 	}
 	err := vm.protect(func(*lua.Thread) { vm.state.Call(f.Override.(*override).fn, vm.objectOf(h).Value()) })
 	if err == nil || hook != core.PostInit {

@@ -26,6 +26,8 @@ type job struct {
 	slot      int    // in the schedule, from 1; 0 if it is not there
 	ended     bool
 	isStalled bool // a timer whose function is missing, as has been reported
+
+	isInherited bool // a timer from a file, an original or an earlier VM, which no script has claimed
 }
 
 // What these take from the memory limit.

@@ -59,15 +59,40 @@ func (vm *VM) startTimer(L *lua.Thread, delay, period time.Duration) int {
 	vm.state.Charge(costOfAllocation)
 	vm.state.Allocate(jobSize)
 
-	timer := &core.Timer{Function: f.Name, Period: period}
-	owner.header.AddTimer(timer)
-	handle := &timerHandle{opaque: opaque{vm, "a timer"}, job: owner.runTimer(timer, delay)}
+	j := owner.claimTimer(f.Name, period)
+	if j == nil {
+		timer := &core.Timer{Function: f.Name, Period: period}
+		owner.header.AddTimer(timer)
+		j = owner.runTimer(timer, delay)
+	}
+	handle := &timerHandle{opaque: opaque{vm, "a timer"}, job: j}
 	handle.Host = handle
 	if vm.loading != nil {
 		vm.loading.addTimer(owner, name)
 	}
 	return L.Return(handle.Value())
 }
+
+// claimTimer returns the repeating timer that o came with, if code that runs again
+// for each load asks for its like. Otherwise each save and load would add one more.
+func (o *object) claimTimer(function string, period time.Duration) *job {
+	vm := o.class.vm
+	if period == 0 || vm.postLoads == 0 && vm.loading == nil {
+		return nil
+	}
+	vm.state.Charge(len(o.jobs) / jobsPerInstruction)
+	for _, j := range o.jobs {
+		if j.isInherited && !j.timer.Stopped && j.timer.Function == function && j.timer.Period == period {
+			load := j.load
+			vm.onRollback(func() { j.isInherited, j.load = true, load })
+			j.isInherited, j.load = false, vm.loadNumber()
+			return j
+		}
+	}
+	return nil
+}
+
+const jobsPerInstruction = 16
 
 func (o *object) runTimer(timer *core.Timer, delay time.Duration) *job {
 	j := o.addJob(lua.Nil)
@@ -77,7 +102,8 @@ func (o *object) runTimer(timer *core.Timer, delay time.Duration) *job {
 }
 
 func (t *tracer) Schedule(h *core.Header, timer *core.Timer) {
-	t.vm.objectOf(h).runTimer(timer, max(timer.Due-h.Heap.Now(), 0))
+	j := t.vm.objectOf(h).runTimer(timer, max(timer.Due-h.Heap.Now(), 0))
+	j.isInherited = true
 }
 
 // scheduleTimers starts the timers that were loaded, or left, while the heap had no VM.

@@ -213,3 +213,32 @@ func TestTimersInATextAsset(t *testing.T) {
 	w.pass(2 * time.Second)
 	w.expect("c.Ticks, c.Rings", "4 1")
 }
+
+func TestATimerFromPostLoadDoesNotMultiply(t *testing.T) {
+	w := newWorld(t)
+	w.load(clockClass + `c = spawn(Clock); function Clock:PostLoad() every(self, 2, "Count") end`)
+	for range 4 {
+		w.loadGlobal("c", w.savedGlobal("c"))
+		w.pass(time.Second)
+	}
+	w.expect("c.Ticks", "2")
+	w.loadGlobal("c", w.savedGlobal("c"))
+	w.run(`every(c, 2, "Count")`) // elsewhere it is one more, as it would be with no save
+	w.pass(2 * time.Second)
+	w.expect("c.Ticks", "4")
+}
+
+func TestATimerFromTheTopOfAFileOutlastsItsVMOnce(t *testing.T) {
+	const source = clockClass + `c = find("C") or spawn(Clock, nil, "C"); every(c, 1, "Count")`
+	w := newWorld(t)
+	w.load(source)
+	w.must(w.vm.Close())
+	var err error
+	w.vm, err = script.New(w.heap, script.Output(&w.out))
+	w.must(err)
+	w.fails(w.vm.Load(files(source+"; error('no')")), "no")
+	w.load(source)
+	w.load(source + " -- edited")
+	w.pass(time.Second)
+	w.expect("c.Ticks", "1")
+}

@@ -13,10 +13,10 @@ import (
 // object first. It may move the frame's arguments and results.
 func Invoker(frame *call.Frame, fn reflect.Value, method bool) func(*core.Header) error {
 	var direct invoker
-	if passesInRegisters {
-		direct = registerInvoker(frame, fn, method)
-	} else {
+	if !passesInRegisters {
 		direct = directInvoker(frame, fn, method)
+	} else if registersWork {
+		direct = registerInvoker(frame, fn, method)
 	}
 	if direct != nil {
 		return direct

@@ -1,6 +1,7 @@
 package invoke
 
 import (
+	"math"
 	"reflect"
 	"runtime"
 
@@ -12,8 +13,25 @@ import (
 // On these machines Go passes integers and pointers in one row of registers and
 // floats in another, whatever their order among the parameters. So one func type,
 // which fills both rows, can call a function of any mix. Those it does not read
-// do no harm. registers_test.go checks this against reflect.
+// do no harm. registersWork checks this as the program starts.
 const passesInRegisters = runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64"
+
+// registersWork is false if a later Go passes values otherwise, and then calls use reflection.
+var registersWork = passesInRegisters && probeRegisters()
+
+// probeRegisters passes no pointer, so that a wrong guess does no harm.
+func probeRegisters() bool {
+	probe := func(f0 float32, w0 int8, w1, w2, w3, w4, w5, w6, w7 int, f1, f2, f3, f4, f5, f6, f7 float64, w8 int) (float64, int, float64, int) {
+		return float64(f0), int(w0), f7, w8
+	}
+	call := mem.AsFunc[registerFunc[threeWords, none]](mem.CodeOf(reflect.ValueOf(probe)))
+	const oneAndAHalf, minusThree = 0x3fc00000, 0xfd // in the low bytes, as a float32 and an int8
+	words, _, x, y, _ := call(minusThree, 1, 2, 3, 4, 5, 6, 7, 8, math.Float64frombits(oneAndAHalf), 1, 2, 3, 4, 5, 6, 7)
+	return int(words.First) == -3 && words.Second == 8 && x == 1.5 && y == 7
+}
+
+// A registerFunc fills both rows.
+type registerFunc[Words, Failure any] func(w0, w1, w2, w3, w4, w5, w6, w7, w8 uintptr, f0, f1, f2, f3, f4, f5, f6, f7 float64) (Words, Failure, float64, float64, float64)
 
 const (
 	wordRegisters  = 9 // amd64 has no more
@@ -163,7 +181,7 @@ func inRegisters[Words, Failure any](frame *call.Frame, fn reflect.Value, method
 	if frame.Fails {
 		failure = mem.At[error](mem.AddrOf(&out.failure))
 	}
-	code := mem.AsFunc[func(w0, w1, w2, w3, w4, w5, w6, w7, w8 uintptr, f0, f1, f2, f3, f4, f5, f6, f7 float64) (Words, Failure, float64, float64, float64)](mem.CodeOf(fn))
+	code := mem.AsFunc[registerFunc[Words, Failure]](mem.CodeOf(fn))
 	return func(h *core.Header) error {
 		w, f := &in.words, &in.floats
 		first := *w[0]
