@@ -14,10 +14,10 @@ const maxProblems = 10
 
 // Check returns what is wrong with a heap, or nil. It changes nothing, and can
 // run between any two steps. It finds tables and headers that disagree, an
-// AddReferences that panics, and a field that holds a freed object. A
-// collection clears such fields, so the pointer was stored afterwards, from a
-// place that the collector can't see, or leads to another heap that has
-// collected since. It lists at most ten problems.
+// AddReferences that panics, and a field that holds a copy of an object, or a
+// freed object. A collection clears the latter, so the pointer was stored
+// afterwards, from a place that the collector can't see, or leads to another
+// heap that has collected since. It lists at most ten problems.
 func Check(heap *uobject.Heap) error {
 	w := &walker{heap: handle.Heap(heap)}
 	if err := w.heap.Check(); err != nil {
@@ -30,8 +30,16 @@ func Check(heap *uobject.Heap) error {
 				w.here(to), text.A(text.Safe(to.Class.Name))))
 		}
 	}
+	w.foundFake = func(fake *core.Header) {
+		isCopy := fake.Class != nil // a literal has no class, and a game may keep one as plain data
+		if isCopy && w.kind == KindField && len(w.errors) < maxProblems {
+			w.errors = append(w.errors, fmt.Errorf("%s holds a copy of %s, which is no object; make one with uobject.Duplicate",
+				w.here(nil), text.A(text.Safe(fake.Class.Name))))
+		}
+	}
 	for h := range living(w.heap) {
-		if w.fields(h); len(w.errors) >= maxProblems {
+		w.fields(h)
+		if len(w.errors) >= maxProblems {
 			break
 		}
 	}
@@ -39,6 +47,14 @@ func Check(heap *uobject.Heap) error {
 		return fmt.Errorf("gc: check: %w", errors.Join(w.errors...))
 	}
 	return nil
+}
+
+// checkUnderStress returns what Check finds, if the collector was made with Stress.
+func (c *Collector) checkUnderStress() error {
+	if !c.stress {
+		return nil
+	}
+	return Check(handle.PublicHeap(c.heap))
 }
 
 // checkVerdict walks from the roots, and returns an error if it meets a suspect.

@@ -73,10 +73,7 @@ func (c *Collector) Collect() Stats {
 		return Stats{}
 	}
 	start := time.Now()
-	var found error
-	if c.stress {
-		found = Check(handle.PublicHeap(c.heap))
-	}
+	found := c.checkUnderStress()
 	freed := c.heap.Freed()
 	c.heap.Sweep(never)
 	c.beginMark(start, false)
@@ -118,6 +115,9 @@ func (c *Collector) Step(budget time.Duration) (done bool) {
 	case c.isMarking():
 		return c.stepMark(time.Now(), budget)
 	case c.due():
+		if err := c.checkUnderStress(); err != nil {
+			heap.Report(err)
+		}
 		start := time.Now()
 		c.beginMark(start, c.incremental)
 		return c.stepMark(start, budget)

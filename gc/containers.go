@@ -112,9 +112,13 @@ func (m *marker) scanInterface(p *part, a mem.Addr, s site) {
 	}
 	if held.Kind == core.Object {
 		m.scanReference(p, a, dataWord(a).Deref(), s)
-	} else if contents, at := p.contents(held, a); contents != nil && contents.direct {
+		return
+	}
+	switch contents, at := p.contents(held, a); {
+	case contents == nil:
+	case contents.direct:
 		m.scanParts(contents.parts, at, s)
-	} else if contents != nil {
+	default:
 		m.enterValue(contents, at, inBox)
 	}
 }
@@ -153,6 +157,9 @@ func (m *marker) scanContainers(pointers *batch) (work int) {
 		last := len(m.pending) - 1
 		c := m.pending[last]
 		m.pending[last], m.pending = container{}, m.pending[:last]
+		if m.overFrames && !c.field.IsNil() {
+			c.follow()
+		}
 		if c.isMap != nil {
 			work += m.scanMap(c)
 			continue
@@ -174,22 +181,22 @@ func (m *marker) scanContainers(pointers *batch) (work int) {
 	return work
 }
 
-// follow brings the pending containers up to date after the game has run. A slice
-// or a map that has left its field is read no further: another goroutine may have it now.
-func (m *marker) follow() {
-	for i := range m.pending {
-		c := &m.pending[i]
-		switch {
-		case c.field.IsNil():
-		case c.isMap != nil && c.field.Deref() != c.at:
-			c.at, c.cursor = c.field.Deref(), nil
-		case c.isMap == nil:
-			list := c.field.Slice()
-			c.at, c.n = mem.Addr{}, max(min(c.n, list.Len-c.skipped), 0)
-			if c.n > 0 {
-				c.at = list.Data.Add(uintptr(c.skipped) * elementSize(c.elem))
-			}
+// follow brings c up to date, since the game may have run. A slice or a map that
+// has left its field is read no further: another goroutine may have it now.
+//
+// A slice goes on in the one that has taken its place. A map does not: it would have
+// to start over, perhaps in every frame, and an interface may now hold another type.
+func (c *container) follow() {
+	if c.isMap != nil {
+		if c.field.Deref() != c.at {
+			*c = container{}
 		}
+		return
+	}
+	list := c.field.Slice()
+	c.at, c.n = mem.Addr{}, max(min(c.n, list.Len-c.skipped), 0)
+	if c.n > 0 {
+		c.at = list.Data.Add(uintptr(c.skipped) * elementSize(c.elem))
 	}
 }
 

@@ -68,7 +68,6 @@ func (c *Collector) mark(stop func() bool) (done bool) {
 		}
 	}()
 	m.class = nil // a reload may have changed it
-	m.follow()
 	c.heap.Marking(func() {
 		for {
 			start, was := time.Now(), c.cycle.phase

@@ -45,7 +45,8 @@
 //     Go can convert one of the class's ancestors to.
 //   - Their AddReferences hooks, which are all asked again. If one fails, no suspect dies.
 //   - The objects made or destroyed since the trace began, which are read whole.
-//   - Roots and outers. These change only through the heap, which tells the trace.
+//   - Roots, outers, and what an object keeps for data that no field holds. These
+//     change only through the heap, which tells the trace.
 //   - What loads and other work hold, which is listed again.
 //   - Lua, whose VM notes what it has written since it was traced.
 //

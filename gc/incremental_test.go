@@ -238,7 +238,8 @@ func TestStressNamesTheFieldThatAPauseMissed(t *testing.T) {
 	c := gc.New(heap, gc.Incremental(), gc.Stress(), gc.OnError(func(err error) { reported = err }))
 	liar, hidden, asked := rooted[Hooked](heap, "Liar"), uobject.New[Box](heap), 0
 	liar.references = func(add func(uobject.Any)) {
-		if asked++; asked > 2 { // not in the trace, nor in the pause
+		asked++
+		if asked > 3 { // not in the check, the trace or the pause
 			add(hidden)
 		}
 	}

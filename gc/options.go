@@ -38,8 +38,8 @@ func Serial() Option { return Option{} }
 // before each. An object that is kept only where the collector can't see then
 // dies in the first frame, and not once in a while. It is for tests.
 //
-// With [Incremental], steps keep to their budget, one collection follows
-// another, and a whole mark checks each verdict before any object dies.
+// With [Incremental], one collection follows another, over frames. Check runs
+// before each, and a whole mark checks each verdict before any object dies.
 func Stress() Option { return Option{func(c *Collector) { c.stress = true }} }
 
 // Remember sets how many collections [Collector.Recent] remembers: 32 by default, and at least 1.

@@ -25,6 +25,7 @@ type markTable struct {
 	head, tail uint
 
 	emptied, filled int // how far fill has come, in pages and then in chunks of the heap
+	chunks          int // where it ends: the heap tells the trace of newer objects, and may grow faster than fill reads
 }
 
 type page struct {
@@ -127,15 +128,19 @@ func (t *markTable) list(i, w int, chosen uint64, objects *batch) {
 
 // reset readies the table for fill.
 func (t *markTable) reset(heap *core.Heap) {
-	if t.pages == nil || len(t.pages) > 16*t.used+16 {
+	t.chunks = len(heap.Chunks())
+	switch {
+	case t.pages == nil || len(t.pages) > 16*t.used+16:
 		t.allocate(max(16, 1<<bits.Len(uint(heap.Len()/32)))) // a guess at objects of 256 bytes
-		return
+	case t.isFull(): // with objects made during the last mark, which may be gone by now and yet come again
+		t.allocate(2 * len(t.pages))
+	default:
+		*t = markTable{pages: t.pages, details: t.details, queue: t.queue, chunks: t.chunks}
 	}
-	*t = markTable{pages: t.pages, details: t.details, queue: t.queue}
 }
 
 func (t *markTable) allocate(size int) {
-	*t = markTable{pages: make([]page, size), details: make([]pageDetails, size), queue: make([]uint32, size), emptied: size}
+	*t = markTable{pages: make([]page, size), details: make([]pageDetails, size), queue: make([]uint32, size), emptied: size, chunks: t.chunks}
 }
 
 // fill does a small part of entering every living object as white, and reports whether more is left.
@@ -147,11 +152,10 @@ func (t *markTable) fill(heap *core.Heap) (more bool) {
 		t.emptied = end
 		return true
 	}
-	chunks := heap.Chunks()
-	if t.filled == len(chunks) {
+	if t.filled == t.chunks {
 		return false
 	}
-	chunk := chunks[t.filled]
+	chunk := heap.Chunks()[t.filled]
 	for i := range chunk {
 		if slot := &chunk[i]; slot.IsLive() {
 			t.enter(slot.Object.Addr().Number())

@@ -20,6 +20,8 @@ type walker struct {
 	heap *core.Heap
 	// found is told of each object, valid or not, and of any heap.
 	found func(to *core.Header)
+	// foundFake, if set, is told of each struct literal or copy that a field holds in place of an object.
+	foundFake func(*core.Header)
 	// sorted makes the order of a map's entries repeatable, at a cost.
 	sorted bool
 
@@ -207,13 +209,7 @@ func (w *walker) part(p *part, base mem.Addr) {
 	case core.Object:
 		w.reference(p.target(a))
 	case core.Interface:
-		if held := p.t.Dynamic(a); held == nil {
-			return
-		} else if held.Kind == core.Object {
-			w.reference(dataWord(a).Deref())
-		} else if contents, at := p.contents(held, a); contents != nil {
-			w.enter(frame{plan: contents, at: at, n: 1}, contents.direct || contents.leaf)
-		}
+		w.enterInterface(p, a)
 	case core.Array:
 		w.enter(frame{plan: p.elem, at: a, n: p.t.Len, indexed: true}, true)
 	case core.Pointer:
@@ -228,9 +224,30 @@ func (w *walker) part(p *part, base mem.Addr) {
 	}
 }
 
+func (w *walker) enterInterface(p *part, a mem.Addr) {
+	held := p.t.Dynamic(a)
+	if held == nil {
+		return
+	}
+	if held.Kind == core.Object {
+		w.reference(dataWord(a).Deref())
+		return
+	}
+	contents, at := p.contents(held, a)
+	if contents == nil {
+		return
+	}
+	if contents.direct { // by the next step, the interface itself may hold another type
+		at = mem.AddrOf(new(at.Deref()))
+	}
+	w.enter(frame{plan: contents, at: at, n: 1}, contents.direct || contents.leaf)
+}
+
 func (w *walker) reference(target mem.Addr) {
 	if h := core.Sealed(target); h != nil {
 		w.found(h)
+	} else if w.foundFake != nil && !target.IsNil() {
+		w.foundFake(mem.At[core.Header](target))
 	}
 }
 

@@ -1,7 +1,5 @@
 package core
 
-import "cmp"
-
 // Destroy makes h and all inside it invalid, and queues them for the next
 // sweep, inner before outer. It accepts nil and the dead, and panics at an overwritten object.
 func (h *Header) Destroy() { h.DestroyAt("") }
@@ -17,16 +15,17 @@ func (h *Header) DestroyAt(place string) {
 		walk.cause = destroyedBy(h, place)
 	}
 	for walk.top != nil {
-		heap.invalidateNext(&walk, &heap.doomed, 0)
+		heap.invalidateNext(&walk)
 	}
 }
 
 // A treeWalk goes through an object and all inside it, inner before outer. It
 // follows the table's own links, so depth costs no stack.
 type treeWalk struct {
-	top   *Header // nil once it is done
-	index uint32
-	cause string // with the tag marrowcheck, why they die
+	top       *Header // nil once it is done
+	index     uint32
+	condemned bool   // a mark has ended their lives, and not Destroy
+	cause     string // with the tag marrowcheck, who destroys them
 }
 
 func (heap *Heap) walkTree(top *Header) treeWalk {
@@ -50,17 +49,19 @@ func (heap *Heap) deepestFirst(index uint32, outer *Header) uint32 {
 	}
 }
 
-// invalidateNext ends the life of the walk's next object, appends it to dead, and moves on.
-func (heap *Heap) invalidateNext(walk *treeWalk, dead *[]*Header, how Flags) {
+// invalidateNext ends the life of the walk's next object, queues it for a sweep, and moves on.
+func (heap *Heap) invalidateNext(walk *treeWalk) {
 	slot := heap.Slot(walk.index)
 	h := slot.Object
-	if slot.IsLive() {
-		heap.invalidate(slot)
-		h.Flags |= how
-		*dead = append(*dead, h)
-		if Checked {
-			h.NeedExtra().death = cmp.Or(walk.cause, heap.markName)
-		}
+	switch {
+	case !slot.IsLive():
+	case walk.condemned || h.isCondemned(): // it is swept with the others, even if Destroy gets to it first
+		heap.invalidate(slot, heap.markName)
+		h.Flags |= Unreached
+		heap.settled = append(heap.settled, h)
+	default:
+		heap.invalidate(slot, walk.cause)
+		heap.doomed = append(heap.doomed, h)
 	}
 	switch {
 	case h == walk.top:
@@ -72,8 +73,11 @@ func (heap *Heap) invalidateNext(walk *treeWalk, dead *[]*Header, how Flags) {
 	}
 }
 
-func (heap *Heap) invalidate(slot *Slot) {
+func (heap *Heap) invalidate(slot *Slot, cause string) {
 	h := slot.Object
+	if Checked {
+		h.NeedExtra().death = cause
+	}
 	if h.Flags&Suspended != 0 {
 		slot.generation -= suspendedShift
 	}

@@ -31,6 +31,9 @@ func NewScratchHeap() *Heap { return &Heap{scratch: true} }
 
 // Keep has target live while h does, for a reference that is in no field of h.
 func (h *Header) Keep(target *Header) {
+	if !target.Exists() { // a mark must not read one that is freed, or is freed while it goes on
+		return
+	}
 	extra := h.NeedExtra()
 	if extra.kept == nil {
 		extra.kept = new([]*Header)

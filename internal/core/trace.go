@@ -14,7 +14,7 @@ import (
 type Trace struct {
 	heap *Heap
 	// added is what the mark can't find by reading fields: the objects that were
-	// made or rooted since it began, and the outers that others were moved into.
+	// made, rooted or given to Keep since it began, and the outers that others were moved into.
 	added []*Header
 
 	suspects []uint64 // a bit for each slot
@@ -101,7 +101,7 @@ func (h *Header) isCondemned() bool { return h.Flags&Suspect != 0 && h.Heap.cond
 // but inner before outer. It goes on until it is done, or until stop says so.
 func (t *Trace) Invalidate(stop func() bool) (done bool) {
 	for passed := 1; t.dying.top != nil || t.nextCondemned(); passed++ {
-		t.heap.invalidateNext(&t.dying, &t.heap.settled, Unreached)
+		t.heap.invalidateNext(&t.dying)
 		if passed%quietRun == 0 && stop() {
 			return false
 		}
@@ -123,6 +123,7 @@ func (t *Trace) nextCondemned() (found bool) {
 		}
 		if h.isCondemned() {
 			t.dying = t.heap.walkTree(h)
+			t.dying.condemned = true
 			return true
 		}
 		*word &= *word - 1
