@@ -38,7 +38,9 @@ type checker struct {
 
 func run(pass *analysis.Pass) (any, error) {
 	c := &checker{Pass: pass, silenced: map[token.Position]bool{}}
-	if !c.importRegistries() && !isPackage(pass.Pkg, "uobject") {
+	usesMarrow := c.importRegistries() || isPackage(pass.Pkg, "uobject")
+	isTestMain := strings.HasSuffix(pass.Pkg.Path(), ".test") // go test writes that package
+	if !usesMarrow || isTestMain {
 		return nil, nil
 	}
 	c.root = inspector.New(pass.Files).Root()
@@ -147,16 +149,24 @@ func isMarrows(pkg *types.Package) bool {
 // callee returns the name of the function of Marrow's that a call calls, such as "cast.To", or "".
 func (c *checker) callee(call *ast.CallExpr) string {
 	fn, _ := typeutil.Callee(c.TypesInfo, call).(*types.Func)
-	if fn == nil || fn.Pkg() == nil || !isPackage(fn.Pkg(), fn.Pkg().Name()) {
+	if fn == nil || fn.Pkg() == nil || fn.Signature().Recv() != nil || !isPackage(fn.Pkg(), fn.Pkg().Name()) {
 		return ""
 	}
 	return fn.Pkg().Name() + "." + fn.Name()
 }
 
+// isBuiltin reports whether e is a call of the built-in function of that name.
+func (c *checker) isBuiltin(e ast.Expr, name string) bool {
+	call, isCall := e.(*ast.CallExpr)
+	return isCall && typeutil.Callee(c.TypesInfo, call) == types.Universe.Lookup(name)
+}
+
 // typeArgument returns the first type argument of a call of a generic function.
 func (c *checker) typeArgument(call *ast.CallExpr) types.Type {
-	for fun := ast.Unparen(call.Fun); ; {
+	for fun := call.Fun; ; {
 		switch f := fun.(type) {
+		case *ast.ParenExpr:
+			fun = f.X
 		case *ast.IndexExpr:
 			fun = f.X
 		case *ast.IndexListExpr:

@@ -51,6 +51,8 @@ func isGeneric(t types.Type) bool {
 		return t.TypeParams().Len() > t.TypeArgs().Len() || slices.ContainsFunc(slices.Collect(t.TypeArgs().Types()), isGeneric)
 	case *types.Map:
 		return isGeneric(t.Key()) || isGeneric(t.Elem())
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return isGeneric(f.Type()) })
 	case interface{ Elem() types.Type }:
 		return isGeneric(t.Elem())
 	}

@@ -47,8 +47,7 @@ func (c *checker) checkClass(call *ast.CallExpr, t types.Type) {
 	if name := c.TypesInfo.Types[call.Args[0]].Value; name != nil {
 		c.reportMistake(call.Args[0].Pos(), t, core.CheckTypeName(constant.StringVal(name)))
 	}
-	if err := core.CheckClass(c.mirror.Describe(t)); err != nil {
-		c.reportMistake(c.placeOf(err, t, call.Pos()), t, err)
+	if !c.checkDeclaration(call.Pos(), t) {
 		return
 	}
 	if structs, super := chain(t), c.classIn(call.Args[1]); len(structs) > 1 && super != "" && super != keyOf(structs[1]) {
@@ -57,6 +56,15 @@ func (c *checker) checkClass(call *ast.CallExpr, t types.Type) {
 	for _, option := range call.Args[2:] {
 		c.checkOption(option, t)
 	}
+}
+
+// checkDeclaration reports a mistake in the struct t, which is registered at pos.
+func (c *checker) checkDeclaration(pos token.Pos, t types.Type) (isSound bool) {
+	err := core.CheckClass(c.mirror.Describe(t))
+	if err != nil {
+		c.reportMistake(c.placeOf(err, t, pos), t, err)
+	}
+	return err == nil
 }
 
 func (c *checker) checkOption(option ast.Expr, t types.Type) {

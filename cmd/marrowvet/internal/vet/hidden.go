@@ -117,8 +117,8 @@ func (c *checker) checkHiddenStores() {
 		case *ast.AssignStmt:
 			for i := range min(len(node.Lhs), len(node.Rhs)) {
 				values := []ast.Expr{node.Rhs[i]}
-				if call, is := node.Rhs[i].(*ast.CallExpr); is && types.ExprString(call.Fun) == "append" {
-					values = call.Args[1:]
+				if c.isBuiltin(node.Rhs[i], "append") {
+					values = slices.Clone(node.Rhs[i].(*ast.CallExpr).Args[1:])
 				}
 				if index, is := node.Lhs[i].(*ast.IndexExpr); is {
 					values = append(values, index.Index)

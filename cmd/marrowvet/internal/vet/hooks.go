@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/marrow/marrow/cmd/marrowvet/internal/mirror"
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/text"
 )
@@ -14,30 +15,44 @@ import (
 // checkHooks reports hooks that forget their parents', and methods that were meant to be hooks.
 // A hook with a wrong signature is a mistake in the declaration, which checkRegistrations reports.
 func (c *checker) checkHooks() {
-	bodies, used := map[types.Object]*ast.BlockStmt{}, map[types.Object]bool{}
+	bodies := map[types.Object]*ast.BlockStmt{}
 	for decl := range each[*ast.FuncDecl](c) {
 		bodies[c.TypesInfo.Defs[decl.Name]] = decl.Body
 	}
+	// Names are compared, since a call through an interface names no class's method.
+	called := map[string]bool{}
 	for _, obj := range c.TypesInfo.Uses {
-		used[origin(obj)] = true
+		if _, isFunc := obj.(*types.Func); isFunc {
+			called[obj.Name()] = true
+		}
 	}
 	for decl := range each[*ast.FuncDecl](c) {
 		method, _ := c.TypesInfo.Defs[decl.Name].(*types.Func)
-		if method == nil || decl.Recv == nil || decl.Body == nil {
-			continue
-		}
-		receiver := pointee(method.Signature().Recv().Type())
-		if !core.IsHook(method.Name()) && !used[method] {
-			c.checkNearHook(decl, receiver, method)
-		} else if structs := chain(receiver); core.IsHook(method.Name()) && len(structs) > 1 {
-			parents := methodOf(structs[1], method.Name())
-			if parents != nil && !c.mentions(decl.Body, parents.Origin(), bodies, map[types.Object]bool{}) {
-				parent := receiver.Underlying().(*types.Struct).Field(0).Name()
-				c.report(decl.Name.Pos(), callParent(decl, parent, method), "%s of %s never calls its parent's, which is then skipped; call %s.%[1]s in it",
-					method.Name(), c.spell(receiver), parent)
-			}
+		switch {
+		case method == nil || decl.Recv == nil || decl.Body == nil:
+		case core.IsHook(method.Name()):
+			c.checkCallsParent(decl, method, bodies)
+		case !called[method.Name()]:
+			c.checkNearHook(decl, method)
 		}
 	}
+}
+
+func receiverOf(method *types.Func) types.Type { return pointee(method.Signature().Recv().Type()) }
+
+func (c *checker) checkCallsParent(decl *ast.FuncDecl, hook *types.Func, bodies map[types.Object]*ast.BlockStmt) {
+	class := receiverOf(hook)
+	structs := chain(class)
+	if len(structs) < 2 {
+		return
+	}
+	parents := methodOf(structs[1], hook.Name())
+	if parents == nil || !types.Identical(parents.Type(), hook.Type()) || c.mentions(decl.Body, parents.Origin(), bodies, map[types.Object]bool{}) {
+		return
+	}
+	parent := class.Underlying().(*types.Struct).Field(0).Name()
+	c.report(decl.Name.Pos(), callParent(decl, parent, hook), "%s of %s never calls its parent's, which is then skipped; call %s.%[1]s in it",
+		hook.Name(), c.spell(class), parent)
 }
 
 func origin(obj types.Object) types.Object {
@@ -89,9 +104,13 @@ func callParent(decl *ast.FuncDecl, parent string, method *types.Func) fix {
 }
 
 // checkNearHook looks at a method that nothing in its package calls.
-func (c *checker) checkNearHook(decl *ast.FuncDecl, receiver types.Type, method *types.Func) {
+func (c *checker) checkNearHook(decl *ast.FuncDecl, method *types.Func) {
+	receiver := receiverOf(method)
+	if !isClass(receiver) && !takesArchive(method) {
+		return
+	}
 	for _, hook := range core.HookMethods {
-		if !isNearly(method.Name(), hook.Name) || !isClass(receiver) && !takesArchive(method) || declares(receiver, hook.Name) {
+		if !isNearly(method.Name(), hook.Name) || hasOtherPurpose(method, hook) || declares(receiver, hook.Name) {
 			continue
 		}
 		rename := fix{"Rename it to " + hook.Name, decl.Name.Pos(), decl.Name.End(), hook.Name}
@@ -109,10 +128,24 @@ func isNearly(name, hook string) bool {
 	return text.Slips(name, hook) <= allowed || slices.Contains(otherForms, name)
 }
 
+// hasOtherPurpose reports whether a method takes or gives what the hook does not,
+// as a getter Serializer or an AddReference(*Pawn) does. Other packages may call it.
+func hasOtherPurpose(method *types.Func, hook core.Method) bool {
+	for _, list := range []*types.Tuple{method.Signature().Params(), method.Signature().Results()} {
+		for v := range list.Variables() {
+			spelt := mirror.Spell(v.Type())
+			if spelt != "error" && !strings.Contains(hook.Signature, spelt) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // takesArchive tells a plain struct's Serialize, the one hook that it may have.
 func takesArchive(method *types.Func) bool {
 	params := method.Signature().Params()
-	return params.Len() == 1 && types.TypeString(params.At(0).Type(), nil) == "*"+module+"serialize.Archive"
+	return params.Len() == 1 && mirror.Spell(params.At(0).Type()) == "*serialize.Archive"
 }
 
 func declares(t types.Type, method string) bool {

@@ -1,11 +1,14 @@
 package vet
 
 import (
+	"encoding/json"
 	"go/ast"
 	"go/types"
 	"maps"
 	"slices"
 	"strings"
+
+	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/marrow/marrow/internal/core"
 )
@@ -16,11 +19,17 @@ type registry struct {
 	Registered   map[string]bool   // by the key of the struct
 	Waiting      map[string]bool   // classes that some importer has yet to register
 	Variables    map[string]string // the struct whose class each package-level variable holds
+	Helpers      map[string]bool   // generic functions and types that register a type argument
 	GamePackages []string          // that declare a registered class
 }
 
 func (*registry) AFact()         {}
 func (*registry) String() string { return "classes" }
+
+// GobEncode writes JSON, which sorts maps' keys. The same fact must give the same bytes.
+func (r *registry) GobEncode() ([]byte, error) { return json.Marshal(r) }
+
+func (r *registry) GobDecode(data []byte) error { return json.Unmarshal(data, r) }
 
 func keyOf(t types.Type) string {
 	if named, is := types.Unalias(t).(*types.Named); is && named.Obj().Pkg() != nil {
@@ -32,13 +41,14 @@ func keyOf(t types.Type) string {
 func nameOf(obj types.Object) string { return obj.Pkg().Path() + "." + obj.Name() }
 
 func (c *checker) importRegistries() (found bool) {
-	c.registry = registry{Registered: map[string]bool{}, Waiting: map[string]bool{}, Variables: map[string]string{}}
+	c.registry = registry{Registered: map[string]bool{}, Waiting: map[string]bool{}, Variables: map[string]string{}, Helpers: map[string]bool{}}
 	for _, pkg := range c.Pkg.Imports() {
 		var imported registry
 		if c.ImportPackageFact(pkg, &imported) {
 			found = true
 			maps.Copy(c.registry.Registered, imported.Registered)
 			maps.Copy(c.registry.Waiting, imported.Waiting)
+			maps.Copy(c.registry.Helpers, imported.Helpers)
 			maps.Copy(c.registry.Variables, imported.Variables)
 			c.registry.GamePackages = append(c.registry.GamePackages, imported.GamePackages...)
 		}
@@ -49,13 +59,13 @@ func (c *checker) importRegistries() (found bool) {
 // checkRegistrations checks each registration, and reports the classes that have none.
 func (c *checker) checkRegistrations() {
 	c.noteVariables()
-	registers := false
+	c.findHelpers()
+	checked := map[string]bool{}
 	for call := range each[*ast.CallExpr](c) {
 		switch c.callee(call) {
 		case "uclass.Register":
-			registers = true
 			if t := c.typeArgument(call); !isGeneric(t) && len(call.Args) >= 2 {
-				c.noteRegistered(t)
+				checked[t.String()] = true
 				c.checkClass(call, t)
 			}
 		case "uclass.RegisterStruct":
@@ -65,7 +75,20 @@ func (c *checker) checkRegistrations() {
 			}
 		}
 	}
-	c.noteHelpers()
+	registers := false
+	for name := range each[*ast.Ident](c) {
+		for _, t := range c.registeredBy(name) {
+			if !isClass(t) {
+				continue
+			}
+			registers = registers || !c.isInTest(name)
+			c.noteRegistered(t)
+			if !isGeneric(t) && !checked[t.String()] {
+				checked[t.String()] = true
+				c.checkDeclaration(name.Pos(), t)
+			}
+		}
+	}
 	c.checkUnregistered(registers)
 	slices.Sort(c.registry.GamePackages)
 	c.registry.GamePackages = slices.Compact(c.registry.GamePackages)
@@ -79,23 +102,45 @@ func (c *checker) noteRegistered(t types.Type) {
 	}
 }
 
-// noteHelpers takes a class to be registered if it is given to a generic
-// function of the game's that returns a class or nothing, as a wrapper of Register would.
-func (c *checker) noteHelpers() {
-	for name, instance := range c.TypesInfo.Instances {
-		fn, _ := c.TypesInfo.Uses[name].(*types.Func)
-		if fn == nil || isMarrows(fn.Pkg()) {
-			continue
-		}
-		if results := fn.Signature().Results(); results.Len() > 0 && results.At(0).Type().String() != "*"+module+"uclass.Class" {
-			continue
-		}
-		for t := range instance.TypeArgs.Types() {
-			if isClass(t) {
-				c.noteRegistered(t)
+// registeredBy returns the type arguments of a name, if it is uclass.Register or a helper.
+func (c *checker) registeredBy(name *ast.Ident) (arguments []types.Type) {
+	obj := c.TypesInfo.Uses[name]
+	if obj == nil || obj.Pkg() == nil || nameOf(obj) != module+"uclass.Register" && !c.registry.Helpers[nameOf(obj)] {
+		return nil
+	}
+	for t := range c.TypesInfo.Instances[name].TypeArgs.Types() {
+		arguments = append(arguments, types.Unalias(t))
+	}
+	return arguments
+}
+
+// findHelpers notes the generic code that hands a type parameter to uclass.Register, or to another helper.
+// A method's type parameters are its receiver's, so the helper is then that type.
+func (c *checker) findHelpers() {
+	for known := -1; known < len(c.registry.Helpers); {
+		known = len(c.registry.Helpers)
+		for decl, cursor := range each[*ast.FuncDecl](c) {
+			fn, _ := c.TypesInfo.Defs[decl.Name].(*types.Func)
+			switch {
+			case fn == nil || !c.registersTypeParameter(cursor):
+			case decl.Recv != nil:
+				c.registry.Helpers[keyOf(receiverOf(fn))] = true
+			default:
+				c.registry.Helpers[nameOf(fn)] = true
 			}
 		}
 	}
+}
+
+func (c *checker) registersTypeParameter(decl inspector.Cursor) bool {
+	for name := range decl.Preorder((*ast.Ident)(nil)) {
+		for _, t := range c.registeredBy(name.Node().(*ast.Ident)) {
+			if _, isParameter := t.(*types.TypeParam); isParameter {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (c *checker) noteVariables() {
@@ -132,7 +177,7 @@ func (c *checker) checkUnregistered(registers bool) {
 		if spec.Assign.IsValid() || !isClass(t) || c.registry.Registered[keyOf(t)] || c.silenced[c.line(spec.Pos())] {
 			continue
 		}
-		if registers || isProgram || !spec.Name.IsExported() {
+		if registers || isProgram || !spec.Name.IsExported() || c.isInTest(spec) {
 			c.report(spec.Pos(), fix{}, "the class %s is never registered; add var %[1]sClass = uclass.Register[%[1]s](%q, its parent's class)",
 				spec.Name, c.Pkg.Name()+"."+spec.Name.Name)
 		} else {
@@ -140,10 +185,12 @@ func (c *checker) checkUnregistered(registers bool) {
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(c.registry.Waiting)) {
-		if isProgram && !c.registry.Registered[key] && !isTestMain(c.Pkg) {
+		if isProgram && !c.registry.Registered[key] {
 			c.report(c.Files[0].Name.Pos(), fix{}, "the class %s is never registered in this program; call uclass.Register for it", key)
 		}
 	}
 }
 
-func isTestMain(pkg *types.Package) bool { return strings.HasSuffix(pkg.Path(), ".test") }
+func (c *checker) isInTest(node ast.Node) bool {
+	return strings.HasSuffix(c.Fset.Position(node.Pos()).Filename, "_test.go")
+}

@@ -10,7 +10,7 @@ import (
 const testdata = module + "cmd/marrowvet/internal/vet/testdata/"
 
 func TestFindings(t *testing.T) {
-	analysistest.Run(t, "../../../..", Analyzer, testdata+"game", testdata+"program", testdata+"clean")
+	analysistest.Run(t, "../../../..", Analyzer, testdata+"game", testdata+"program", testdata+"clean", testdata+"ordinary", testdata+"indirect", testdata+"tested")
 }
 
 func TestFixes(t *testing.T) {

@@ -17,6 +17,12 @@ func (*Actor) BeginDestroy()                {}
 func (*Actor) Serialize(*serialize.Archive) {}
 func (*Actor) ReadyForFinishDestroy() bool  { return true }
 
+// Declare registers a class for another package.
+func Declare[T any](name string) error {
+	uclass.Register[T](name, ActorClass)
+	return nil
+}
+
 type Item struct{ uobject.Object }
 
 var (
