@@ -94,7 +94,7 @@ func benchSaveAndLoad(t *table) {
 			target = 0
 		}
 	}
-	addPeers("save an object", 0.7, turns(21, saves...))
+	addPeers("save an object", 0.45, turns(21, saves...))
 	addPeers("load an object", 0.9, turns(21, loads...))
 	times := turns(41, collected(func() { loadFrom[patchedWorld](file, afterPatch) }), loads[0])
 	t.add(row{"load an object whose class has changed", "our load with no change", 1.2}, times[0]/float64(n), times[1]/float64(n), nanoseconds)

@@ -29,10 +29,7 @@ func (e *encoder) append(b []byte, c *goType, a mem.Addr) []byte {
 	case wire.String:
 		return e.appendText(b, *mem.At[string](a))
 	case wire.Enum:
-		if index, isMember := c.t.Enum().IndexOf(c.t.Bits(a)); isMember {
-			return wire.AppendInt(b, int64(index))
-		}
-		return wire.AppendInt(wire.AppendLen(b, 1), c.t.Bits(a))
+		return appendEnum(b, c.t, a)
 	case wire.Binary:
 		data := marshal(c.t, a)
 		e.cost += marshaledCost(c.t, data)
@@ -82,6 +79,14 @@ func (e *encoder) append(b []byte, c *goType, a mem.Addr) []byte {
 	return b
 }
 
+func appendEnum(b []byte, t *core.Type, a mem.Addr) []byte {
+	value := t.Bits(a)
+	if index, isMember := t.Enum().IndexOf(value); isMember {
+		return wire.AppendInt(b, int64(index))
+	}
+	return wire.AppendInt(wire.AppendLen(b, 1), value)
+}
+
 func (e *encoder) appendText(b []byte, text string) []byte {
 	e.cost += int64(len(text))
 	return msgp.AppendString(b, text)
@@ -94,9 +99,14 @@ func (e *encoder) enter() {
 
 func (e *encoder) checkSize(b []byte) {
 	if e.written+int64(len(b)) > e.Limits.Size {
-		wire.Fail(wire.TooLarge(e.Limits.Size))
+		e.tooLarge()
 	}
 }
+
+// tooLarge is apart so that checkSize inlines.
+//
+//go:noinline
+func (e *encoder) tooLarge() { wire.Fail(wire.TooLarge(e.Limits.Size)) }
 
 func marshal(t *core.Type, a mem.Addr) []byte {
 	defer guard("a marshaler")

@@ -177,8 +177,8 @@ func (g *graph) refTo(h *core.Header) int64 {
 }
 
 func (g *graph) number(h *core.Header) int32 {
-	if path := g.pathTo(h); path != "" {
-		return int32(g.e.tables.Import(path))
+	if g.sideOf(h) == outside {
+		return int32(g.e.tables.Import(g.pathTo(h)))
 	}
 	if len(g.objects) >= g.e.Limits.Objects {
 		wire.Fail(wire.TooMany(g.e.Limits.Objects))

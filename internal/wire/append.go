@@ -45,10 +45,11 @@ func appendWideInt(b []byte, n int64) []byte {
 // AppendFloat32 appends f, as an integer if that is exact and shorter.
 func AppendFloat32(b []byte, f float32) []byte {
 	bits := math.Float32bits(f)
-	if math.Float32bits(float32(int32(f))) == bits && f >= math.MinInt16 && f <= math.MaxUint16 {
+	// An integer of 16 bits leaves the mantissa's last byte empty, which rules most floats out at once.
+	if byte(bits) == 0 && math.Float32bits(float32(int32(f))) == bits && f >= math.MinInt16 && f <= math.MaxUint16 {
 		return AppendInt(b, int64(f))
 	}
-	return binary.BigEndian.AppendUint32(append(b, float32Marker), bits)
+	return append(b, float32Marker, byte(bits>>24), byte(bits>>16), byte(bits>>8), byte(bits))
 }
 
 // AppendFloat64 appends f, as a float32 would be if that is exact.
