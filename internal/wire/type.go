@@ -129,24 +129,49 @@ type comparison struct {
 }
 
 func (c *comparison) find(t *Type) *Type {
-	if c.merged[t] != nil {
-		c.merged[t] = c.find(c.merged[t])
-		return c.merged[t]
+	root := t
+	for c.merged[root] != nil {
+		root = c.merged[root]
 	}
-	return t
+	for t != root {
+		next := c.merged[t]
+		c.merged[t], t = root, next
+	}
+	return root
 }
 
-func (c *comparison) equal(t, other *Type) bool {
-	if t, other = c.find(t), c.find(other); t == other || t == nil || other == nil {
-		return t == other
+// equal does not recurse, since a file's chain of types may be longer than a browser's stack.
+func (c *comparison) equal(first, second *Type) bool {
+	pending := append(make([][2]*Type, 0, 16), [2]*Type{first, second})
+	for len(pending) > 0 {
+		last := len(pending) - 1
+		t, other := c.find(pending[last][0]), c.find(pending[last][1])
+		pending = pending[:last]
+		if t == other {
+			continue
+		}
+		if t == nil || other == nil {
+			return false
+		}
+		if c.merged == nil {
+			c.merged = map[*Type]*Type{}
+		}
+		c.merged[t], c.steps = other, c.steps+1+len(t.Fields)+len(t.Members)
+		if !t.isLike(other) {
+			return false
+		}
+		pending = append(pending, [2]*Type{t.Key, other.Key}, [2]*Type{t.Elem, other.Elem})
+		for i, f := range t.Fields {
+			pending = append(pending, [2]*Type{f.Type, other.Fields[i].Type})
+		}
 	}
-	if c.merged == nil {
-		c.merged = map[*Type]*Type{}
-	}
-	c.merged[t], c.steps = other, c.steps+1+len(t.Fields)+len(t.Members)
+	return true
+}
+
+// isLike compares all but the types inside two types.
+func (t *Type) isLike(other *Type) bool {
 	return t.Kind == other.Kind && t.Bits == other.Bits && t.Len == other.Len && t.Name == other.Name && t.Hooked == other.Hooked &&
-		slices.Equal(t.Members, other.Members) && c.equal(t.Key, other.Key) && c.equal(t.Elem, other.Elem) &&
-		slices.EqualFunc(t.Fields, other.Fields, func(a, b Field) bool { return a.Name == b.Name && c.equal(a.Type, b.Type) })
+		slices.Equal(t.Members, other.Members) && slices.EqualFunc(t.Fields, other.Fields, func(a, b Field) bool { return a.Name == b.Name })
 }
 
 // A likeness is the same for equal types, and costs little whatever a file says of them.
