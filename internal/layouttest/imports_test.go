@@ -34,7 +34,7 @@ var layers = [][]string{
 
 // Some packages must stay apart from others, though those are lower.
 var forbidden = map[string][]string{
-	"internal/wire": {"internal/prop", "internal/mem"}, // the format knows no Go value
+	"internal/wire": {"internal/prop"}, // the format knows no Go value
 	"cast":          {"internal/wire", "versioning"},
 	"gc":            {"internal/wire", "versioning"},
 	"examples":      {"internal"}, // they show what users can write

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/tinylib/msgp/msgp"
 	"github.com/vmihailenco/msgpack/v5"
 )
@@ -71,6 +72,7 @@ func (b *Builder) Type(t *Type) int {
 		Fail(fmt.Errorf("%w: a file holds at most %d types", ErrLimit, maxTypes))
 	}
 	b.types, b.indexOf[t], b.similar[like] = append(b.types, t), index, append(b.similar[like], t)
+	mem.Descend(len(b.types)) // a file may have a long chain of them
 	for _, inner := range [...]*Type{t.Key, t.Elem} {
 		if inner != nil {
 			b.Type(inner)
