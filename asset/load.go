@@ -84,6 +84,7 @@ func (r *request) begin(as string, want *core.Type) {
 			wire.Fail(err)
 		}
 		r.file = file
+		delete(r.store.misfits, as)
 		return data
 	}
 	r.loading = codec.Begin(read, codec.Request{Heap: handle.Heap(r.store.heap), Asset: as, Want: want, Config: r.store.config()})

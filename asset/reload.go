@@ -47,6 +47,9 @@ func (s *Store) reload(paths []string) (*serialize.Report, error) {
 	found, err := codec.Reload(handle.Heap(s.heap), s.config(), r.paths, r.roots)
 	if err == nil || errors.As(err, new(codec.PostLoadError)) {
 		maps.Copy(s.loaded, r.sums)
+		for path := range r.sums {
+			delete(s.misfits, path)
+		}
 	}
 	report := codec.Publish[serialize.Report](found)
 	s.addPlaces(report)

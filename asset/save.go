@@ -102,7 +102,8 @@ func (s *Store) checkNotRedirected(path string) error {
 
 // Save writes an asset to the store's last folder, atomically. The file keeps
 // the form, metadata and compression that it had, and opts add to those. In a
-// text, only the lines whose values changed are rewritten. A file that
+// text, only the lines whose values changed are rewritten, and it takes
+// [serialize.DropUnresolved] to drop one that the load passed over. A file that
 // a newer program has saved meanwhile is not replaced, and the first save of a
 // new asset replaces none. To keep any other change to the file, see [IfUnchanged].
 func (s *Store) Save(asset uobject.Any, opts ...serialize.Option) error {
@@ -134,6 +135,11 @@ func (s *Store) save(asset *core.Header, opts []serialize.Option) error {
 		return err
 	}
 	cfg := codec.Configure[serialize.Archive](slices.Concat(keep(was.header), s.options, opts)...)
+	if was.text != nil {
+		if err := s.checkNothingSkipped(path, cfg); err != nil {
+			return err
+		}
+	}
 	return s.encode(codec.SaveAsset, asset, target.form(), was.text, cfg, func(data []byte) error {
 		return s.write(path, target, data, isNew, cfg.IfUnchanged)
 	})
@@ -188,6 +194,7 @@ func (s *Store) write(path string, target location, data []byte, isNew, ifUnchan
 	target.mount.wrote(target.file)
 	s.loaded[path] = fingerprintOf(data)
 	delete(s.unsaved, path)
+	s.forgetSkipped(path)
 	return nil
 }
 

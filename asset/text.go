@@ -16,6 +16,7 @@ import (
 	"github.com/marrow/marrow/internal/content"
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/handle"
+	"github.com/marrow/marrow/internal/override"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
 	"github.com/marrow/marrow/internal/yamltree"
@@ -33,6 +34,10 @@ type texts struct {
 	notes map[string][]content.Note
 	// untyped has, by path, the reason that a text can't be made binary: a class in it is unknown.
 	untyped map[string]error
+	// skipped has, by path, the first line of a text that its load passed over, and why.
+	skipped map[string]string
+	// misfits is the same for a reference to another asset, which only a load can judge.
+	misfits map[string]string
 	// missingTargets has, by path, the assets that a text referred to in vain when it was reloaded.
 	missingTargets map[string][]string
 	// setByPostInit has the properties that a text left out and a PostInit filled in.
@@ -43,7 +48,7 @@ type propertyName struct{ class, name string }
 
 func newTexts(heap *uobject.Heap) texts {
 	return texts{newForm: BinaryForm, classes: heap, notes: map[string][]content.Note{}, untyped: map[string]error{},
-		missingTargets: map[string][]string{}, setByPostInit: map[propertyName]bool{}}
+		skipped: map[string]string{}, misfits: map[string]string{}, missingTargets: map[string][]string{}, setByPostInit: map[propertyName]bool{}}
 }
 
 func (s source) NoteSetByPostInit(f *core.Field) {
@@ -80,6 +85,7 @@ func readText(r io.Reader, size int64, limits wire.Limits) ([]byte, error) {
 func (s *Store) toWire(path string, at location, data []byte) ([]byte, error) {
 	delete(s.notes, path)
 	delete(s.untyped, path)
+	delete(s.skipped, path)
 	if at.form() == BinaryForm {
 		return data, nil
 	}
@@ -99,6 +105,9 @@ func (s *Store) toWire(path string, at location, data []byte) ([]byte, error) {
 	}
 	if result.Untyped != nil {
 		s.untyped[path] = result.Untyped
+	}
+	if result.Skipped != "" {
+		s.skipped[path] = result.Skipped
 	}
 	return result.Data, nil
 }
@@ -138,6 +147,20 @@ func (s *Store) readToEdit(at location) (*content.Outline, error) {
 	return outline, nil
 }
 
+// checkNothingSkipped refuses to drop lines of a text, which someone may have just typed.
+func (s *Store) checkNothingSkipped(path string, cfg *codec.Config) error {
+	line := cmp.Or(s.skipped[path], s.misfits[path])
+	if line == "" || cfg.DropUnresolved {
+		return nil
+	}
+	return fmt.Errorf("%w: %s; mend that line and reload, or drop it by saving with DropUnresolved", serialize.ErrWouldLoseData, line)
+}
+
+func (s *Store) forgetSkipped(path string) {
+	delete(s.skipped, path)
+	delete(s.misfits, path)
+}
+
 // A saveFunc is [codec.SaveAsset], or for a save that may not be written, [codec.Save].
 type saveFunc func(*core.Header, *codec.Config, func(*codec.Snapshot) error) error
 
@@ -147,7 +170,11 @@ func (s *Store) encode(save saveFunc, root *core.Header, form Form, old *content
 		cfg.Compress, cfg.RandomIDs = false, true
 	}
 	if old != nil {
-		cfg.AlsoSave = old.Unreached()
+		unlisted, err := s.textEnv(cfg).Unlisted(old)
+		if err != nil {
+			return err
+		}
+		cfg.AlsoSave, cfg.AlsoSaveMembers = old.Unreached(), unlisted
 	}
 	return save(root, cfg, func(snapshot *codec.Snapshot) (err error) {
 		var out bytes.Buffer
@@ -188,7 +215,7 @@ func (s *Store) addPlaces(report *serialize.Report) {
 	}
 	places := map[string]string{}
 	for _, path := range slices.Backward(slices.Sorted(maps.Keys(s.notes))) {
-		for _, note := range s.notes[path] {
+		for _, note := range slices.Backward(s.notes[path]) {
 			places[note.Name] = note.Place
 		}
 	}
@@ -201,10 +228,27 @@ func (s *Store) addPlaces(report *serialize.Report) {
 		if e.Class == content.MissingClass {
 			e.Class, e.Detail = "", strings.Replace(e.Detail, " as a "+content.MissingClass, "", 1)
 		}
-		if place := placeOf(e, places); place != "" {
+		place := placeOf(e, places)
+		if e.Change == serialize.Lost && e.Field != "" && strings.HasPrefix(e.Path, "/") {
+			place = s.noteMisfit(e)
+		}
+		if place != "" {
 			e.Detail += ", at " + place + s.suggestAsset(e.Path)
 		}
 	}
+}
+
+// noteMisfit returns the place of a reference to another asset's object of the wrong class. A save would write null there.
+func (s *Store) noteMisfit(e *serialize.Entry) (place string) {
+	for _, path := range slices.Sorted(maps.Keys(s.notes)) {
+		for _, note := range s.notes[path] {
+			if note.Name == e.Path && note.Property != "" && override.IsWithin(e.Field, note.Property) {
+				s.misfits[path] = note.Place + ": " + e.Detail
+				place = cmp.Or(place, note.Place)
+			}
+		}
+	}
+	return place
 }
 
 // withPlace adds the line of a text at which a name stands, if the error of its load is about that.
@@ -226,10 +270,10 @@ func isAboutName(err error, name string) bool {
 
 // suggestAsset looks in the folder of a path that leads to no file.
 func (s *Store) suggestAsset(missing string) string {
-	missing = packageOf(missing)
-	if _, err := s.locate(missing); !errors.Is(err, fs.ErrNotExist) {
-		return ""
+	if _, err := s.locate(packageOf(missing)); !errors.Is(err, fs.ErrNotExist) {
+		return s.suggestInner(missing)
 	}
+	missing = packageOf(missing)
 	var near []string
 	folder := path.Dir(missing)
 	for _, m := range s.mounts {
@@ -241,6 +285,23 @@ func (s *Store) suggestAsset(missing string) string {
 		}
 	}
 	return text.Suggest(missing, near)
+}
+
+// suggestInner looks in a loaded asset for the object that a path such as /Goblin.Dager may mean.
+func (s *Store) suggestInner(missing string) string {
+	cut := strings.LastIndexByte(missing, '.')
+	if cut < 0 || uobject.Find[uobject.Object](s.heap, missing) != nil {
+		return ""
+	}
+	outer := uobject.Find[uobject.Object](s.heap, missing[:cut])
+	if outer == nil {
+		return ""
+	}
+	var names []string
+	for inner := range uobject.Inner(outer) {
+		names = append(names, inner.UObject().Name())
+	}
+	return text.Suggest(missing[cut+1:], names)
 }
 
 // placeOf finds the name that an entry says is unknown. That may be the end of a path.

@@ -29,6 +29,7 @@ func InnerOnly() Option { return option(func(c *codec.Config) { c.InnerOnly = tr
 func SaveGame() Option { return option(func(c *codec.Config) { c.SaveGame = true }) }
 
 // DropUnresolved saves as nil the references that a load could not resolve.
+// In a text asset it also drops the lines that the load passed over.
 // Once that has succeeded, later saves of those objects don't need it.
 func DropUnresolved() Option { return option(func(c *codec.Config) { c.DropUnresolved = true }) }
 

@@ -193,6 +193,9 @@ func (in *Inspector) saveAsset(request saveRequest) (historyState, error) {
 	if !request.Overwrite {
 		options = append(options, asset.IfUnchanged())
 	}
+	if a.isLossy { // the page has shown the report, and asked
+		in.source().AcceptLoss(root.Path())
+	}
 	if err := in.source().PublicStore().Save(root, options...); err != nil {
 		return historyState{}, err
 	}

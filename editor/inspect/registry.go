@@ -18,6 +18,7 @@ var errNoStore = errors.New("the heap has no asset store")
 type storeSource interface {
 	PublicStore() *asset.Store
 	HasUnsavedEdits(root *core.Header) bool
+	AcceptLoss(path string)
 	ReloadInstances(path string) (*serialize.Report, error)
 }
 

@@ -62,6 +62,23 @@ func TestADesignerEditsTheRunningGame(t *testing.T) {
 	save("Items/Scroll", "Glpyh", "Glyph")
 	must(t, w.problem)
 
+	for _, c := range [][3]string{
+		{"dungeon.Potion", "dungeon.Potoin", "Potion.marrow.yaml:2: Class: there is no class dungeon.Potoin; did you mean dungeon.Potion?"},
+		{"dungeon.Potion", "dungeon.Rat", "/Items/Potion: Class must be a dungeon.Item"},
+		{"Color: red", "Color: rde", `/Items/Potion: the Color "rde"`},
+		{"Amount", "Strength", "Strength: "},
+	} {
+		save("Items/Potion", c[0], c[1])
+		if w.problem == nil || !strings.Contains(w.problem.Error(), c[2]) {
+			t.Errorf("with %s the problem is %v", c[1], w.problem)
+		}
+		save("Items/Potion", c[1], c[0])
+		must(t, w.problem)
+	}
+	if said := slices.DeleteFunc(slices.Clone(w.game.Log), func(m Message) bool { return m.Text != "Assets loaded." }); len(said) != 1 {
+		t.Errorf("the log is %v", w.game.Log)
+	}
+
 	save("Monsters/Brute", "", "class: dungeon.Rat\nLook: {Title: brute, Glyph: R}\nFloors: [2]\nMaxHealth: 9\n")
 	save("Monsters/Chief", "", "prefab: /Monsters/Brute\nLook: {Title: chief}\nBoss: true\nGroup: 1\n")
 	save("Loot", "Monsters: []", "Monsters: [/Monsters/Chief]")

@@ -6,6 +6,8 @@ import (
 	"unicode"
 
 	"github.com/gdamore/tcell/v2"
+
+	"github.com/marrow/marrow/uobject"
 )
 
 const (
@@ -23,6 +25,13 @@ var (
 
 func (l Look) style() tcell.Style { return bold.Foreground(tcell.GetColor(l.Color)) }
 func (l Look) glyph() string      { return string([]rune(l.Glyph + "?")[0]) }
+
+func (l Look) check(of uobject.Any) error {
+	if l.Color != "" && !tcell.GetColor(l.Color).Valid() {
+		return fmt.Errorf("%s: the Color %q is no CSS name, such as red", of.UObject().Path(), l.Color)
+	}
+	return nil
+}
 
 // put writes text, which may come from a file or a script, with no control character.
 func (u *ui) put(x, y int, style tcell.Style, text string) {

@@ -167,9 +167,16 @@ func (g *Game) spotNear(center Pos) Pos {
 	return tiles[g.dice().IntN(len(tiles))]
 }
 
-func (def *ItemDef) newItem(outer uobject.Outer) (*Item, error) {
+func (def *ItemDef) checkClass() error {
 	if def.Class == nil || !def.Class.IsChildOf(uclass.Of[Item]()) {
-		return nil, fmt.Errorf("%s: Class must be a dungeon.Item", def.Path())
+		return fmt.Errorf("%s: Class must be a dungeon.Item", def.Path())
+	}
+	return nil
+}
+
+func (def *ItemDef) newItem(outer uobject.Outer) (*Item, error) {
+	if err := def.checkClass(); err != nil {
+		return nil, err
 	}
 	obj, err := uobject.NewOf(def.Class, outer)
 	if err != nil {

@@ -1,16 +1,20 @@
 package main
 
 import (
+	"cmp"
 	"embed"
 	"errors"
+	"fmt"
 	"io/fs"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/marrow/marrow/asset"
 	"github.com/marrow/marrow/gc"
 	"github.com/marrow/marrow/script"
+	"github.com/marrow/marrow/serialize"
 	"github.com/marrow/marrow/uobject"
 )
 
@@ -99,11 +103,39 @@ func (w *world) reload(dir string) {
 // reloadAssets brings the items and monsters in play up to date with their files. If it fails, nothing changes.
 func (w *world) reloadAssets() {
 	report, err := w.assets.Reload()
-	if losses := report.Losses(); err == nil && len(losses) > 0 {
-		err = errors.New(losses[0].Detail)
+	w.problem = cmp.Or(err, firstSlip(report), w.game.Loot.check())
+	const done = "Assets loaded."
+	log := w.game.Log
+	isSaid := len(log) > 0 && log[len(log)-1] == Message{w.game.Turn, done}
+	if w.problem == nil && !isSaid {
+		w.game.Say(done)
 	}
-	w.problem = err
-	if err == nil {
-		w.game.Say("Assets loaded.")
+}
+
+// firstSlip returns the first thing that a load lost or did not know, or nil.
+func firstSlip(report *serialize.Report) error {
+	if report == nil {
+		return nil
 	}
+	for _, e := range report.Entries {
+		if e.Change.IsLoss() || e.Change == serialize.Placeholder {
+			return fmt.Errorf("%s: %s", cmp.Or(e.Field, e.Path, e.Class), e.Detail)
+		}
+	}
+	return nil
+}
+
+// check finds what loads well, but that the game can't use.
+func (l *Loot) check() error {
+	if !uobject.IsValid(l) {
+		return nil
+	}
+	var errs []error
+	for _, def := range uobject.Valid(slices.Concat(l.Items, l.Gifts, l.Kit)) {
+		errs = append(errs, def.checkClass(), def.Look.check(def))
+	}
+	for _, m := range uobject.Valid(slices.Clone(l.Monsters)) {
+		errs = append(errs, m.Look.check(m))
+	}
+	return cmp.Or(errs...)
 }

@@ -19,6 +19,8 @@ type Config struct {
 
 	// AlsoSave has the ids of objects in an asset that are saved though nothing refers to them, as a text's may be.
 	AlsoSave map[string]bool
+	// AlsoSaveMembers is the same for the objects of prefabs, by the id of their instance.
+	AlsoSaveMembers map[string][]string
 
 	Metadata  map[string][]byte
 	Redirects *redirect.Table

@@ -3,6 +3,7 @@ package codec
 import (
 	"fmt"
 	"reflect"
+	"strings"
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/mem"
@@ -79,6 +80,9 @@ func (d *decoder) admitted(p *plan, ref int) *core.Header {
 	}
 	d.nilled++
 	d.lose(p, func() string { return fmt.Sprintf("a saved %s does not fit %s, and is nil", h.Class.Name, p.t) })
+	if ref < 0 && p.lost.Path == "" && strings.HasPrefix(d.imports[-1-ref].path, "/") {
+		p.lost.Path = d.imports[-1-ref].path
+	}
 	return nil
 }
 

@@ -157,9 +157,9 @@ func (r restorer) restoreEntries(t *core.Type, path string, m, migrated reflect.
 	}
 }
 
-// unreached returns the asset's objects that have the ids in [Config.AlsoSave], in the order of their age.
+// unreached returns the asset's objects that have the ids in [Config.AlsoSave] and [Config.AlsoSaveMembers], in the order of their age.
 func unreached(root *core.Header, cfg *Config) (objects []*core.Header, err error) {
-	if len(cfg.AlsoSave) == 0 {
+	if len(cfg.AlsoSave)+len(cfg.AlsoSaveMembers) == 0 {
 		return nil, nil
 	}
 	defer wire.Catch(&err)
@@ -167,7 +167,27 @@ func unreached(root *core.Header, cfg *Config) (objects []*core.Header, err erro
 		if cfg.AlsoSave[id] && h.IsValid() && h.IsIn(root) {
 			objects = append(objects, h)
 		}
+		objects = appendMembers(objects, h, cfg.AlsoSaveMembers[id])
 	}
+	objects = appendMembers(objects, root, cfg.AlsoSaveMembers[""])
 	slices.SortFunc(objects, func(a, b *core.Header) int { return cmp.Compare(a.Serial, b.Serial) })
 	return objects, nil
+}
+
+// appendMembers appends the live objects of an instance that have the ids.
+func appendMembers(objects []*core.Header, root *core.Header, ids []string) []*core.Header {
+	if len(ids) == 0 || !root.IsValid() {
+		return objects
+	}
+	v, _, found := viewOf(root, func(v view) bool { return v.objects[0] == root })
+	if !found {
+		return objects
+	}
+	slices.Sort(ids)
+	for i, h := range v.objects {
+		if _, wanted := slices.BinarySearch(ids, v.template.laid.idOf(int32(i))); wanted && h.IsValid() && h.IsIn(root) {
+			objects = append(objects, h)
+		}
+	}
+	return objects
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
 	"github.com/marrow/marrow/internal/yamltree"
 )
@@ -127,21 +126,6 @@ func (r *reader) adaptFields(t *wire.Type, mappings []*node) []wire.Field {
 		}
 	}
 	return fields
-}
-
-// unknownName refuses a key that is nearly one of the unused names, and so
-// likely a slip. Any other is taken for a property that has been removed.
-func (r *reader) unknownName(key *node, owner string, unused []string) {
-	hint := text.Suggest(key.Value, unused)
-	switch {
-	case key.Kind != yamltree.Scalar || key.Value == "" || len(key.Value) > wire.MaxName:
-		r.fail(key, "want a property's name, and there is %s", describe(key))
-	case strings.Contains(key.Value, ":"):
-		r.fail(key, "%s has no property %s; put a space after the colon", owner, text.Short(key.Value))
-	case hint != "" && !r.mayMigrate:
-		r.fail(key, "%s has no property %s%s", owner, text.Short(key.Value), hint)
-	}
-	r.addNote(key, key.Value, hint)
 }
 
 // infer returns a type that all the nodes fit.

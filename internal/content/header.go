@@ -60,8 +60,8 @@ func (o *Outline) entriesOf(n *node, what string) []entry {
 	if n.Kind != yamltree.Mapping {
 		o.fail(n, "%s wants keys and values, and has %s", what, describe(n))
 	}
-	if first, second := repeatedKey(n); second != nil {
-		o.fail(second, "%s is here twice, also at line %d", text.Short(second.String()), first.Line)
+	if mistake := o.keyMistake(n); mistake != nil {
+		wire.Fail(mistake)
 	}
 	return n.Entries
 }

@@ -281,11 +281,23 @@ func (o *Outline) withID(id string) *object {
 	return o.byID[id]
 }
 
-// checkKeys finds the keys that a mapping has twice.
 func (o *Outline) checkKeys(mapping *node) {
-	if first, second := repeatedKey(mapping); second != nil {
-		o.note(second, "%s is here twice, also at line %d", text.Short(second.String()), first.Line)
+	if mistake := o.keyMistake(mapping); mistake != nil {
+		o.add(mistake)
 	}
+}
+
+// keyMistake finds a key that a mapping has twice, or with no value in braces. It returns nil if there is none.
+func (o *Outline) keyMistake(mapping *node) *yamltree.Mistake {
+	for _, e := range mapping.Entries {
+		if e.Value.Missing {
+			return o.file.Mistake(e.Key, "%s", loneKeyMistake(e.Key))
+		}
+	}
+	if first, second := repeatedKey(mapping); second != nil {
+		return o.file.Mistake(second, "%s is here twice, also at line %d", text.Short(second.String()), first.Line)
+	}
+	return nil
 }
 
 func repeatedKey(mapping *node) (first, second *node) {

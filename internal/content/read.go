@@ -20,10 +20,16 @@ type Result struct {
 	Notes []Note
 	// Untyped, if set, says why Data can't ship: a class is unknown, so its values are still text.
 	Untyped error
+	// Skipped, if set, gives the first line that a load passes over and a save would drop, and why.
+	Skipped string
 }
 
 // Note gives the place of a name that is unknown or of another asset's path, and a hint at its spelling.
-type Note struct{ Name, Place string }
+type Note struct {
+	Name, Place string
+	// Property is the one that refers to another asset. Such a path has a note for each.
+	Property string
+}
 
 // A reader turns one text into the wire format.
 type reader struct {
@@ -40,6 +46,8 @@ type reader struct {
 	instances map[*object]*instance
 	// inBase is set while reading references that a prefab holds, and this text may not.
 	inBase bool
+	// slips are the removals of objects that a prefab lacks, but has one like.
+	slips []slip
 
 	named    map[int32][]string
 	pointers map[*wire.Type]*wire.Type
@@ -48,6 +56,9 @@ type reader struct {
 	fieldsOf map[*node]*node
 	spent    int64
 	noted    map[string]bool
+	hints    int
+	imports  map[Note]bool // with no Place
+	property string        // the one that is being read
 	// Room that each object uses again, for its properties and its structs' fields.
 	scratch   []property
 	fieldRoom []wire.Value
@@ -77,7 +88,7 @@ func (env *Env) Read(o *Outline) (*Result, error) {
 	}
 	r := &reader{Outline: o, schema: newSchema(env), tables: wire.NewBuilder(), mayMigrate: isOlder(header.Versions, program),
 		shapes: map[shapeKey]int32{}, instances: map[*object]*instance{}, named: map[int32][]string{},
-		pointers: map[*wire.Type]*wire.Type{}, weights: map[*wire.Type]int64{}, noted: map[string]bool{},
+		pointers: map[*wire.Type]*wire.Type{}, weights: map[*wire.Type]int64{}, noted: map[string]bool{}, imports: map[Note]bool{},
 		adapted: map[*node]*wire.Type{}, fieldsOf: map[*node]*node{}}
 	o.found = nil
 	r.collect(r.addRows)
@@ -129,6 +140,7 @@ func (r *reader) addRows() {
 			outer = r.row(obj.outer)
 			if !isUnnamed(obj.Key.Value) {
 				name = obj.Key.Value
+				r.noteClash(obj)
 			}
 		}
 		r.rowOf[obj.index] = r.addRow(outer, name, obj.id)
@@ -168,6 +180,7 @@ func (r *reader) readObjects() {
 		r.Pace.Tick()
 		r.collect(func() { r.readUnknown(obj) })
 	}
+	r.reportSlips()
 }
 
 func (r *reader) setClass(row int32, name string) {
@@ -210,6 +223,7 @@ func (r *reader) properties(obj *object, info *classInfo, read func(n *node, p *
 			continue
 		}
 		count := len(r.scratch)
+		r.property = name
 		err := attempt(func() {
 			r.scratch = append(r.scratch, r.findProperty(obj, info, name, e))
 			p := &r.scratch[len(r.scratch)-1]
@@ -260,6 +274,7 @@ func (r *reader) findProperty(obj *object, info *classInfo, name string, e entry
 	case f == nil && info.class.Prop(name) != nil && !r.mayMigrate:
 		r.fail(e.Key, "the property %s of %s is not saved, so a text can't set it", name, info.class.Name)
 	case f == nil:
+		r.checkMisplaced(obj, info, e)
 		unused := slices.Clone(ownKeys)
 		if hasCapital(e.Key) {
 			unused = nil
@@ -349,20 +364,6 @@ func (r *reader) finish(header wire.Header) {
 	r.Data = out.Bytes()
 }
 
-// addNote keeps the first place of each name.
-func (r *reader) addNote(at *node, name, hint string) {
-	if !r.noted[name] {
-		r.noted[name] = true
-		r.Notes = append(r.Notes, Note{name, fmt.Sprintf("%s:%d%s", text.Safe(r.file.Name), at.Line, hint)})
-	}
-}
-
-func (r *reader) noteUnknownClass(name *node) {
-	if current := r.Config.Redirects.Class(name.Value); !r.noted[current] {
-		r.addNote(name, current, text.Suggest(current, r.classNames()))
-	}
-}
-
 // reference reads a path: from the root, or to another asset.
 func (r *reader) reference(n *node, t *wire.Type) wire.Value {
 	r.expect(n, yamltree.Scalar, t)
@@ -370,7 +371,7 @@ func (r *reader) reference(n *node, t *wire.Type) wire.Value {
 		if err := checkAssetPath(n.Value); err != nil {
 			r.fail(n, "%v", err)
 		}
-		r.addNote(n, r.Config.Redirects.Path(n.Value), "")
+		r.noteImport(n)
 		return wire.Value{Type: t, Number: uint64(r.tables.Import(n.Value))}
 	}
 	obj := r.holder(n.Value)
@@ -388,18 +389,6 @@ func (r *reader) reference(n *node, t *wire.Type) wire.Value {
 	}
 	r.checkTarget(n, t, obj, &r.rows[row])
 	return wire.Value{Type: t, Number: uint64(row)}
-}
-
-// suggestObject gives up in a large file that has many mistakes, since each hint costs a look at every object.
-func (r *reader) suggestObject(path string) string {
-	if len(r.found) > 10 {
-		return ""
-	}
-	paths := make([]string, len(r.objects))
-	for i, obj := range r.objects {
-		paths[i] = obj.path
-	}
-	return text.Suggest(path, paths)
 }
 
 // checkTarget holds an object to the class that a reference to it is declared with.

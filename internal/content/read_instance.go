@@ -69,27 +69,43 @@ func (r *reader) stub(in *instance, path string, at *node) int32 {
 	if id == "" || len(id) > wire.MaxID {
 		r.fail(at, "%s is no id of a prefab's object", describe(at))
 	}
-	if in.byID[id] == nil && in.members != nil && !r.noted[spell(id)] {
-		r.addNote(at, spell(id), suggestMember(spelling, in.members))
-	}
 	if in.stubs == nil {
 		in.stubs = map[string]int32{}
 	}
 	in.stubs[id] = r.addRow(in.Root, "", "")
 	r.setMemberClass(in.stubs[id], in.byID[id])
 	in.Members = append(in.Members, wire.Stub{Row: in.stubs[id], ID: id})
+	if in.byID[id] == nil && in.members != nil {
+		r.noteMissing(in, in.stubs[id], spelling, at)
+	}
 	return in.stubs[id]
 }
 
-func suggestMember(spelling string, members []codec.Member) string {
-	var spellings []string
-	for _, m := range members[1:] {
-		if m.Name == spelling {
-			return "; the prefab's " + text.Short(m.Name) + " goes by its id, " + text.Short(spell(m.ID))
-		}
-		spellings = append(spellings, spell(m.ID))
+type slip struct {
+	in  *instance
+	row int32
+}
+
+// noteMissing is for a stub of an object that the prefab lacks. Removing one is needless, and no loss unless it is a slip.
+func (r *reader) noteMissing(in *instance, row int32, spelling string, at *node) {
+	hint := r.suggestMember(in, spelling)
+	r.addNote(at, spell(in.idOf(spelling)), hint)
+	if r.inBase && hint == "" {
+		return
 	}
-	return text.Suggest(spelling, spellings)
+	if r.inBase {
+		r.slips = append(r.slips, slip{in, row})
+	}
+	r.skip(at, "%s has no object %s%s", text.Short(in.root.prefab.Value), text.Short(spelling), hint)
+}
+
+// reportSlips gives each an empty change, which the loader reports.
+func (r *reader) reportSlips() {
+	for _, s := range r.slips {
+		if s.in.changed[s.row] == nil {
+			r.collect(func() { r.addChange(s.in, wire.Change{Object: s.row, Outer: wire.NoOuter}, nil, nil) })
+		}
+	}
 }
 
 // readChange reads what the text says of an instance's root, or of one of its prefab's objects.
@@ -149,7 +165,7 @@ func changesItsObject(e entry) bool {
 	return key != keyPrefab && key != keyID && key != keyInner && key != keyVersions && key != keyMetadata
 }
 
-// readRemoval gives what may be a slip in the name an empty change, which the loader reports. It says nothing of a needless removal.
+// readRemoval reads "Hat: removed". It says nothing of a needless removal.
 func (r *reader) readRemoval(obj *object) {
 	in := r.instanceOf(obj)
 	spelling := within(in.root.path, obj.path)
@@ -157,10 +173,10 @@ func (r *reader) readRemoval(obj *object) {
 	if id == "" {
 		r.fail(obj.Key, "%s is no id of a prefab's object", describe(obj.Key))
 	}
-	if in.byID[id] == nil && in.members != nil {
-		if suggestMember(spelling, in.members) != "" {
-			r.addChange(in, wire.Change{Object: r.row(obj), Outer: wire.NoOuter}, nil, nil)
-		}
+	if in.byID[id] == nil && r.suggestMember(in, spelling) != "" {
+		r.inBase = true
+		defer func() { r.inBase = false }()
+		r.row(obj)
 	}
 	in.Gone = append(in.Gone, id)
 }
@@ -231,6 +247,7 @@ func (r *reader) override(n *node, initial wire.Value, pins *[]string, path stri
 		r.eachIndex(n, t, func(i int, element *node) {
 			base.Items[i], saved.Items[i] = r.override(element, base.Items[i], pins, stepTo(path, indexStep(i)))
 		})
+	case t.Kind == wire.Map && n.IsWord(""): // as when its last entry has been commented out
 	case t.Kind == wire.Map && isMapping && len(n.Entries) == 0:
 		return wire.Zero(t), wire.Value{Type: t} // no change, but that it is not nil
 	case t.Kind == wire.Map && isMapping:

@@ -3,8 +3,10 @@ package content
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/text"
@@ -83,6 +85,9 @@ func (r *reader) scalar(n *node, t *wire.Type) wire.Value {
 		n = &renamed
 	}
 	v, err := parseScalar(n, t)
+	if err != nil && r.isDuration(t) {
+		v, err = parseDuration(n, t)
+	}
 	if err == nil && t.Kind == wire.Text {
 		err = r.checkText(v)
 	}
@@ -90,6 +95,11 @@ func (r *reader) scalar(n *node, t *wire.Type) wire.Value {
 		r.fail(n, "%v", err)
 	}
 	return v
+}
+
+func (s *schema) isDuration(t *wire.Type) bool {
+	goType := s.describer.GoTypes()[t]
+	return goType != nil && goType.Go == reflect.TypeFor[time.Duration]()
 }
 
 // checkText asks a type's unmarshaler now, while the line is known.
@@ -109,7 +119,7 @@ func (r *reader) word(n *node, t *wire.Type) wire.Value {
 	case t.Kind == wire.Class:
 		err = core.CheckTypeName(n.Value)
 		if err == nil && r.class(n.Value) == nil {
-			r.noteUnknownClass(n)
+			r.unknownClassName(n)
 		}
 	case t.Kind == wire.Soft:
 		err = checkAssetPath(n.Value)
@@ -277,6 +287,9 @@ func (r *reader) eachKey(n *node, t *wire.Type, visit func(key wire.Value, value
 	r.expect(n, yamltree.Mapping, t)
 	seen := make(map[string]*node, len(n.Entries))
 	for _, e := range n.Entries {
+		if e.Value.Missing {
+			r.fail(e.Key, "%s", loneKeyMistake(e.Key))
+		}
 		key := r.whole(e.Key, t.Key)
 		encoded := r.encoded(key)
 		if first := seen[encoded]; first != nil {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/marrow/marrow/internal/override"
 	"github.com/marrow/marrow/internal/text"
@@ -45,6 +46,29 @@ func parseScalar(n *node, t *wire.Type) (v wire.Value, err error) {
 		return v, misfit(n, t)
 	}
 	return v, nil
+}
+
+func parseDuration(n *node, t *wire.Type) (wire.Value, error) {
+	d, err := time.ParseDuration(n.Value)
+	if err != nil {
+		return wire.Value{}, fmt.Errorf("want a duration such as 1.5s or 2m30s, and there is %s", describe(n))
+	}
+	return wire.Value{Type: t, Number: uint64(d)}, nil
+}
+
+// asDuration writes a number with a unit, if the old text did. Otherwise it returns nil.
+func asDuration(v wire.Value, old *node) *node {
+	if old == nil || v.Type.Kind != wire.Int || v.Type.Bits != 64 || old.Value == "0" {
+		return nil
+	}
+	had, err := parseDuration(old, v.Type)
+	switch {
+	case err != nil:
+		return nil
+	case had.Number == v.Number:
+		return old
+	}
+	return yamltree.Word(time.Duration(v.Number).String())
 }
 
 func misfit(n *node, t *wire.Type) error {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/marrow/marrow/internal/codec"
@@ -78,14 +77,6 @@ func (s *schema) describe(class *core.Class, written string) *classInfo {
 		}
 	}
 	return info
-}
-
-func (s *schema) classNames() []string {
-	names := slices.Collect(maps.Keys(s.Heap.Classes))
-	for _, class := range core.Classes() {
-		names = append(names, class.Name)
-	}
-	return names
 }
 
 // field returns the field of a struct that a name loads into by a rename, or that is deprecated, or nil.

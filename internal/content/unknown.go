@@ -64,7 +64,7 @@ func (r *reader) readUnknown(obj *object) {
 		if err := core.CheckTypeName(name); err != nil {
 			r.fail(obj.class, "%v", err)
 		}
-		r.noteUnknownClass(obj.class)
+		r.unknownClassName(obj.class)
 	}
 	if r.Untyped == nil {
 		r.Untyped = r.untyped(cmp.Or(obj.class, obj.Key, obj.prefab), name)

@@ -1,9 +1,11 @@
 package content
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/marrow/marrow/internal/wire"
 	"github.com/marrow/marrow/internal/yamltree"
 )
 
@@ -48,6 +50,31 @@ func (o *Outline) Unreached() map[string]bool {
 		}
 	}
 	return ids
+}
+
+// Unlisted returns the ids of the prefabs' objects that a text takes out of
+// lists but does not remove, by the id of their instance. They live on, though nothing may lead to them.
+func (env *Env) Unlisted(o *Outline) (ids map[string][]string, err error) {
+	defer wire.Catch(&err)
+	s, ids := newSchema(env), map[string][]string{}
+	add := func(path *node) {
+		holder := o.holder(path.Value)
+		if holder == nil || holder.isRemoved() || strings.HasPrefix(path.Value, "/") {
+			return
+		}
+		in := cmp.Or(holder.instance, holder)
+		if in.prefab != nil && strings.HasPrefix(path.Value, in.path) {
+			ids[in.id] = append(ids[in.id], s.prefab(in.prefab.Value).idOf(within(in.path, path.Value)))
+		}
+	}
+	for _, obj := range o.objects {
+		for _, e := range obj.Value.Entries {
+			if list := e.Value.Get(keyRemove); list != nil && obj.class == nil && isProperty(e.Key) {
+				list.Scalars(add)
+			}
+		}
+	}
+	return ids, nil
 }
 
 // keepUnreached keeps the old text's objects that nothing led to. The collector

@@ -195,8 +195,10 @@ func (w *writer) body(d *draft) *node {
 		set(keyMetadata, func(had *node) *node { return yamltree.Update(had, metadataNode(w.file.Metadata)) })
 	}
 	if d.change != nil {
-		entries = w.appendChange(entries, d)
-	} else if d.row >= 0 && d.prefab == "" {
+		entries = w.appendEmpty(w.appendChange(entries, d), d.change.Saved, old)
+	} else if d.prefab != "" {
+		entries = w.appendEmpty(entries, d.row, old)
+	} else if d.row >= 0 {
 		entries = w.appendProperties(entries, d)
 	}
 	if inner := w.inner(d, old.Get(keyInner)); inner != nil {

@@ -119,7 +119,7 @@ func (w *writer) draftRemoval(m member) {
 
 func (w *writer) appendChange(entries []entry, d *draft) []entry {
 	change, old := d.change, d.oldBody()
-	if change.Renamed && d.row < 0 {
+	if change.Renamed && d.row < 0 && !(change.Name == "" && w.hadLostItsName(d)) {
 		had := old.Find(keyName)
 		entries = append(entries, had.Set(yamltree.Word(keyName), nameNode(change.Name, had.Value)))
 	}
@@ -152,6 +152,33 @@ func (w *writer) appendChange(entries []entry, d *draft) []entry {
 		entries = appendUnread(entries, old)
 	}
 	return w.appendNamedOverrides(entries, savedNamed, baseNamed, pins.has, old)
+}
+
+// appendEmpty keeps the structs and maps of which an instance's old text names no part. row has its class.
+func (w *writer) appendEmpty(entries []entry, row int32, old *node) []entry {
+	for _, e := range entriesIn(old) {
+		isEmpty := e.Value.IsWord("") || e.Value.Kind == yamltree.Mapping && len(e.Value.Entries) == 0
+		if !isEmpty || yamltree.NewMapping(entries...).Get(e.Key.Value) != nil {
+			continue
+		}
+		hasParts := func(p wire.Prop) bool {
+			return p.Name == e.Key.Value && (p.Type.Kind == wire.Struct || p.Type.Kind == wire.Map)
+		}
+		if slices.ContainsFunc(w.file.Classes[w.file.Table[row].Class].Props, hasParts) {
+			entries = append(entries, e)
+		}
+	}
+	return entries
+}
+
+// hadLostItsName reports whether the old text gave the name of a prefab's object to one of its own, as the new does.
+func (w *writer) hadLostItsName(d *draft) bool {
+	id, isExact := strings.CutPrefix(d.key, exactID)
+	if !isExact || d.oldBody().Get(keyName) != nil {
+		return false
+	}
+	rival := w.byPath[joinPath(d.outer.path, spell(id))]
+	return rival != nil && rival.row >= 0 && rival.old != nil && rival.old.path == rival.path
 }
 
 // appendUnread keeps what old sets on a placeholder from a binary prefab, which had no room to carry it.
@@ -225,7 +252,8 @@ func (w *writer) override(v, base wire.Value, pins pinSet, path string, old *nod
 	case takesEdits(t) && !isPinned && holdsReferences(v) && holdsReferences(base):
 		return w.edits(v, base, old)
 	}
-	if old != nil && old.Kind == yamltree.Mapping && (t.Kind == wire.Array || takesEdits(t)) {
+	hadParts := old != nil && old.Kind == yamltree.Mapping && (t.Kind == wire.Array || takesEdits(t))
+	if hadParts || t.Kind == wire.Map && old.IsWord("") {
 		old = nil
 	}
 	return w.whole(v, old)

@@ -1,6 +1,7 @@
 package content
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -36,7 +37,7 @@ func (w *writer) value(v, base wire.Value, old *node) *node {
 	case isScalar(t) && spells(old, v):
 		return old
 	case isScalar(t):
-		return scalarNode(v)
+		return cmp.Or(asDuration(v, old), scalarNode(v))
 	}
 	switch t.Kind {
 	case wire.Object, wire.Weak:
@@ -208,7 +209,11 @@ func (w *writer) identity(n *node, t *wire.Type) string {
 	case t.CanBeNil() && n.IsNull():
 		return ""
 	case isScalar(t):
-		if v, err := parseScalar(n, t); err == nil {
+		v, err := parseScalar(n, t)
+		if err != nil && t.Kind == wire.Int {
+			v, err = parseDuration(n, t)
+		}
+		if err == nil {
 			return "=" + scalarNode(v).Value
 		}
 	case t.Kind == wire.Struct && n.Kind == yamltree.Mapping:
