@@ -88,7 +88,7 @@ func (n *native) self(L *lua.Thread) *core.Header {
 	if o == nil || !o.header.Class.IsChildOf(n.receiver) {
 		n.vm.state.Raise("%s: want %s as self, got %s; call it with a colon", n.name, text.A(n.receiver.Name), describe(L.Arg(1)))
 	}
-	if !o.header.IsValid() && o.header != n.vm.dying {
+	if !o.header.IsValid() && !n.vm.diesWithHook(o.header) {
 		n.vm.state.Raise("%s: %w", n.name, o.header.CheckAlive())
 	}
 	return o.header

@@ -200,6 +200,30 @@ func (v mapView) SetIndex(key lua.Value, _ lua.Symbol, value lua.Value) {
 	v.commit()
 }
 
+// First looks at each key once, and sorts nothing.
+func (v mapView) First() (key, value lua.Value) {
+	const keysPerInstruction = 8
+	entries, t := v.t.Value(v.resolve()), v.t.Key
+	if entries.Len() == 0 {
+		return lua.Nil, lua.Nil
+	}
+	v.vm.state.Charge(entries.Len() / keysPerInstruction)
+	least, next := t.New(), t.New()
+	for i, entry := 0, entries.MapRange(); entry.Next(); i++ {
+		t.Value(next).SetIterKey(entry)
+		if i == 0 || (prop.KeyOrder{}).Compare(t, next, least) < 0 {
+			least, next = next, least
+		}
+	}
+	key = v.vm.detach(t, least)
+	value, isThere := v.lookUp(least)
+	if isThere && !key.IsNil() {
+		return key, value
+	}
+	step, _ := v.Iterate() // which passes over a dead object or a NaN
+	return step()
+}
+
 // Iterate goes in the order of the keys, so that a game is repeatable.
 func (v mapView) Iterate() (step func() (key, value lua.Value), size int) {
 	var keys []mem.Addr

@@ -106,7 +106,7 @@ func (vm *VM) bind(L *lua.Thread) int {
 	event := mem.At[core.Event](v.resolve())
 	vm.state.Allocate(jobSize)
 	v.listen(listener.addJob(handler))
-	if vm.loading != nil {
+	if vm.runsTopOfFile() {
 		vm.loading.addHandler(event, listener)
 	}
 	return 0

@@ -18,13 +18,11 @@ func (t *tracer) RunHook(h *core.Header, hook core.Hooks) error {
 	if f == nil || f.Override == nil || vm.closed() || hook != core.BeginDestroy && !h.IsValid() {
 		return nil
 	}
-	switch hook {
-	case core.BeginDestroy:
+	outerHook, outerDying := vm.hook, vm.dying
+	defer func() { vm.hook, vm.dying = outerHook, outerDying }()
+	vm.hook = hook
+	if hook == core.BeginDestroy {
 		vm.dying = h
-		defer func() { vm.dying = nil }()
-	case core.PostLoad:
-		vm.postLoads++
-		defer func() { vm.postLoads-- }()
 	}
 	err := vm.protect(func(*lua.Thread) { vm.state.Call(f.Override.(*override).fn, vm.objectOf(h).Value()) })
 	if err == nil || hook != core.PostInit {
@@ -53,9 +51,25 @@ func (vm *VM) makeObject(work func() *core.Header) lua.Value {
 	return vm.object(h)
 }
 
-// checkUsable is CheckAlive, but lets an object's BeginDestroy use it.
+// diesWithHook reports whether h, which may be nil, is dead but still whole for the
+// BeginDestroy that is running: as the hook's own object, one inside it or one around it.
+func (vm *VM) diesWithHook(h *core.Header) bool {
+	if vm.dying == nil || h == nil || h.Heap != vm.heap || h.Exists() {
+		return false
+	}
+	return isWithin(h, vm.dying) || isWithin(vm.dying, h)
+}
+
+func isWithin(h, outer *core.Header) bool {
+	for h != nil && h != outer {
+		h = h.Outer
+	}
+	return h != nil
+}
+
+// checkUsable is CheckAlive, but lets a BeginDestroy use what dies with it.
 func (vm *VM) checkUsable(h *core.Header) error {
-	if h == vm.dying {
+	if vm.diesWithHook(h) {
 		return nil
 	}
 	return h.CheckAlive()

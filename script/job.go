@@ -18,7 +18,7 @@ type job struct {
 	thread  *lua.Thread // of a task
 	timer   *core.Timer
 	awaited pendingLoad // by a task
-	load    int         // the load that made it, or 0
+	load    int         // see VM.jobLoad
 	links   []*link
 
 	wake      time.Duration
@@ -45,7 +45,7 @@ func (o *object) addJob(value lua.Value) *job {
 		o.pruneJobs()
 		o.jobs = slices.Grow(o.jobs, len(o.jobs))
 	}
-	j := &job{owner: o, value: value, load: vm.loadNumber()}
+	j := &job{owner: o, value: value, load: vm.jobLoad()}
 	o.jobs = append(o.jobs, j)
 	vm.state.Debit(jobSize)
 	if value.IsReference() {

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -71,7 +72,7 @@ func (vm *VM) runLibrary(f *file) {
 
 func (vm *VM) require(L *lua.Thread) int {
 	name := strings.ReplaceAll(L.CheckString(1), "/", ".")
-	f := vm.modules[name]
+	f := cmp.Or(vm.modules[name], vm.initFile(name))
 	switch {
 	case f == nil && slices.Contains(lua.Modules, name):
 		return L.Return(vm.standardModules.Get(lua.String(name)))
@@ -86,6 +87,15 @@ func (vm *VM) require(L *lua.Thread) int {
 	}
 	vm.check(f.err)
 	return L.Return(f.result)
+}
+
+// initFile finds a/init.lua by its long name, "a.init", or returns nil.
+func (vm *VM) initFile(name string) *file {
+	f := vm.modules[strings.TrimSuffix(name, ".init")]
+	if f == nil || !strings.EqualFold(path.Base(f.path), "init.lua") {
+		return nil
+	}
+	return f
 }
 
 func isHidden(name string) bool { return len(name) > 1 && name[0] == '.' }

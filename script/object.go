@@ -21,8 +21,6 @@ type object struct {
 	searched     int   // the latest trace that looked for its events
 }
 
-const objectSize = 160
-
 // proxy returns what a userdata stands for, or the zero T for any other value.
 func proxy[T any](v lua.Value) T {
 	host, _ := v.AsHost().(T)
@@ -45,7 +43,7 @@ func (o opaque) SetIndex(key lua.Value, _ lua.Symbol, _ lua.Value) { o.Index(key
 
 // object returns h in Lua, where the dead are nil.
 func (vm *VM) object(h *core.Header) lua.Value {
-	if !h.IsValid() {
+	if !h.IsValid() && !vm.diesWithHook(h) {
 		return lua.Nil
 	}
 	if h.Heap != vm.heap {
@@ -63,7 +61,6 @@ func (vm *VM) objectOf(h *core.Header) *object {
 		o.Host, o.Numbers = o, &o.numbers
 		o.numbers = lua.Numbers{Fields: &o.class.members.numbers, Base: h.Addr(), Cells: &h.Extra.Cells,
 			Guard: (*uint32)(&h.Flags), Mask: uint32(core.Alive | core.Suspect), Want: uint32(core.Alive)} // surely valid
-		vm.state.Debit(objectSize)
 	}
 	return o
 }
@@ -89,11 +86,13 @@ func (o *object) String() string { return o.header.Path() }
 // Lasts keeps an object in weak tables for as long as it lives, whoever holds it.
 func (o *object) Lasts() bool { return o.header.Exists() }
 
-// Size is what the object takes from the memory limit.
-func (o *object) Size() int {
-	size := objectSize
+// Size is what the object's jobs take from the memory limit. The rest is Go's,
+// since no script could let go of it.
+func (o *object) Size() (size int) {
 	for _, j := range o.jobs {
-		size += jobSize + len(j.links)*linkSize
+		if !j.ended {
+			size += jobSize + len(j.links)*linkSize
+		}
 	}
 	return size
 }

@@ -314,5 +314,14 @@ func (c converter) storeEntry(t *core.Type, a mem.Addr, key, value lua.Value) er
 	if !ok {
 		return fmt.Errorf("want %s, whose keys count from 1 without gaps", t)
 	}
+	if value == lua.False && takesFalseForNil(t.Elem) {
+		return nil
+	}
 	return c.store(t.Elem, t.Elem.Index(first, i), value)
+}
+
+// takesFalseForNil reports whether false, which totable puts for nil in a list, can mean nothing else in a t.
+func takesFalseForNil(t *core.Type) bool {
+	mayBeBool := t.Kind == core.Interface || t.Kind == core.Pointer && t.Elem.Kind == core.Bool
+	return prop.AcceptsNil(t) && !mayBeBool
 }

@@ -9,6 +9,18 @@ type successors struct {
 	listeners map[*core.Event]map[*object]bool
 }
 
+// runsTopOfFile reports whether the running code will run again in the next load.
+// A hook will not, since it runs once for its object.
+func (vm *VM) runsTopOfFile() bool { return vm.loading != nil && vm.hook == 0 }
+
+// jobLoad is the load that a new job belongs to, or 0 if no later load is to replace it.
+func (vm *VM) jobLoad() int {
+	if !vm.runsTopOfFile() {
+		return 0
+	}
+	return vm.loads
+}
+
 func addTo[K, V comparable](sets *map[K]map[V]bool, key K, value V) {
 	if *sets == nil {
 		*sets = map[K]map[V]bool{}

@@ -54,7 +54,7 @@ func (vm *VM) start(L *lua.Thread) int {
 	thread := vm.state.NewThread(L.Check(2, lua.TypeFunction))
 	j := owner.addJob(thread.Value())
 	j.thread, thread.Owner = thread, j
-	if vm.loading != nil {
+	if vm.runsTopOfFile() {
 		vm.loading.addTask(owner)
 	}
 	vm.check(j.resume(L.Args(3)...))

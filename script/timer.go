@@ -67,7 +67,7 @@ func (vm *VM) startTimer(L *lua.Thread, delay, period time.Duration) int {
 	}
 	handle := &timerHandle{opaque: opaque{vm, "a timer"}, job: j}
 	handle.Host = handle
-	if vm.loading != nil {
+	if vm.runsTopOfFile() {
 		vm.loading.addTimer(owner, name)
 	}
 	return L.Return(handle.Value())
@@ -77,7 +77,7 @@ func (vm *VM) startTimer(L *lua.Thread, delay, period time.Duration) int {
 // for each load asks for its like. Otherwise each save and load would add one more.
 func (o *object) claimTimer(function string, period time.Duration) *job {
 	vm := o.class.vm
-	if period == 0 || vm.postLoads == 0 && vm.loading == nil {
+	if period == 0 || vm.hook != core.PostLoad && !vm.runsTopOfFile() {
 		return nil
 	}
 	vm.state.Charge(len(o.jobs) / jobsPerInstruction)
@@ -85,7 +85,7 @@ func (o *object) claimTimer(function string, period time.Duration) *job {
 		if j.isInherited && !j.timer.Stopped && j.timer.Function == function && j.timer.Period == period {
 			load := j.load
 			vm.onRollback(func() { j.isInherited, j.load = true, load })
-			j.isInherited, j.load = false, vm.loadNumber()
+			j.isInherited, j.load = false, vm.jobLoad()
 			return j
 		}
 	}

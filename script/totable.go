@@ -88,8 +88,13 @@ func originalAt(t *core.Type, a mem.Addr) original {
 }
 
 func (m *tableMaker) fill(t unfilledTable) {
+	_, isList := t.source.AsHost().(listView)
 	for key, value := range m.vm.entriesOf(t.source) {
-		if key := m.convert(key); !key.IsNil() {
+		if isList && value.IsNil() {
+			value = lua.False // a hole would hide the rest from # and ipairs
+		}
+		key = m.convert(key)
+		if !key.IsNil() {
 			m.vm.state.Set(t.copied, key, m.convert(value))
 		}
 	}

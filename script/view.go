@@ -362,6 +362,7 @@ func (v structView) Iterate() (step func() (key, value lua.Value), size int) {
 var (
 	_ lua.Iterable  = structView{}
 	_ lua.Iterable  = mapView{}
+	_ lua.Sorted    = mapView{}
 	_ lua.Holder    = listView{}
 	_ lua.Holder    = (*object)(nil)
 	_ lua.List      = listView{}

@@ -57,7 +57,7 @@ type VM struct {
 	waits    uint64
 
 	dying     *core.Header // whose BeginDestroy is running
-	postLoads int          // calls of PostLoad in progress
+	hook      core.Hooks   // the innermost that is running, or 0
 	initError *error       // where the error of a PostInit goes, while a script makes an object
 
 	tracer tracer

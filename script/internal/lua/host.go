@@ -55,7 +55,7 @@ func (n *Numbers) at(f *NumberField) *float64 {
 }
 
 // A Host gives a userdata its behaviour. Its methods raise errors. It may also
-// be any of Iterable, Holder, List, Container, Lasting and Sized.
+// be any of Iterable, Sorted, Holder, List, Container, Lasting and Sized.
 type Host interface {
 	// Index and SetIndex get the key's Symbol, or 0.
 	Index(key Value, symbol Symbol) Value
@@ -83,6 +83,9 @@ func (s *State) symbolOf(name string) Symbol {
 type Iterable interface {
 	Iterate() (step func() (key, value Value), size int)
 }
+
+// A Sorted is an Iterable that can give its first entry for less than all of them.
+type Sorted interface{ First() (key, value Value) }
 
 // A Holder is a Host that copies some of what it is given. Hold returns what a
 // later SetIndex must be given to store value as it is now.

@@ -37,11 +37,13 @@ func (s *State) next(t *Thread) int {
 		var skipped int
 		key, value, skipped = t.CheckTable(1).next(t.Arg(2))
 		s.Charge(skipped / scannedPerInstruction)
-	} else if t.Arg(2).IsNil() {
+	} else if !t.Arg(2).IsNil() {
+		s.Raise("next gives only the first entry of a view; use pairs")
+	} else if sorted, ok := iterable.(Sorted); ok {
+		key, value = sorted.First()
+	} else {
 		step, _ := iterable.Iterate()
 		key, value = step()
-	} else {
-		s.Raise("next gives only the first entry of a view; use pairs")
 	}
 	if key.IsNil() {
 		return t.Return(key)
