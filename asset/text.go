@@ -59,6 +59,7 @@ func (s *Store) textEnv(cfg *codec.Config) *content.Env {
 	return &content.Env{
 		Heap:            handle.Heap(s.classes),
 		Config:          cfg,
+		Prefabs:         handle.Heap(s.heap),
 		Pace:            s.pacer(),
 		Members:         func(path string) ([]codec.Member, error) { return codec.Members(handle.Heap(s.heap), path) },
 		IsSetByPostInit: func(f *core.Field) bool { return s.setByPostInit[propertyName{f.Owner.Name, f.Name}] },

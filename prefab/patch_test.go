@@ -2,6 +2,7 @@ package prefab_test
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/marrow/marrow/asset"
+	"github.com/marrow/marrow/editor/undo"
 	"github.com/marrow/marrow/prefab"
 	"github.com/marrow/marrow/serialize"
 	"github.com/marrow/marrow/uobject"
@@ -168,5 +170,78 @@ func TestSaveGameKeepsAComponentThatTheTextLeavesOut(t *testing.T) {
 	for range 2 {
 		probe = clean(c.open().load(save(probe, serialize.SaveGame())))
 		same(t, probe.Target.HP, 9)
+	}
+}
+
+func TestUndoTakesBackDetach(t *testing.T) {
+	for _, path := range []string{"Guard", ""} {
+		s := textLevel(t).open()
+		level := s.instance("/Level")
+		sword, root := at(level, "Guard.Sword"), cmp.Or(at(level, path), level)
+		do(prefab.Pin(sword, "Damage"))
+		before, history := save(level), undo.New(s.Heap, 4)
+		do(history.Do("detach", func(tx *undo.Transaction) error {
+			tx.Modify(root)
+			return prefab.Detach(root)
+		}))
+		after := save(level)
+		for range 2 {
+			do(history.Undo())
+			same(t, prefab.Of(sword), "/Level.Guard.Sword")
+			same(t, save(level), before)
+			do(history.Redo())
+			same(t, prefab.Of(sword), "")
+			same(t, save(level), after)
+		}
+	}
+}
+
+func TestTextPrefabOfAScriptThatIsOff(t *testing.T) {
+	for _, opts := range [][]serialize.Option{nil, {keepUnknown}} {
+		c := content(t.TempDir()).write("Orc", "class: mod.Orc\nHP: 7\nRage: 2",
+			"Camp", "class: test.Thing\nParts: [Plain, Chief]\ninner:\n  Plain: {prefab: /Orc}\n  Chief: {prefab: /Orc, Rage: 9}")
+		on, _ := scripted(c, orcSource(1, ""))
+		camp := on.instance("/Camp")
+		untouched := save(camp)
+		do(uobject.Set(at(camp, "Plain"), "Rage", 4))
+		do(uobject.Set(place(camp, "/Orc", "Spawned"), "Rage", 5))
+		at(camp, "Plain").HP = 2
+		for _, file := range [][]byte{untouched, save(camp)} {
+			want := clean(on.load(file))
+			for range 2 {
+				off, report, err := c.open().load(file, opts...)
+				same(t, len(must(report, err).Losses()), 0)
+				same(t, describe(off), describe(want))
+				file = save(off)
+			}
+			got := clean(on.load(file))
+			same(t, describe(got)+rages(got), describe(want)+rages(want))
+		}
+	}
+}
+
+func TestEditsToAModsListSaveBack(t *testing.T) {
+	const modded = "class: test.Thing\nParts: [Guard, Ring, Chest, Urn]\ninner:\n  Guard: {prefab: /Goblin}\n  Chest: " + chestText +
+		"\n  Ring: {class: test.Thing}\n  Urn: {class: test.Thing}"
+	for _, addsCoin := range []bool{false, true} {
+		c := textLevel(t).write("Level", modded)
+		level := c.open().instance("/Level")
+		level.Target = at(level, "Ring")
+		level.Parts = []*Thing{at(level, "Urn"), at(level, "Guard"), nil, at(level, "Chest")}
+		c.write("Level", levelText)
+		file := play(t, c.open(), save(level), func(*Thing) {})
+		file = play(t, c.open(), file, func(level *Thing) {
+			if addsCoin {
+				part(level, "Coin")
+			}
+		})
+		c.write("Level", modded)
+		got := clean(c.open().load(file))
+		same(t, got.Target, at(got, "Ring"))
+		if addsCoin {
+			same(t, names(uobject.Valid(got.Parts)), "Guard Chest Urn Coin")
+		} else {
+			same(t, names(got.Parts), "Urn Guard - Chest")
+		}
 	}
 }

@@ -149,8 +149,7 @@ func (a *assembly) change(index int32, c change) {
 		c.pins = withPins(c.pins, pinOuter)
 	}
 	if c.pending.body != nil {
-		today.body = new(*today.body)
-		today.pending = nil
+		today.body = today.withoutPending()
 	}
 	merged := a.lib.withValues(today, values)
 	if c.pending.body != nil {

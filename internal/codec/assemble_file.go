@@ -7,7 +7,6 @@ import (
 	"strconv"
 
 	"github.com/marrow/marrow/internal/core"
-	"github.com/marrow/marrow/internal/override"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
 )
@@ -16,7 +15,7 @@ import (
 func (lib *library) assemble(file *wire.File, cfg *Config, prefabs []prefab, purpose purpose) *assembly {
 	a := lib.newAssembly(cfg, purpose)
 	a.file, a.roots = file, []int32{0}
-	f := &fileAssembly{assembly: a, prefabs: prefabs, migrated: lib.migrate(file, cfg, purpose.recordsAll())}
+	f := &fileAssembly{assembly: a, prefabs: prefabs, sharedClasses: map[string]*unknownClass{}, migrated: lib.migrate(file, cfg, purpose.recordsAll())}
 	a.tally.addAll(f.d.tally.report().Entries)
 	a.slots = make([]int32, len(f.bodies))
 	f.addRows()
@@ -43,10 +42,12 @@ func (lib *library) assemble(file *wire.File, cfg *Config, prefabs []prefab, pur
 type fileAssembly struct {
 	*assembly
 	migrated
-	prefabs      []prefab
-	placements   map[int32]int // by the row of an instance's root; it lacks those whose prefab is missing
-	spare        [3][][]byte   // for changePlainValues
-	wholeClasses map[classKey]*unknownClass
+	prefabs       []prefab
+	placements    map[int32]int // by the row of an instance's root; it lacks those whose prefab is missing
+	spare         [3][][]byte   // for changePlainValues
+	wholeClasses  map[classKey]*unknownClass
+	sharedClasses map[string]*unknownClass
+	digester      *recorder // of the scratch heap
 }
 
 // addRows gives nodes to the rows that are objects.
@@ -249,10 +250,20 @@ func (f *fileAssembly) applyChanges(in wire.Instance) {
 		}
 		done := f.changePlainValues(index, c)
 		if !done {
-			f.change(index, f.changeOf(c, index, c.Object == in.Root))
-			f.keepValues(index, c.Saved, c.Base)
+			f.applyChange(index, c, c.Object == in.Root)
 		}
 	}
+}
+
+// applyChange merges a change into a node, whose object keeps what the merge has no place for.
+func (f *fileAssembly) applyChange(index int32, c wire.Change, isRoot bool) {
+	change := f.changeOf(c, index, isRoot)
+	f.keepValues(index, c.Saved, c.Base)
+	f.keepUnmatched(index, c)
+	if f.config.KeepUnknown && f.purpose == asObjects {
+		f.keepEdits(index, hiddenEdits(f.valuesOf(f.nodes[index]), change))
+	}
+	f.change(index, change)
 }
 
 func (f *fileAssembly) changeOf(c wire.Change, index int32, isRoot bool) change {
@@ -260,6 +271,10 @@ func (f *fileAssembly) changeOf(c wire.Change, index int32, isRoot bool) change 
 	out := change{base: f.valuesOf(base), saved: f.valuesOf(saved), isLarge: f.isWorthAside(saved), pins: f.pinsOf(c), outer: wire.NoOuter}
 	if !isRoot {
 		out.renamed, out.name, out.outer = c.Renamed, c.Name, f.slotOf(c.Outer)
+	}
+	isFinished := f.finishMigration(f.nodes[index], c, &out)
+	if isFinished {
+		base.body, saved.body = base.withoutPending(), saved.withoutPending()
 	}
 	if slices.Contains(out.pins, PinPostLoad) || !base.pending.isSame(saved.pending) {
 		out.pending = saved
@@ -278,17 +293,4 @@ func (f *fileAssembly) pinsOf(c wire.Change) (pins []string) {
 	}
 	slices.Sort(pins)
 	return slices.Compact(pins)
-}
-
-// asClass returns one placeholder's values as those of another for the same
-// class. Two files may describe a missing class in two ways.
-func (lib *library) asClass(c *classCodec, values override.Record) override.Record {
-	converted := override.Record{Props: slices.Clone(lib.defaultsOf(c).Props), Named: values.Named}
-	for tag, p := range converted.Props {
-		at := slices.IndexFunc(values.Props, func(e wire.Entry) bool { return e.Name == p.Name && e.Type.Equal(p.Type) })
-		if at >= 0 {
-			converted.Props[tag].Value = values.Props[at].Value
-		}
-	}
-	return converted
 }

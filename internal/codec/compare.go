@@ -134,7 +134,7 @@ func (c *comparer) changeOf(v *comparison, index int32) change {
 	h, n := v.objects[index], v.laid.nodes[index]
 	out := change{pins: originOf(h).pinned(), outer: wire.NoOuter}
 	number := func(ref int32) int32 { return c.numberOf(v, c.targets[ref].object) }
-	if c.trimsLists && len(n.refs) > longList && h.Extra.Unresolved == nil {
+	if c.trimsLists && len(n.refs) > longList && h.Extra.Unresolved == nil && keptBy(h) == nil {
 		c.lib.unpackTrimmed(&out, n, c.recorded, number)
 	} else {
 		out.base, out.saved = c.lib.valuesOf(n), c.lib.unpack(n.form.classCodec, c.recorded, number)

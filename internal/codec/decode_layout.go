@@ -135,6 +135,7 @@ func (l *load) addInstances(d *decoder) {
 		purpose = asAsset
 		defer lib.opening().enter(d.assetPath)()
 	}
+	d.noteBasesOfUnknown()
 	prefabs, _ := lib.prefabsOf(d.File, d.redirectPath)
 	d.assembly = lib.assemble(d.File, d.config, prefabs, purpose)
 	d.assembly.settle()

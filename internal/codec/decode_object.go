@@ -185,4 +185,7 @@ func (d *decoder) postLoad(i int) {
 	if err := h.RunPostLoad(); err != nil {
 		wire.Fail(fmt.Errorf("PostLoad: %w", err))
 	}
+	if d.layout != nil && d.layout.nodes[i].pending != nil {
+		d.pinOutcome(i)
+	}
 }

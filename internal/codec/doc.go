@@ -8,7 +8,7 @@
 //     scratch.go migrates them. assemble*.go and settle.go merge instances into a
 //     layout, which decode_layout.go loads, or rewrite.go loads in place for
 //     [Reload] and [Revert]. compare.go and save_instances.go go the other way.
-//   - KeepUnknown: keep.go and stand_in.go.
+//   - KeepUnknown: keep*.go and stand_in.go.
 //   - Loading in steps: [OverFrames] in steps.go, and the [Pacer].
 //   - What a load would do, for the schema check: [Planner].
 package codec

@@ -24,8 +24,9 @@ type origin struct {
 
 // rare is what few origins have.
 type rare struct {
-	pins  []string   // sorted; the list is replaced, never changed
-	asset *assetFile // of an asset's root
+	pins     []string   // sorted; the list is replaced, never changed
+	asset    *assetFile // of an asset's root
+	detached *detachment
 
 	// For KeepUnknown.
 	kept      *kept

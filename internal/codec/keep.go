@@ -17,6 +17,7 @@ type kept struct {
 	class *unknownClass // has their properties, and no chain but for a stand-in
 	// base is what the prefab had, if the object is a member of an instance.
 	base, saved []wire.Entry
+	edits       keptEdits
 	refs        carried // what their references are indices of
 }
 
@@ -37,6 +38,7 @@ func keep(h *core.Header, k kept, follow func(ref int) *core.Header) *kept {
 		return k.refs.add(target, how), true
 	}}
 	k.base, k.saved = r.relinkAll(k.base), r.relinkAll(k.saved)
+	k.edits = keptEdits{r.relinkAll(k.edits.base), r.relinkAll(k.edits.saved)}
 	needOrigin(h).needRare().kept = &k
 	return &k
 }
@@ -55,7 +57,7 @@ func (r *rare) duplicateKept(copied *core.Header, copies map[*core.Header]*core.
 	own := needOrigin(copied).needRare()
 	own.standsFor = r.standsFor
 	if r.kept != nil {
-		k := kept{class: r.kept.class, base: r.kept.base, saved: r.kept.saved}
+		k := kept{class: r.kept.class, base: r.kept.base, saved: r.kept.saved, edits: r.kept.edits}
 		for _, how := range []strength{strong, weak} {
 			for i := range r.kept.refs.count(how) {
 				target := remap(r.kept.refs.target(i, how))

@@ -150,32 +150,3 @@ func Pin(h *core.Header, path string) error {
 		originOf(h).addPins(c.leavesAt(h, index, change, path)...)
 	})
 }
-
-// Detach makes ordinary objects of an instance, or of one that is nested in another.
-func Detach(h *core.Header) error {
-	return inspect(h, func(c *comparer) {
-		outermost, _ := c.find(h)
-		v, _, found := viewOf(h, func(v view) bool { return v.objects[0] == h })
-		if outermost == nil || !found {
-			wire.Fail(fmt.Errorf("%s is not the root of an instance", h.Path()))
-		}
-		ids, top := fileOfAsset(h.Outermost()).idsByObject(c.Limits), outermost.objects[0]
-		prefix, hasID := ids[top]
-		hasID = hasID || ids != nil && top.Outer == nil
-		var members []int32
-		for i, member := range v.objects {
-			if v.has(int32(i)) && member.IsIn(h) {
-				members = append(members, int32(i))
-			}
-		}
-		for _, i := range members {
-			member := v.objects[i]
-			if hasID && member != top {
-				ids[member] = prefix + "/" + outermost.laid.idOf(v.start-outermost.start+i)
-			}
-			o := originOf(member)
-			o.instance, o.whole = nil, false
-			o.setPins(nil)
-		}
-	})
-}

@@ -92,8 +92,30 @@ func (p *pending) isSame(other *pending) bool {
 		return p == other
 	}
 	return slices.EqualFunc(p.values, other.values, func(a, b unsavedValue) bool {
-		return a.field == b.field && a.prop == b.prop && a.offset == b.offset && equal(a.field.Type, a.value, b.value)
+		return a.isLike(b) && equal(a.field.Type, a.value, b.value)
 	})
+}
+
+// isLike reports whether two values are of the same field.
+func (v unsavedValue) isLike(other unsavedValue) bool {
+	return v.field == other.field && v.prop == other.prop && v.offset == other.offset
+}
+
+// valueLike returns the value that p, which may be nil, has for the field of v, or nil.
+func (p *pending) valueLike(v unsavedValue) *unsavedValue {
+	if p == nil {
+		return nil
+	}
+	if at := slices.IndexFunc(p.values, v.isLike); at >= 0 {
+		return &p.values[at]
+	}
+	return nil
+}
+
+func (b *body) withoutPending() *body {
+	plain := *b
+	plain.pending = nil
+	return &plain
 }
 
 // givePending gives an object of the library what it has pending, but for what

@@ -108,6 +108,7 @@ func (d *decoder) matchProps(c *classPlan, base *core.Class, chain []string, kno
 		case stored.Owner >= known:
 			carried++
 			p.carriedAs = carried
+		case d.scratch != nil && (stored.Name == CarriedText || stored.Name == CarriedOverrides): // the prefab's text has them
 		default:
 			if at := (site{chain[stored.Owner], stored.Name}); d.config.KeepUnknown {
 				p.removed, c.hooked = d.keptCounter(at, stored.Type), true

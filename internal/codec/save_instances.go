@@ -135,7 +135,10 @@ func (in *instanceSaver) compare(v *savedView, index int32) {
 	}
 	in.checkResolved(h, n)
 	c := in.changeOf(v.comparison, index)
-	if v.saveGame {
+	if k := keptBy(h); k != nil {
+		in.restoreEdits(v, k, &c)
+	}
+	if v.savesOnlySaveGame(c) {
 		in.saveComponents(v, c, h, n.form)
 		keepSaveGame(&c, n.form.classCodec, in.lib.defaultsOf(n.form.classCodec))
 	}
@@ -151,6 +154,11 @@ func (in *instanceSaver) checkResolved(h *core.Header, n node) {
 			in.s.dropUnresolved(h, path)
 		}
 	}
+}
+
+// savesOnlySaveGame is false for an object whose PostLoad has finished a migration, since no load will repeat that.
+func (v *savedView) savesOnlySaveGame(c change) bool {
+	return v.saveGame && !hasPin(c.pins, PinPostLoad)
 }
 
 // saveComponents puts in the file what h's PostInit has made, where the prefab says nothing
@@ -190,7 +198,7 @@ func (in *instanceSaver) addChange(v *savedView, index int32, c change) {
 	})
 	saved := savedChange{index: index, change: c}
 	if k := keptBy(v.objects[index]); k != nil {
-		saved.class = in.s.fileClass(classKey{class.class, v.saveGame, k.class})
+		saved.class = in.s.fileClass(classKey{class.class, v.savesOnlySaveGame(c), k.class})
 		saved.keptBase, saved.keptSaved = in.s.linkKept(k, k.base, saved.class), in.s.linkKept(k, k.saved, saved.class)
 	}
 	v.changed = append(v.changed, saved)
@@ -281,7 +289,7 @@ func (in *instanceSaver) writeChange(v *savedView, c savedChange) {
 		}
 	}
 	if c.class == nil {
-		c.class = in.s.fileClass(classKey{class: h.Class, saveGame: v.saveGame})
+		c.class = in.s.fileClass(classKey{class: h.Class, saveGame: v.savesOnlySaveGame(c.change)})
 	}
 	out.Base = in.writeValues(v, c.class, n.form.classCodec, c.base, c.keptBase)
 	out.Saved = in.writeValues(v, c.class, n.form.classCodec, c.saved, c.keptSaved)

@@ -33,9 +33,10 @@ type importAs struct {
 // A migrated is a file's rows in the library's terms.
 type migrated struct {
 	// bodies has nil for a row that was not asked for. It goes on past the file's rows, if hooks made objects.
-	bodies []*body
-	outers []int32 // of those objects
-	d      *decoder
+	bodies   []*body
+	outers   []int32 // of those objects
+	d        *decoder
+	recorder *recorder // that made the bodies
 }
 
 // migrate returns the bodies of the rows that hold changes' values, and with plain of the plain rows too.
@@ -172,7 +173,7 @@ func (d *decoder) scratchImport(p *plan, ref int) *core.Header {
 func (d *decoder) recordScratch(plain bool) migrated {
 	s, m := d.scratch, migrated{bodies: make([]*body, len(d.Table)), d: d}
 	r := s.lib.newRecorder(d.config, new(d.config.Stamp()), d.load.hold)
-	r.pace = d.load.pace
+	r.pace, m.recorder = d.load.pace, r
 	r.keeps = func(h *core.Header, _ strength) bool { return h.IsValid() && h.Heap == s.heap }
 	refOf := func(h *core.Header) int32 {
 		if _, known := s.refs[h]; !known { // a hook made it

@@ -198,7 +198,8 @@ func (a *assembly) clearReferences() {
 		a.cost += objectCost(n.class)
 	}
 	for _, index := range slices.Sorted(maps.Keys(a.kept)) {
-		eachReference(override.Record{Props: a.kept[index].base, Named: a.kept[index].saved}, need)
+		k := a.kept[index]
+		eachReference(override.Record{Props: slices.Concat(k.base, k.saved, k.edits.base, k.edits.saved)}, need)
 	}
 }
 

@@ -36,9 +36,10 @@ type shelf struct {
 	heap       *core.Heap
 	store      core.Assets
 	templates  map[string]*template
-	users      map[string][]string // the templates that have instances of each path
-	forgotten  int                 // how often it has been told of a change
-	inOnePiece chain               // see opening
+	users      map[string][]string    // the templates that have instances of each path
+	bases      map[string]*core.Class // see BaseOfUnknown
+	forgotten  int                    // how often it has been told of a change
+	inOnePiece chain                  // see opening
 }
 
 // A chain is the paths of the files that are being opened, each for the one before.

@@ -16,6 +16,12 @@ import (
 // text leaves out is today's default, so it is never reported as added, and
 // no migration may change it.
 
+// A placeholder carries in these properties the lines of a text that no known class can read.
+const (
+	CarriedText      = "marrow.text"      // an object's own properties
+	CarriedOverrides = "marrow.overrides" // an instance's, which must not replace its prefab's
+)
+
 // fromText is what a decoder keeps for such a file.
 type fromText struct {
 	named map[int32][]string // by row, the property paths that the text names; read at first need

@@ -18,6 +18,9 @@ type undoMark struct {
 	// toggled has the pins that the step itself added or removed.
 	toggled []string
 	judged  bool
+	// detached is set if the step itself detached the instance whose root this is.
+	detached *detachment
+	isUndone bool
 }
 
 // Mark implements [core.Origin].
@@ -30,6 +33,10 @@ func (o *origin) Mark(*core.Header) core.OriginMark {
 
 func (m *undoMark) KeepChanged(h *core.Header) bool {
 	m.toggled, m.judged = nil, true
+	if d := detachmentOf(h); d != nil && d.instance == m.instance && originOf(h).instance == nil {
+		m.detached = d
+		return true
+	}
 	if checkMember(h) == nil {
 		now := originOf(h).pinned()
 		m.toggled = slices.DeleteFunc(slices.Concat(m.pins, now), func(pin string) bool { return hasPin(m.pins, pin) == hasPin(now, pin) })
@@ -43,12 +50,15 @@ func hasPin(pins []string, pin string) bool {
 }
 
 func (m *undoMark) Swap(h *core.Header, swapValues func()) error {
-	if _, _, isMember := viewOf(h, anyView); !isMember {
-		swapValues()
-		return nil
-	}
 	if !m.judged {
 		m.KeepChanged(h)
+	}
+	if m.detached != nil {
+		m.swapDetachment()
+	}
+	if _, _, isMember := viewOf(h, anyView); !isMember || m.detached != nil {
+		swapValues()
+		return nil
 	}
 	o := originOf(h)
 	then, index, pins := m.instance, m.index, m.pins
@@ -83,6 +93,16 @@ func (m *undoMark) Swap(h *core.Header, swapValues func()) error {
 		r.revertLeaves(v, index, change, stale)
 	})
 	return err
+}
+
+// swapDetachment goes by the mark's own state, since a step has a mark for each property.
+func (m *undoMark) swapDetachment() {
+	m.isUndone = !m.isUndone
+	if m.isUndone {
+		m.detached.takeBack()
+	} else {
+		m.detached.apply()
+	}
 }
 
 // differencesFrom lists the leaves in which h differs from a node of an instance that it was once in.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/marrow/marrow/internal/codec"
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
@@ -185,6 +186,9 @@ func (r *reader) readObjects() {
 
 func (r *reader) setClass(row int32, name string) {
 	r.rows[row].info, r.rows[row].className = r.class(name), name
+	if r.rows[row].info == nil {
+		r.rows[row].base = codec.BaseOfUnknown(r.Prefabs, name)
+	}
 }
 
 // infoOf returns a row's class, or one that stands in for it.
@@ -401,6 +405,9 @@ func (r *reader) checkTarget(n *node, t *wire.Type, obj *object, target *row) {
 	case target.info == nil:
 		if target.base == nil || declared.class.IsChildOf(target.base) {
 			target.base = declared.class
+		}
+		if obj.class == nil && target.className != MissingClass {
+			codec.NoteBaseOfUnknown(r.Prefabs, target.className, declared.class)
 		}
 	case obj.class != nil && !r.mayMigrate && !target.info.class.IsChildOf(declared.class):
 		r.fail(n, "%s is %s, and this wants %s", text.Short(n.Value), text.A(target.info.class.Name), text.A(t.Name))

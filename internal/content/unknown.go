@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/marrow/marrow/internal/codec"
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
@@ -16,8 +17,8 @@ import (
 // can read, it carries as text in one property, and so saves back as it was written.
 
 const (
-	carriedOwn       = "marrow.text"      // an object's own properties
-	carriedOverrides = "marrow.overrides" // an instance's, which must not replace its prefab's
+	carriedOwn       = codec.CarriedText
+	carriedOverrides = codec.CarriedOverrides
 
 	// MissingClass stands for the class of an object that its prefab lacks, or whose prefab is missing.
 	MissingClass = "marrow.Missing"

@@ -246,3 +246,13 @@ func filter[T any](items []T, stride int, word []symbol, keep []bool) (kept []T)
 	}
 	return kept
 }
+
+// Only returns the items of the elements that a list has and all the others lack.
+func Only(list *wire.Value, others ...*wire.Value) []wire.Value {
+	a, words := spell(append([]*wire.Value{list}, others...)...)
+	keep := slices.Repeat([]bool{true}, len(a.next))
+	for _, s := range slices.Concat(words[1:]...) {
+		keep[s] = false
+	}
+	return filter(list.Items, a.stride, words[0], keep)
+}
