@@ -18,8 +18,18 @@
 //
 // A prefab's values are migrated on scratch objects, in a heap of their own. So
 // a Serialize hook may run on an object that the game never sees, and must
-// change only its own. Such an object gets no PostLoad, and PostInit only if
-// Serialize panics without it.
+// change only its own. Such an object gets PostInit only if Serialize panics
+// without it. It gets PostLoad only if an old file has overrides in it, and
+// Serialize has left work for PostLoad that the prefab's file has had already.
+// If that fails there, the report has a loss.
+//
+// While a prefab's file still needs such a migration, what PostLoad changes in
+// an instance is an override, and is pinned. SaveGame then writes all the
+// properties of that object, but only the savegame ones of any other.
+//
+// An unnamed object of a binary asset gets its id from its content when it is
+// first saved. Like a name that is used again, an equal object that is added
+// after it has been deleted is the same one to old saves.
 //
 // docs/prefabs.md is the manual.
 package prefab

@@ -245,3 +245,29 @@ func TestEditsToAModsListSaveBack(t *testing.T) {
 		}
 	}
 }
+
+func TestPatchThatMovesAnObjectIntoADestroyedOneIsReported(t *testing.T) {
+	for use, play := range map[string]func(game, guard *Thing){
+		"":          func(_, _ *Thing) {},
+		"refers to": func(game, guard *Thing) { game.Target = guard },
+		"added":     func(_, guard *Thing) { part(guard, "Gift") },
+	} {
+		c := textLevel(t)
+		game := uobject.New[Thing](c.open().Heap)
+		level := place(game, "/Level", "Level")
+		remove(at(level, "Chest"))
+		play(game, at(level, "Guard"))
+		c.write("Level", "class: test.Thing\nParts: [Chest]\ninner:\n  Chest: {class: test.Thing, Parts: [Chest.Guard], inner: {Guard: {id: Guard, prefab: /Goblin}}}")
+		_, report, err := c.open().load(save(game))
+		same(t, len(must(report, err).Losses()) > 0, use != "")
+		wantWords(t, report, use)
+	}
+}
+
+func TestTimersAreNoListedOverride(t *testing.T) {
+	c := content(t.TempDir()).write("Orc", "class: mod.Orc")
+	s, _ := scripted(c, lua(`local Orc = class("mod.Orc", "test.Thing", {})
+		function Orc:Roar() end
+		function Orc:PostInit() every(self, 10, "Roar") end`))
+	wantOverrides(t, s.instance("/Orc"))
+}

@@ -68,12 +68,17 @@ func Pin(obj uobject.Any, property string) error {
 // Revert gives a property, or a part of one, the prefab's value again, and takes
 // away its pin. With "" it does so for all of obj and of the prefab's objects
 // inside it, and makes again those that were removed; they get PostLoad.
+//
+// For an undo, first give each object that it changes to Modify of the
+// transaction, and afterwards each that it has made to Add.
 func Revert(obj uobject.Any, property string) error {
 	return about("revert", property, codec.Revert(core.HeaderOf(obj), property))
 }
 
 // Detach makes ordinary objects of an instance, given its root. In an asset
 // they keep their ids, so saved games that have changed them still find them.
+// SaveGame then writes only their savegame properties, and no prefab supplies the rest.
+// For an undo, first give the root to Modify of the transaction.
 func Detach(instance uobject.Any) error {
 	return about("detach", "", codec.Detach(core.HeaderOf(instance)))
 }

@@ -13,7 +13,8 @@ func (t *tool) verify() *cobra.Command {
 		Long: `Verify checks the checksums, the tables and every value of files, and of the
 .marrow files in folders and zips. Of a text asset it checks the syntax, and
 that each object has a name and an id of its own; properties and references
-in it need the game's classes. For references between assets, see deps.
+in it need the game's classes. For references between assets, and loops of prefabs,
+see deps.
 
 It exits with 1 if any file is damaged or can't be read.`,
 		Example: `  marrow verify slot1.marrow

@@ -24,6 +24,7 @@ type assembly struct {
 	placed  []placement
 	pins    map[int32][]string
 	dropped map[int32]*dropped
+	buried  map[int32]*body // what each such node had, until it is reported
 	kept    map[int32]*keptNode
 
 	// For a file.
@@ -54,6 +55,7 @@ const (
 	placedHere        // its name or its outer is the file's choice
 	moved             // its outer has gone
 	removed           // an instance lacks it
+	wasBuried         // it is inside one that is removed
 
 	// chosen marks the nodes that are where no prefab put them.
 	chosen = own | placedHere | moved
@@ -99,7 +101,7 @@ const (
 
 func (lib *library) newAssembly(cfg *Config, purpose purpose) *assembly {
 	return &assembly{layout: &layout{lib: lib, config: cfg}, purpose: purpose, pace: PacerOf(lib.heap),
-		tally: tally{}, pins: map[int32][]string{}, dropped: map[int32]*dropped{}, kept: map[int32]*keptNode{}}
+		tally: tally{}, pins: map[int32][]string{}, dropped: map[int32]*dropped{}, buried: map[int32]*body{}, kept: map[int32]*keptNode{}}
 }
 
 func (a *assembly) add(n node, t traits) int32 {
@@ -195,7 +197,7 @@ func (c *change) overrides(tag int) bool {
 
 // withDifferences returns the pins that keep all of a change's overrides.
 func withDifferences(rules *override.Rules, c change) []string {
-	pins := slices.Clone(c.pins)
+	var pins []string
 	for _, leaf := range rules.Differences(c.base, c.saved) {
 		if !leaf.Edited {
 			pins = append(pins, leaf.Path)
@@ -207,8 +209,7 @@ func withDifferences(rules *override.Rules, c change) []string {
 	if c.outer != wire.NoOuter {
 		pins = append(pins, pinOuter)
 	}
-	slices.Sort(pins)
-	return slices.Compact(pins)
+	return withPins(c.pins, pins...)
 }
 
 // withHidden adds pins for the overrides that today's prefab happens to agree
@@ -218,17 +219,17 @@ func withHidden(rules *override.Rules, c change, today, merged override.Record) 
 	if len(overrides) == 0 {
 		return c.pins
 	}
-	isShown, pins := map[string]bool{}, slices.Clone(c.pins)
+	isShown := map[string]bool{}
 	for _, leaf := range rules.Differences(today, merged) {
 		isShown[leaf.Path] = true
 	}
+	var hidden []string
 	for _, leaf := range overrides {
 		if !isShown[leaf.Path] {
-			pins = append(pins, leaf.Path)
+			hidden = append(hidden, leaf.Path)
 		}
 	}
-	slices.Sort(pins)
-	return slices.Compact(pins)
+	return withPins(c.pins, hidden...)
 }
 
 // reportDropped tells, once, of a dropped object that the file had a use for.
@@ -241,4 +242,15 @@ func (a *assembly) reportDropped(index int32, use string) {
 	path := Join(what.instance, wire.SpellID(what.id))
 	detail := fmt.Sprintf("%s is no longer in %s as %s, and the file %s it", path, what.prefab.path, text.A(what.class), use)
 	a.tally.counter(Entry{Change: Lost, Class: what.class, Path: path, Detail: detail}).Count++
+}
+
+// reportBuried tells, once, of an object that the file had a use for, and that a patch has put inside one which the instance lacks.
+func (a *assembly) reportBuried(index int32, use string) {
+	b := a.buried[index]
+	if b == nil {
+		return
+	}
+	delete(a.buried, index)
+	detail := fmt.Sprintf("%s is now inside an object that the instance lacks, and the file %s it", cmp.Or(b.name, text.A(b.class.Name)), use)
+	a.tally.counter(Entry{Change: Lost, Class: b.class.Name, Path: b.name, Detail: detail}).Count++
 }

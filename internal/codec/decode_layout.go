@@ -209,6 +209,7 @@ func (d *decoder) followDropped(ref int) {
 	d.nilled++
 	d.assembly.tally = d.tally
 	d.assembly.reportDropped(d.assembly.slots[ref], "refers to")
+	d.assembly.reportBuried(d.assembly.slots[ref], "refers to")
 }
 
 // fillNode fills the object of a node, if it has a body to be filled from.

@@ -98,11 +98,21 @@ func (a *assembly) spreadGone(order []int32, survives func(orphan int32) bool) (
 		case a.traits[index]&(own|changed) != 0 && (index == 0 || survives(index)):
 			hasOrphans = true
 			a.reportDropped(n.outer, "puts an object in")
+		case a.traits[n.outer]&(removed|wasBuried) != 0:
+			a.bury(index)
 		default:
 			n.body = nil
 		}
 	}
 	return hasOrphans
+}
+
+func (a *assembly) bury(index int32) {
+	a.buried[index], a.nodes[index].body = a.nodes[index].body, nil
+	a.traits[index] |= wasBuried
+	if a.traits[index]&(own|changed) != 0 {
+		a.reportBuried(index, "has changed or added")
+	}
 }
 
 // plainReferences reads, by node, the references of the objects that the file's own decoder fills.
