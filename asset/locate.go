@@ -69,7 +69,7 @@ type missingError struct {
 }
 
 func (e missingError) Error() string {
-	message := "there is no file " + text.Safe(e.file)
+	message := "there is no file " + text.Safe(e.file) + ", as binary or as text"
 	if e.mounts > 1 {
 		message += ", nor one in a later mount"
 	}
