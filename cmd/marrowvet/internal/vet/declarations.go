@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -45,7 +46,7 @@ func respellFlag(tag *ast.BasicLit, mistake string) fix {
 // checkClass reports what a call of uclass.Register would panic at.
 func (c *checker) checkClass(call *ast.CallExpr, t types.Type) {
 	if name := c.TypesInfo.Types[call.Args[0]].Value; name != nil {
-		c.reportMistake(call.Args[0].Pos(), t, core.CheckTypeName(constant.StringVal(name)))
+		c.checkName(call.Args[0].Pos(), constant.StringVal(name), t)
 	}
 	if !c.checkDeclaration(call.Pos(), t) {
 		return
@@ -56,6 +57,15 @@ func (c *checker) checkClass(call *ast.CallExpr, t types.Type) {
 	for _, option := range call.Args[2:] {
 		c.checkOption(option, t)
 	}
+}
+
+func (c *checker) checkName(pos token.Pos, name string, t types.Type) {
+	c.reportMistake(pos, t, core.CheckTypeName(name))
+	if other := c.registry.Names[name]; other != "" && other != keyOf(t) {
+		c.report(pos, fix{}, "%s: the name is taken by %s; choose another", c.spell(t), path.Base(other))
+		return
+	}
+	c.registry.Names[name] = keyOf(t)
 }
 
 // checkDeclaration reports a mistake in the struct t, which is registered at pos.

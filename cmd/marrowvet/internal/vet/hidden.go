@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/marrow/marrow/internal/core"
 )
 
@@ -123,6 +125,7 @@ func (c *checker) checkHiddenStores() {
 				if index, is := node.Lhs[i].(*ast.IndexExpr); is {
 					values = append(values, index.Index)
 				}
+				c.checkContext(node.Lhs[i], node.Rhs[i])
 				if p, _, found := c.locate(node.Lhs[i]); found && p.isHidden() {
 					c.checkStore(node.Lhs[i], values...)
 				}
@@ -149,16 +152,32 @@ func (c *checker) checkStore(container ast.Expr, values ...ast.Expr) {
 		p = inner[0]
 	}
 	p.reach = p.reach.Of(c.mirror.Describe(p.source))
-	holdsObject := func(value ast.Expr) bool {
-		_, found := c.findReference(place{source: c.TypesInfo.TypeOf(value), reach: core.ReachSaved}, false, map[place]bool{})
-		return found
-	}
-	if at := slices.IndexFunc(values, holdsObject); at >= 0 && p.isHidden() {
+	if at := slices.IndexFunc(values, c.holdsObject); at >= 0 && p.isHidden() {
 		advice := p.advice()
 		if name := pointee(p.source).String(); name == "sync.Map" || name == "sync.Pool" {
 			advice = "in a " + name + ", where the collector can't see it; report it from AddReferences, or hold it in a traced field too"
 		}
 		c.report(values[at].Pos(), fix{}, "%s puts an object %s", types.ExprString(container), advice)
+	}
+}
+
+func (c *checker) holdsObject(value ast.Expr) bool {
+	_, found := c.findReference(place{source: c.TypesInfo.TypeOf(value), reach: core.ReachSaved}, false, map[place]bool{})
+	return found
+}
+
+// checkContext reports an object that a field is to hold by way of context.WithValue.
+func (c *checker) checkContext(field, value ast.Expr) {
+	call, _ := value.(*ast.CallExpr)
+	if call == nil || len(call.Args) != 3 {
+		return
+	}
+	fn := typeutil.StaticCallee(c.TypesInfo, call)
+	if fn == nil || fn.FullName() != "context.WithValue" || !c.holdsObject(call.Args[2]) {
+		return
+	}
+	if p, class, found := c.locate(field); found && p.reach != core.ReachTraced && !hasAddReferences(class) {
+		c.report(call.Args[2].Pos(), fix{}, "%s puts an object %s", types.ExprString(field), p.advice())
 	}
 }
 

@@ -51,7 +51,11 @@ func (c *checker) checkCallsParent(decl *ast.FuncDecl, hook *types.Func, bodies 
 		return
 	}
 	parent := class.Underlying().(*types.Struct).Field(0).Name()
-	c.report(decl.Name.Pos(), callParent(decl, parent, hook), "%s of %s never calls its parent's, which is then skipped; call %s.%[1]s in it",
+	mend := callParent(decl, parent, hook)
+	if wrong := c.findHookCall(decl.Body, hook); wrong != nil {
+		mend = redirectToParent(wrong, parent, hook)
+	}
+	c.report(decl.Name.Pos(), mend, "%s of %s never calls its parent's, which is then skipped; call %s.%[1]s in it",
 		hook.Name(), c.spell(class), parent)
 }
 
@@ -64,10 +68,14 @@ func origin(obj types.Object) types.Object {
 
 // mentions reports whether a body names a method, itself or through the package's other functions.
 func (c *checker) mentions(body *ast.BlockStmt, method types.Object, bodies map[types.Object]*ast.BlockStmt, seen map[types.Object]bool) bool {
+	onOthers := map[*ast.Ident]bool{}
 	for node := range ast.Preorder(body) {
+		if selector, is := node.(*ast.SelectorExpr); is && c.passesNamedField(selector.X) {
+			onOthers[selector.Sel] = true
+		}
 		name, _ := node.(*ast.Ident)
 		obj := origin(c.TypesInfo.Uses[name])
-		if obj == method {
+		if obj == method && !onOthers[name] {
 			return true
 		}
 		if bodies[obj] != nil && !seen[obj] {
@@ -78,6 +86,36 @@ func (c *checker) mentions(body *ast.BlockStmt, method types.Object, bodies map[
 		}
 	}
 	return false
+}
+
+// passesNamedField reports whether e goes through a field that is not embedded, as p.Target.Actor does.
+func (c *checker) passesNamedField(e ast.Expr) bool {
+	selector, _ := e.(*ast.SelectorExpr)
+	if selector == nil {
+		return false
+	}
+	field, _ := c.TypesInfo.Uses[selector.Sel].(*types.Var)
+	return field != nil && !field.Embedded() || c.passesNamedField(selector.X)
+}
+
+// findHookCall returns where a hook that skips its parent's calls an older ancestor's, or itself.
+func (c *checker) findHookCall(body *ast.BlockStmt, hook *types.Func) *ast.SelectorExpr {
+	for node := range ast.Preorder(body) {
+		if selector, is := node.(*ast.SelectorExpr); is && selector.Sel.Name == hook.Name() && !c.passesNamedField(selector.X) {
+			return selector
+		}
+	}
+	return nil
+}
+
+// redirectToParent changes that call, since with a second one the ancestor's hook would run twice.
+// There is no fix unless the call is on the receiver.
+func redirectToParent(call *ast.SelectorExpr, parent string, hook *types.Func) fix {
+	receiver := hook.Signature().Recv().Name()
+	if first, _, _ := strings.Cut(types.ExprString(call.X), "."); first != receiver {
+		return fix{}
+	}
+	return fix{"Call the parent's hook instead", call.X.Pos(), call.X.End(), receiver + "." + parent}
 }
 
 // callParent puts the parent's hook first. There is no fix if the receiver or a parameter has no name.
@@ -113,7 +151,10 @@ func (c *checker) checkNearHook(decl *ast.FuncDecl, method *types.Func) {
 		if !isNearly(method.Name(), hook.Name) || hasOtherPurpose(method, hook) || declares(receiver, hook.Name) {
 			continue
 		}
-		rename := fix{"Rename it to " + hook.Name, decl.Name.Pos(), decl.Name.End(), hook.Name}
+		var rename fix
+		if mirror.Spell(method.Type()) == "func"+hook.Signature {
+			rename = fix{"Rename it to " + hook.Name, decl.Name.Pos(), decl.Name.End(), hook.Name}
+		}
 		c.report(decl.Name.Pos(), rename, "%s is no hook, so Marrow never calls it; did you mean %s%s?", method.Name(), hook.Name, hook.Signature)
 	}
 }

@@ -16,11 +16,12 @@ import (
 // A registry is what a package, and all that it imports, declares and registers.
 // Only packages that lead to uobject have one.
 type registry struct {
-	Registered   map[string]bool   // by the key of the struct
-	Waiting      map[string]bool   // classes that some importer has yet to register
-	Variables    map[string]string // the struct whose class each package-level variable holds
-	Helpers      map[string]bool   // generic functions and types that register a type argument
-	GamePackages []string          // that declare a registered class
+	Registered   map[string][]string // by the key of the struct: its chain of keys
+	Names        map[string]string   // the struct that has each name of a class
+	Waiting      map[string]bool     // classes that some importer has yet to register
+	Variables    map[string]string   // the struct whose class each package-level variable holds
+	Helpers      map[string]bool     // generic functions and types that register a type argument
+	GamePackages []string            // that declare a registered class
 }
 
 func (*registry) AFact()         {}
@@ -38,16 +39,27 @@ func keyOf(t types.Type) string {
 	return t.String()
 }
 
+func chainOfKeys(t types.Type) (keys []string) {
+	for _, ancestor := range chain(t) {
+		keys = append(keys, keyOf(ancestor))
+	}
+	return keys
+}
+
 func nameOf(obj types.Object) string { return obj.Pkg().Path() + "." + obj.Name() }
 
 func (c *checker) importRegistries() (found bool) {
-	c.registry = registry{Registered: map[string]bool{}, Waiting: map[string]bool{}, Variables: map[string]string{}, Helpers: map[string]bool{}}
+	c.registry = registry{
+		Registered: map[string][]string{}, Names: map[string]string{},
+		Waiting: map[string]bool{}, Variables: map[string]string{}, Helpers: map[string]bool{},
+	}
 	for _, pkg := range c.Pkg.Imports() {
 		var imported registry
 		if c.ImportPackageFact(pkg, &imported) {
 			found = true
 			maps.Copy(c.registry.Registered, imported.Registered)
 			maps.Copy(c.registry.Waiting, imported.Waiting)
+			maps.Copy(c.registry.Names, imported.Names)
 			maps.Copy(c.registry.Helpers, imported.Helpers)
 			maps.Copy(c.registry.Variables, imported.Variables)
 			c.registry.GamePackages = append(c.registry.GamePackages, imported.GamePackages...)
@@ -96,7 +108,7 @@ func (c *checker) checkRegistrations() {
 }
 
 func (c *checker) noteRegistered(t types.Type) {
-	c.registry.Registered[keyOf(t)] = true
+	c.registry.Registered[keyOf(t)] = chainOfKeys(t)
 	if named, is := t.(*types.Named); is && named.Obj().Pkg() != nil {
 		c.registry.GamePackages = append(c.registry.GamePackages, named.Obj().Pkg().Path())
 	}
@@ -174,7 +186,7 @@ func (c *checker) checkUnregistered(registers bool) {
 	isProgram := c.Pkg.Name() == "main"
 	for spec := range each[*ast.TypeSpec](c) {
 		t := c.TypesInfo.Defs[spec.Name].Type()
-		if spec.Assign.IsValid() || !isClass(t) || c.registry.Registered[keyOf(t)] || c.silenced[c.line(spec.Pos())] {
+		if spec.Assign.IsValid() || !isClass(t) || c.registry.Registered[keyOf(t)] != nil || c.silenced[c.line(spec.Pos())] {
 			continue
 		}
 		if registers || isProgram || !spec.Name.IsExported() || c.isInTest(spec) {
@@ -185,7 +197,7 @@ func (c *checker) checkUnregistered(registers bool) {
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(c.registry.Waiting)) {
-		if isProgram && !c.registry.Registered[key] {
+		if isProgram && c.registry.Registered[key] == nil {
 			c.report(c.Files[0].Name.Pos(), fix{}, "the class %s is never registered in this program; call uclass.Register for it", key)
 		}
 	}

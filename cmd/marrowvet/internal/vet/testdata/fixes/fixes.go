@@ -26,3 +26,17 @@ func (p *Pawn) FinishDestory() {} // want `is no hook`
 func spawn(world *uobject.Heap) (*Pawn, *base.Item) {
 	return &Pawn{}, new(base.Item) // want `a literal` `what new makes`
 }
+
+type Hero struct{ Pawn }
+
+var _ = uclass.Register[Hero]("fixes.Hero", uclass.Of[Pawn]())
+
+func (h *Hero) Serialize(ar *serialize.Archive) { // want `never calls`
+	h.Actor.Serialize(ar)
+}
+
+func (h *Hero) BeginDestroy() { // want `never calls`
+	h.BeginDestroy()
+}
+
+func (h *Hero) AddReference(uobject.Any) {} // want `is no hook`
