@@ -418,3 +418,33 @@ func TestRevertLeavesALoadItsName(t *testing.T) {
 	holds(t, uobject.IsValid(clean(l.Result())), "the load is whole")
 	do(handle.Heap(s.Heap).Check())
 }
+
+func TestAPrefabsLargeMapTakesManySteps(t *testing.T) {
+	const entries = 5000
+	c := content(t.TempDir())
+	c.make("/Tiles", func(tiles *Thing) {
+		tiles.Bag = map[string]int{}
+		for i := range entries {
+			tiles.Bag[strconv.Itoa(i)] = i
+		}
+	})
+	played := c.open().instance("/Tiles")
+	played.Bag["1"] = 9
+	do(prefab.Pin(played, "Bag[2]"))
+	l := serialize.Begin[Thing](bytes.NewReader(save(played)), c.open().Heap)
+	steps := 0
+	for !l.Step(0) {
+		steps++
+	}
+	got := clean(l.Result())
+	holds(t, steps > 8*entries, "sorting the keys can pause")
+	same(t, fmt.Sprint(len(got.Bag), got.Bag["1"], prefab.Overrides(got)), "5000 9 [Bag[1] Bag[2]]")
+}
+
+func TestResultRefusesARootThatHasDiedSince(t *testing.T) {
+	heap := uobject.NewHeap()
+	l := serialize.Begin[Thing](bytes.NewReader(save(uobject.New[Thing](heap))), heap)
+	clean(l.Result()) // as a script's wait does
+	gc.New(heap).Collect()
+	wantFailure(t, l, "collected as unreachable")
+}

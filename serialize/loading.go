@@ -55,11 +55,12 @@ func (l *Loading[T]) handle() *codec.Handle[Report] { return (*codec.Handle[Repo
 func (l *Loading[T]) Step(budget time.Duration) (done bool) { return l.handle().Step(budget) }
 
 // Progress returns how far the load has come. It is 0 until the files have been
-// read, never falls, and is 1 only once the load is done.
+// read, never falls, and is 1 only once the load is done or has failed.
 func (l *Loading[T]) Progress() float64 { return l.handle().Progress() }
 
 // Result finishes the load if need be, and returns what [Load] would. From then
-// on nothing keeps the objects alive until the caller does.
+// on nothing keeps the objects alive until the caller does. It may be called
+// again, and gives an error once the root has died.
 func (l *Loading[T]) Result() (*T, *Report, error) {
 	root, report, err := l.handle().Result()
 	return mem.At[T](mem.AddrOf(root)), report, err
@@ -67,5 +68,7 @@ func (l *Loading[T]) Result() (*T, *Report, error) {
 
 // Cancel destroys the objects of a load that is not done, and Result then gives
 // an error. Assets that another load has taken up stay. Once the load is done,
-// Cancel only stops keeping its objects, so it can be deferred.
+// Cancel only stops keeping its objects, so it can be deferred. Destroying takes
+// one pause, as Destroy does. If another request waits for the same asset, that
+// one starts it again, and its hooks run again.
 func (l *Loading[T]) Cancel() { l.handle().Cancel() }

@@ -19,7 +19,7 @@ type mapBuffer struct {
 }
 
 // entries copies the entries of the map at a. Put the buffer in c.spare when done.
-func (c *goType) entries(a mem.Addr) *mapBuffer {
+func (c *goType) entries(a mem.Addr, pace *Pacer) *mapBuffer {
 	m, buffer := c.t.Value(a), c.spare
 	c.spare = nil
 	if buffer == nil || cap(buffer.order) < m.Len() {
@@ -33,16 +33,20 @@ func (c *goType) entries(a mem.Addr) *mapBuffer {
 		c.t.Key.Value(c.t.Key.Index(buffer.keys, i)).SetIterKey(iter)
 		c.t.Elem.Value(c.t.Elem.Index(buffer.values, i)).SetIterValue(iter)
 		buffer.order = append(buffer.order, i)
+		pace.Tick()
 	}
 	return buffer
 }
 
 func (e *encoder) appendMap(b []byte, c *goType, a mem.Addr) []byte {
-	buffer, key := c.entries(a), c.t.Key
+	buffer, key := c.entries(a, e.pace), c.t.Key
 	if !isPlain(key) {
 		e.linkKeys(c.key, buffer)
 	}
-	compare := func(i, j int) int { return e.compareKeys(key, key.Index(buffer.keys, i), key.Index(buffer.keys, j)) }
+	compare := func(i, j int) int {
+		e.pace.Tick()
+		return e.compareKeys(key, key.Index(buffer.keys, i), key.Index(buffer.keys, j))
+	}
 	slices.SortFunc(buffer.order, compare)
 	b = wire.AppendLen(b, 2*len(buffer.order))
 	e.cost += mapCost(c.t, len(buffer.order))
@@ -50,6 +54,7 @@ func (e *encoder) appendMap(b []byte, c *goType, a mem.Addr) []byte {
 		if n > 0 && key.Kind != core.String && compare(buffer.order[n-1], i) == 0 {
 			wire.Fail(errors.New("two keys of a map are the same in all that is saved of them"))
 		}
+		e.pace.Tick()
 		hooks := e.hooks
 		b = e.append(b, c.key, key.Index(buffer.keys, i))
 		b = e.append(b, c.elem, c.t.Elem.Index(buffer.values, i))

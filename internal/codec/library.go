@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
+	"github.com/marrow/marrow/internal/mem"
 	"github.com/marrow/marrow/internal/override"
 	"github.com/marrow/marrow/internal/prop"
 	"github.com/marrow/marrow/internal/wire"
@@ -191,7 +192,24 @@ type keyPrinter struct {
 	plans map[*wire.Type]*plan // nil for a key that has no lasting path
 }
 
+// plainKeyStep spells a string or an integer. It needs no library, so any goroutine may call it.
+func plainKeyStep(key *wire.Value) (step string, isPlain bool) {
+	var spelt prop.Step
+	switch key.Type.Kind {
+	case wire.String:
+		spelt = prop.Step{KeyType: core.TypeFor[string](), Key: mem.AddrOf(new(string(key.Data)))}
+	case wire.Int:
+		spelt = prop.Step{KeyType: core.TypeFor[int64](), Key: mem.AddrOf(new(int64(key.Number)))}
+	default:
+		return "", false
+	}
+	return prop.Path{spelt}.Brief(nil), true
+}
+
 func (lib *library) keyStep(key *wire.Value) string {
+	if step, isPlain := plainKeyStep(key); isPlain {
+		return step
+	}
 	k := &lib.keys
 	if k.d == nil {
 		k.d, k.plans = NewPlanner(&Config{}).d, map[*wire.Type]*plan{}
@@ -221,12 +239,6 @@ func (lib *library) goTypeOfKey(key *wire.Type) *core.Type {
 		if &described.Type == key && (t.Marshaled() || !t.Reaches(core.AnyField, isFleeting)) {
 			return t
 		}
-	}
-	switch key.Kind { // a placeholder carries it
-	case wire.String:
-		return core.TypeFor[string]()
-	case wire.Int:
-		return core.TypeFor[int64]()
 	}
 	return nil
 }

@@ -45,12 +45,13 @@ func (a *assembly) mergeValues(today node, c change) (override.Record, []string)
 	return a.merge(a.lib.rules(c.pins), values, c)
 }
 
-// mergeAside gives up if a path needs a map's key, since only the library can spell that.
+// mergeAside gives up if a path needs a map's key that only the library can spell.
 func (a *assembly) mergeAside(values override.Record, c change) (merged override.Record, pins []string, isDone bool) {
 	needsKeys := false
-	rules := &override.Rules{Pins: c.pins, Key: func(*wire.Value) string {
-		needsKeys = true
-		return ""
+	rules := &override.Rules{Pins: c.pins, Key: func(key *wire.Value) string {
+		step, isPlain := plainKeyStep(key)
+		needsKeys = needsKeys || !isPlain
+		return step
 	}}
 	a.pace.Aside(func() { merged, pins = a.merge(rules, values, c) })
 	return merged, pins, !needsKeys

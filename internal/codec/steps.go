@@ -62,6 +62,9 @@ func (h *Handle[R]) Result() (*core.Header, *R, error) {
 		return nil, report, err
 	}
 	l.release()
+	if l.root != nil && !l.root.Exists() { // since the load was done
+		l.root, l.err = nil, l.root.CheckAlive()
+	}
 	report, err := h.publish(l.report, l.err)
 	return l.root, report, err
 }

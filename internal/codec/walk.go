@@ -59,7 +59,7 @@ func (e *encoder) walkContainer(c *goType, a mem.Addr, visit visitor) {
 }
 
 func (e *encoder) walkMap(c *goType, a mem.Addr, visit visitor) {
-	buffer, inUse := c.entries(a), false
+	buffer, inUse := c.entries(a, nil), false
 	for _, i := range buffer.order {
 		key, value := c.t.Key.Index(buffer.keys, i), c.t.Elem.Index(buffer.values, i)
 		if e.walkEntry == nil {
