@@ -160,7 +160,7 @@ func (c *comparison) equal(first, second *Type) bool {
 		if !t.isLike(other) {
 			return false
 		}
-		pending = append(pending, [2]*Type{t.Key, other.Key}, [2]*Type{t.Elem, other.Elem})
+		pending = append(pending, [2]*Type{t.Elem, other.Elem}, [2]*Type{t.Key, other.Key})
 		for i, f := range t.Fields {
 			pending = append(pending, [2]*Type{f.Type, other.Fields[i].Type})
 		}
