@@ -254,6 +254,14 @@ func TestDiffIgnoresWhatFollowsThePrefab(t *testing.T) {
 }
 
 // However a level was played or edited, its file packs to the same bytes, and differs from the one before.
+func sortedLines(file []byte) (lines []string) {
+	for line := range strings.Lines(string(objectsOf(file))) {
+		lines = append(lines, strings.TrimRight(line, ",\n"))
+	}
+	slices.Sort(lines)
+	return lines
+}
+
 func TestRandomInstances(t *testing.T) {
 	p := newProject(t)
 	crypt := must(os.ReadFile(filepath.Join(p.dir, "Crypt.marrow")))
@@ -281,7 +289,9 @@ func TestRandomInstances(t *testing.T) {
 			if got := changes(after, after); len(got) > 0 {
 				r.Fatalf("the file differs from itself: %q", got)
 			}
-			if got := changes(before, after); len(got) == 0 && !bytes.Equal(before, after) {
+			// Under SaveGame, a reference that is not saved can still change the order of the rows.
+			isSame := bytes.Equal(before, after) || kind == "savegame" && slices.Equal(sortedLines(before), sortedLines(after))
+			if got := changes(before, after); len(got) == 0 && !isSame {
 				r.Fatalf("no change between\n%s\n%s", objectsOf(before), objectsOf(after))
 			}
 			before = after
