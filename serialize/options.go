@@ -69,6 +69,8 @@ func Strict() Option { return option(func(c *codec.Config) { c.Strict = true }) 
 // missing. The report has these as [Placeholder], which is no loss.
 //
 // A field that a plain struct lacks, or a value that does not fit, is still a loss.
+//
+// It does not keep edits to a list of a mod's objects if that list is inside a struct.
 func KeepUnknown() Option { return option(func(c *codec.Config) { c.KeepUnknown = true }) }
 
 // WithRedirects makes a load, or [CheckSchema], follow renames. Without it a
