@@ -73,6 +73,9 @@ func (vm *VM) searchEverywhere() {
 	for h := range vm.heap.Unfreed {
 		search.object(h)
 	}
+	if !vm.hasBoxedEvents {
+		return
+	}
 	search.holder = nil // what only Lua holds has no home, so it is never looked for again
 	var walker lua.Walker
 	walker.AddState(vm.state)

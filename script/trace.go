@@ -8,17 +8,15 @@ import (
 // tracer is the VM as its heap and the collector see it: see [core.Scripts].
 type tracer struct {
 	vm      *VM
-	visitor core.Visitor // during a call
-	number  int          // of the trace, from VM.traces
-	astray  int          // jobs that it has found so: see event_search.go
-	boxes   []*view      // the Go values that it has met, which change unannounced
+	visitor core.Visitor   // during a call
+	number  int            // of the trace, from VM.traces
+	astray  int            // jobs that it has found so: see event_search.go
+	owners  []*core.Header // whose Lua values are yet to be queued
+	boxes   []*view        // the Go values that it has met, which change unannounced
 
 	walker     lua.Walker
 	walkNumber int
 }
-
-// smallWork is how many values TraceObject reads at once, while they are in the cache.
-const smallWork = 32
 
 func (t *tracer) BeginTrace() {
 	t.EndTrace(false)
@@ -109,26 +107,46 @@ func (vm *VM) eachKept(add func(lua.Value)) {
 }
 
 func (t *tracer) TraceObject(h *core.Header, visitor core.Visitor) {
-	o := h.Extra.Script.(*object)
-	if len(o.jobs) > 0 {
-		o.pruneJobs()
-	} else if o.fields == nil {
+	if !visitor.WantsLabels() {
+		t.owners = append(t.owners, h)
 		return
 	}
-	if visitor.WantsLabels() {
-		o.eachValue(t.walker.Add)
-		return
+	o := luaSideOf(h)
+	o.pruneJobs()
+	o.eachValue(t.walker.Add)
+}
+
+// ownersPerBatch is how many objects are read side by side, so that their cache misses overlap.
+const ownersPerBatch = 32
+
+// readOwners queues what a batch of objects hold.
+func (t *tracer) readOwners() {
+	var objects [ownersPerBatch]*object
+	rest := max(len(t.owners)-ownersPerBatch, 0)
+	for i, h := range t.owners[rest:] {
+		objects[i] = luaSideOf(h) // nil if it has been freed since
 	}
+	clear(t.owners[rest:])
+	t.owners = t.owners[:rest]
+
+	fields := make([]*lua.Table, 0, ownersPerBatch)
+	for _, o := range &objects {
+		if o != nil && o.tracesFields {
+			fields = append(fields, o.fields)
+		}
+		if o != nil && len(o.jobs) > 0 {
+			t.addJobs(o)
+		}
+	}
+	t.vm.state.Tracer.Read(fields)
+}
+
+func (t *tracer) addJobs(o *object) {
+	o.pruneJobs()
 	t.astray += o.countAstray()
-	t.visitor = visitor
-	tr := &t.vm.state.Tracer
-	if o.tracesFields {
-		tr.Read(o.fields)
-	}
 	for _, j := range o.jobs {
-		tr.Add(j.value)
+		t.vm.state.Tracer.Add(j.value)
 	}
-	tr.Run(smallWork, t)
 }
 
 func (t *tracer) Trace(visitor core.Visitor, work int) (done bool) {
@@ -136,7 +154,11 @@ func (t *tracer) Trace(visitor core.Visitor, work int) (done bool) {
 		return t.walker.Run(work, func(host lua.Host) { report(host, visitor, t.walkNumber, t.walker.Path()) })
 	}
 	t.visitor = visitor
-	return t.vm.state.Tracer.Run(work, t)
+	tr := &t.vm.state.Tracer
+	if len(t.owners) > 0 && tr.IsIdle() {
+		t.readOwners()
+	}
+	return tr.Run(work, t) && len(t.owners) == 0
 }
 
 // Visit reports what a userdata holds.
@@ -183,7 +205,8 @@ func (t *tracer) EndTrace(complete bool) {
 	}
 	t.vm.state.Tracer.End()
 	clear(t.boxes)
-	t.boxes, t.visitor = t.boxes[:0], nil
+	clear(t.owners)
+	t.boxes, t.owners, t.visitor = t.boxes[:0], t.owners[:0], nil
 }
 
 func (t *tracer) Release(h *core.Header) {

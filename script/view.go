@@ -172,6 +172,9 @@ func (v *view) value(a mem.Addr) lua.Value {
 		return v.Value()
 	}
 	v.vm.state.Debit(viewSize)
+	if v.step == boxed && !v.vm.hasBoxedEvents {
+		v.vm.hasBoxedEvents = mayHoldEvents(v.t)
+	}
 	switch v.t.Kind {
 	case core.Pointer:
 		return v.child(pointedTo, v.t.Elem).value(a.Deref())

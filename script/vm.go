@@ -60,6 +60,8 @@ type VM struct {
 	hook      core.Hooks   // the innermost that is running, or 0
 	initError *error       // where the error of a PostInit goes, while a script makes an object
 
+	hasBoxedEvents bool // Lua has been given a Go value of its own that could hold an event
+
 	tracer tracer
 	traces int // rises with each trace and each walk
 }

@@ -33,7 +33,8 @@ type Tracer struct {
 	partial                weakTable
 	entriesLeft, itemsLeft int
 
-	census *census // nil unless it counts memory
+	census  *census // nil unless it counts memory
+	touched uint32  // keeps the loads of warm
 }
 
 // A weakTable is a table, and its mode when it was read.
@@ -100,15 +101,42 @@ func (tr *Tracer) enqueue(v Value) {
 	}
 }
 
-// Read is Add for a table, but reads a small one at once.
-func (tr *Tracer) Read(t *Table) {
-	if t.isLarge() {
-		tr.Add(t.Value())
-	} else if tr.active && !tr.hasReached(t.Value()) {
-		t.marks[tr.lane&1] = tr.number
-		tr.readTable(t)
+// Read is Add for a few tables, but reads the small ones at once.
+func (tr *Tracer) Read(tables []*Table) {
+	tr.warm(tables)
+	for _, t := range tables {
+		if t.isLarge() {
+			tr.Add(t.Value())
+		} else if tr.active && !tr.hasReached(t.Value()) {
+			t.marks[tr.lane&1] = tr.number
+			tr.readTable(t)
+		}
 	}
 }
+
+// warm loads tables, and then the first few values in each, in loops whose cache misses overlap.
+func (tr *Tracer) warm(tables []*Table) {
+	const few = 8
+	var sum uint32
+	for _, t := range tables {
+		sum += t.stamp + uint32(len(t.entries))
+	}
+	for _, t := range tables {
+		for i := range min(len(t.entries), few) {
+			v := t.entries[i].value
+			if v.IsReference() {
+				sum += v.marks()[0]
+			}
+			if v.bits == tagTable {
+				sum += uint32(len(v.table().entries)) // which is in another cache line
+			}
+		}
+	}
+	tr.touched = sum
+}
+
+// IsIdle reports whether nothing is queued.
+func (tr *Tracer) IsIdle() bool { return len(tr.queue) == 0 && tr.partial.Table == nil }
 
 // AddState queues what the State itself holds: its globals and the calls in progress.
 func (tr *Tracer) AddState() {
@@ -204,7 +232,7 @@ func (tr *Tracer) Run(work int, visitor Visitor) (done bool) {
 		}
 		work -= 1 + tr.read(v, visitor)
 	}
-	return len(tr.queue) == 0 && tr.partial.Table == nil
+	return tr.IsIdle()
 }
 
 // read reaches what v holds, and returns how many values that was.
