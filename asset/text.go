@@ -38,6 +38,8 @@ type texts struct {
 	skipped map[string]string
 	// misfits is the same for a reference to another asset, which only a load can judge.
 	misfits map[string]string
+	// unheld has, by path, the objects of a text that no strong reference leads to. A save keeps them.
+	unheld map[string]map[string]bool
 	// missingTargets has, by path, the assets that a text referred to in vain when it was reloaded.
 	missingTargets map[string][]string
 	// setByPostInit has the properties that a text left out and a PostInit filled in.
@@ -48,7 +50,7 @@ type propertyName struct{ class, name string }
 
 func newTexts(heap *uobject.Heap) texts {
 	return texts{newForm: BinaryForm, classes: heap, notes: map[string][]content.Note{}, untyped: map[string]error{},
-		skipped: map[string]string{}, misfits: map[string]string{}, missingTargets: map[string][]string{}, setByPostInit: map[propertyName]bool{}}
+		unheld: map[string]map[string]bool{}, skipped: map[string]string{}, misfits: map[string]string{}, missingTargets: map[string][]string{}, setByPostInit: map[propertyName]bool{}}
 }
 
 func (s source) NoteSetByPostInit(f *core.Field) {
@@ -110,6 +112,7 @@ func (s *Store) toWire(path string, at location, data []byte) ([]byte, error) {
 	if result.Skipped != "" {
 		s.skipped[path] = result.Skipped
 	}
+	s.unheld[path] = result.Unheld
 	return result.Data, nil
 }
 
@@ -175,7 +178,7 @@ func (s *Store) encode(save saveFunc, root *core.Header, form Form, old *content
 		if err != nil {
 			return err
 		}
-		cfg.AlsoSave, cfg.AlsoSaveMembers = old.Unreached(), unlisted
+		cfg.AlsoSave, cfg.AlsoSaveMembers = old.Unreached(s.unheld[root.Name()]), unlisted
 	}
 	return save(root, cfg, func(snapshot *codec.Snapshot) (err error) {
 		var out bytes.Buffer
@@ -200,12 +203,14 @@ func (s *Store) toText(path string, saved []byte, old *content.Outline, cfg *cod
 		return nil, err
 	}
 	outline, err := content.Parse(path, data, cfg.Limits)
+	var result *content.Result
 	if err == nil {
-		_, err = s.textEnv(cfg).Read(outline)
+		result, err = s.textEnv(cfg).Read(outline)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("as text it could not be loaded again, so its file stays as it is:\n%w", err)
 	}
+	s.unheld[path] = result.Unheld
 	return data, nil
 }
 

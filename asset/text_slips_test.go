@@ -29,23 +29,24 @@ const (
 
 func TestSlipsAreMistakes(t *testing.T) {
 	for text, want := range map[string]string{
-		anActor + "Inner:\n  Bow: {class: game.Actor}":                    ":2: game.Actor has no property Inner; did you mean inner?",
-		aGoblin + "Inner:\n  Hat: {Health: 1}":                            ":2: game.Actor has no property Inner; did you mean inner?",
-		anActor + "Stats:\nArmor: 3":                                      ":3: game.Actor has no property Armor; indent it if it belongs to Stats",
-		anActor + "inner:\nBow: {class: game.Actor}":                      ":3: game.Actor has no property Bow; indent it if it belongs to inner",
-		anActor + "Bow: {class: game.Actor}":                              ":2: game.Actor has no property Bow; an object goes under inner",
-		anActor + "Stats.Armor: 3":                                        ":2: game.Actor has no property Stats.Armor; write a field as Stats: {Armor: ...}",
-		anActor + "Stats:\n\u00a0\u00a0Armor: 3":                          "there is a no-break space",
-		anActor + "Stats: {Armor: 1,000}":                                 `:2: Stats: "000" has no value`,
-		anActor + "inner: {A: {class: game.Actor, Health: 1,5}}":          `:2: "5" has no value`,
-		"class: game.Trap\nNotes: {Hint: hit, then run}":                  `:2: Notes: "then run" has no value; in braces, put text that has a comma in quotes`,
-		"class: game.Trap\nWait: soon":                                    ":2: Wait: want a duration such as 1.5s",
-		"class: game.Trap\nCount: 5s":                                     ":2: Count: want a whole number",
-		"class: game.Everything\nClass: game.Atcor":                       ":2: Class: there is no class game.Atcor; did you mean game.Actor?",
-		anActor + "inner: {A: {class: game.Atcor}}":                       ":2: there is no class game.Atcor; did you mean game.Actor?",
-		"class: game.actor":                                               ":1: there is no class game.actor; did you mean game.Actor?",
-		anActor + "Target: Goblin":                                        "another asset's path begins with /",
-		anActor + "inner: {A: {prefab: /Goblin, Parts: {remove: [Hat]}}}": "as in A.Hat",
+		anActor + "Inner:\n  Bow: {class: game.Actor}":                        ":2: game.Actor has no property Inner; did you mean inner?",
+		aGoblin + "Inner:\n  Hat: {Health: 1}":                                ":2: game.Actor has no property Inner; did you mean inner?",
+		anActor + "Stats:\nArmor: 3":                                          ":3: game.Actor has no property Armor; indent it if it belongs to Stats",
+		anActor + "inner:\nBow: {class: game.Actor}":                          ":3: game.Actor has no property Bow; indent it if it belongs to inner",
+		anActor + "Bow: {class: game.Actor}":                                  ":2: game.Actor has no property Bow; an object goes under inner",
+		anActor + "Stats.Armor: 3":                                            ":2: game.Actor has no property Stats.Armor; write a field as Stats: {Armor: ...}",
+		anActor + "Stats:\n\u00a0\u00a0Armor: 3":                              "there is a no-break space",
+		anActor + "Stats: {Armor: 1,000}":                                     `:2: Stats: "000" has no value`,
+		anActor + "inner: {A: {class: game.Actor, Health: 1,5}}":              `:2: "5" has no value`,
+		"class: game.Trap\nNotes: {Hint: hit, then run}":                      `:2: Notes: "then run" has no value; in braces, put text that has a comma in quotes`,
+		"class: game.Trap\nWait: soon":                                        ":2: Wait: want a duration such as 1.5s",
+		"class: game.Trap\nCount: 5s":                                         ":2: Count: want a whole number",
+		"class: game.Everything\nClass: game.Atcor":                           ":2: Class: there is no class game.Atcor; did you mean game.Actor?",
+		anActor + "inner: {A: {class: game.Atcor}}":                           ":2: there is no class game.Atcor; did you mean game.Actor?",
+		"class: game.actor":                                                   ":1: there is no class game.actor; did you mean game.Actor?",
+		"class: game.Everything\nAnys: [{struct: game.Mood, value: a, B: 2}]": ":2: Anys: game.Mood has no key B",
+		anActor + "Target: Goblin":                                            "another asset's path begins with /",
+		anActor + "inner: {A: {prefab: /Goblin, Parts: {remove: [Hat]}}}":     "as in A.Hat",
 	} {
 		_, _, err := asset.Load[uobject.Object](withTexts(t, "/Goblin", goblin, "/X", text).Store, "/X")
 		wantError(t, err, serialize.ErrCorrupt, "X.marrow.yaml:", want)
@@ -80,6 +81,26 @@ func TestASaveDropsNoLineInSilence(t *testing.T) {
 			load[uobject.Object](t, openDir(w.dir), "/X")
 		})
 	}
+}
+
+func TestAnObjectThatIsOnlyMentionedStays(t *testing.T) {
+	for _, text := range []string{
+		anActor + "Died: [{to: A, call: Cheer}]\ninner:\n  A: {class: game.Actor, Target: B}\n  B: {class: game.Actor}\n",
+		anActor + "Died: [{to: A.Hat, call: Cheer}]\ninner:\n  A: {prefab: /Goblin}\n",
+		"class: game.Level\nTitle: Guard\ninner:\n  Guard: {class: game.Actor}\n",
+	} {
+		w := withTexts(t, "/Goblin", goblin, "/X", text)
+		root := load[uobject.Object](t, w, "/X")
+		w.wantSaved(t, root, text)
+		w.wantSaved(t, root, text)
+	}
+}
+
+func TestASaveKeepsABindingToAnUnknownFunction(t *testing.T) {
+	w := withTexts(t, "/X", anActor+"Died: [{to: ., call: Explode}]\n")
+	root, _, err := asset.Load[Actor](w.Store, "/X")
+	check(err)
+	wantError(t, w.Save(root), serialize.ErrWouldLoseData, "X.marrow.yaml:2: game.Actor has no function Explode")
 }
 
 func TestAMendedLineCanBeSaved(t *testing.T) {

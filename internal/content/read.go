@@ -23,6 +23,8 @@ type Result struct {
 	Untyped error
 	// Skipped, if set, gives the first line that a load passes over and a save would drop, and why.
 	Skipped string
+	// Unheld has the ids of the objects that no strong reference leads to, such as one that only listens to an event.
+	Unheld map[string]bool
 }
 
 // Note gives the place of a name that is unknown or of another asset's path, and a hint at its spelling.
@@ -42,6 +44,7 @@ type reader struct {
 
 	rows      []row
 	rowOf     []int32 // by the index of an object of the outline; one of a prefab's gets its row at first need
+	isHeld    []bool  // by the same index
 	records   []byte
 	shapes    map[shapeKey]int32
 	instances map[*object]*instance
@@ -102,6 +105,7 @@ func (env *Env) Read(o *Outline) (*Result, error) {
 	if err := o.err(); err != nil {
 		return nil, err
 	}
+	r.Unheld = r.unheld()
 	return &r.Result, nil
 }
 
@@ -130,7 +134,7 @@ func (r *reader) addRows() {
 		}
 	}
 	r.rows, r.rowOf = make([]row, 0, expected), make([]int32, len(r.objects))
-	r.records = make([]byte, 0, 32*expected)
+	r.records, r.isHeld = make([]byte, 0, 32*expected), make([]bool, len(r.objects))
 	for _, obj := range r.objects {
 		r.Pace.Tick()
 		if obj.instance != nil {
@@ -392,6 +396,9 @@ func (r *reader) reference(n *node, t *wire.Type) wire.Value {
 		row = r.row(obj)
 	}
 	r.checkTarget(n, t, obj, &r.rows[row])
+	if t.Kind == wire.Object {
+		r.hold(obj)
+	}
 	return wire.Value{Type: t, Number: uint64(row)}
 }
 
@@ -430,5 +437,8 @@ func (r *reader) checkFunction(listener wire.Value, function *node) {
 	}
 	if hint := text.Suggest(function.Value, names); hint != "" {
 		r.fail(function, "%s has no function %s%s", info.class.Name, text.Short(function.Value), hint)
+	}
+	if info.class.Placeholder == nil {
+		r.skip(function, "%s has no function %s", info.class.Name, text.Short(function.Value))
 	}
 }

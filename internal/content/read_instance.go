@@ -300,6 +300,9 @@ func (r *reader) edits(n *node, t *wire.Type) (base, saved wire.Value) {
 	r.inBase = true
 	defer func() { r.inBase = false }()
 	base = read(n.Get(from))
+	if !holdsReferences(base) || !holdsReferences(saved) {
+		r.fail(n, "%s and %s are for objects; write a list that has structs whole", to, from)
+	}
 	base.Nil, saved.Nil = false, false
 	return base, saved
 }

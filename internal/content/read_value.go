@@ -368,6 +368,7 @@ func (r *reader) held(n *node, t *wire.Type) wire.Value {
 	var v wire.Value
 	switch value := n.Get(keyValue); {
 	case key == keyPointer && value != nil && value.IsNull():
+		r.allowKeys(n, "a nil pointer", key, keyValue)
 		return wire.Value{Type: t, Items: []wire.Value{wire.Zero(r.pointerTo(named))}}
 	case named.Kind == wire.Struct:
 		fields := r.heldFields(n, name)
@@ -375,6 +376,7 @@ func (r *reader) held(n *node, t *wire.Type) wire.Value {
 	case value == nil:
 		r.fail(n, "%s needs a value", name.Value)
 	default:
+		r.allowKeys(n, name.Value, key, keyValue)
 		v = r.whole(value, named)
 	}
 	if key == keyPointer {

@@ -112,6 +112,7 @@ func (r *reader) carry(properties *node) wire.Value {
 			case strings.HasPrefix(n.Value, "/") && !strings.ContainsAny(n.Value, " \n"):
 				add(carriedAssets, wire.Value{Type: softType, Data: []byte(n.Value)})
 			case obj != nil && !obj.isRemoved() && cmp.Or(obj.path, rootPath) == n.Value:
+				r.hold(obj)
 				add(carriedPaths, wire.Value{Type: stringType, Data: []byte(n.Value)})
 				add(carriedTargets, wire.Value{Type: wire.AnyObject, Number: uint64(r.row(obj))})
 			}

@@ -19,8 +19,9 @@ func (o *object) mentions(visit func(*node)) {
 }
 
 // Unreached returns the ids of the objects that nothing leads to from the root.
-// With no types at hand, any value that spells an object's path counts as a reference.
-func (o *Outline) Unreached() map[string]bool {
+// With no types at hand, any value that spells an object's path counts as a
+// reference, unless the object is in unheld, which is a [Result.Unheld].
+func (o *Outline) Unreached(unheld map[string]bool) map[string]bool {
 	members := map[*object][]*object{}
 	for _, obj := range o.objects {
 		if obj.instance != nil {
@@ -30,7 +31,7 @@ func (o *Outline) Unreached() map[string]bool {
 	reached := make([]bool, len(o.objects))
 	var queue []*object
 	reach := func(obj *object) {
-		if obj != nil && !reached[obj.index] {
+		if obj != nil && !reached[obj.index] && !unheld[cmp.Or(obj.instance, obj).id] {
 			reached[obj.index] = true
 			queue = append(queue, obj)
 		}
@@ -46,6 +47,18 @@ func (o *Outline) Unreached() map[string]bool {
 	ids := map[string]bool{}
 	for _, obj := range o.objects {
 		if !reached[obj.index] && obj.id != "" {
+			ids[obj.id] = true
+		}
+	}
+	return ids
+}
+
+func (r *reader) hold(obj *object) { r.isHeld[cmp.Or(obj.instance, obj).index] = true }
+
+func (r *reader) unheld() map[string]bool {
+	ids := map[string]bool{}
+	for _, obj := range r.objects {
+		if obj.id != "" && !r.isHeld[obj.index] {
 			ids[obj.id] = true
 		}
 	}
@@ -102,7 +115,7 @@ func (w *writer) keepUnreached() {
 	if !missing {
 		return
 	}
-	unreached := w.old.Unreached()
+	unreached := w.Config.AlsoSave
 	var kept []*draft
 	for i, obj := range w.old.objects {
 		switch {
