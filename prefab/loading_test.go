@@ -432,12 +432,14 @@ func TestAPrefabsLargeMapTakesManySteps(t *testing.T) {
 	played.Bag["1"] = 9
 	do(prefab.Pin(played, "Bag[2]"))
 	l := serialize.Begin[Thing](bytes.NewReader(save(played)), c.open().Heap)
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	steps := 0
 	for !l.Step(0) {
 		steps++
+		runtime.Gosched() // so that few steps only wait for another goroutine
 	}
 	got := clean(l.Result())
-	holds(t, steps > 8*entries, "sorting the keys can pause")
+	holds(t, steps > 8*entries, fmt.Sprint("sorting the keys can pause, in ", steps, " steps"))
 	same(t, fmt.Sprint(len(got.Bag), got.Bag["1"], prefab.Overrides(got)), "5000 9 [Bag[1] Bag[2]]")
 }
 
