@@ -104,6 +104,7 @@ func (r *request) addFile(found *codec.Report, err error) (*serialize.Report, er
 	if r.file == "" {
 		return report, err
 	}
+	r.store.noteUntaken(r.path, report)
 	r.store.addPlaces(report)
 	return report, codec.About("load", r.file, r.store.withPlace(r.path, err))
 }

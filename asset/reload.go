@@ -52,6 +52,9 @@ func (s *Store) reload(paths []string) (*serialize.Report, error) {
 		}
 	}
 	report := codec.Publish[serialize.Report](found)
+	for path := range r.sums {
+		s.noteUntaken(path, report)
+	}
 	s.addPlaces(report)
 	for _, path := range slices.Sorted(maps.Keys(s.notes)) {
 		err = s.withPlace(path, err)

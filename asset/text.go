@@ -36,8 +36,10 @@ type texts struct {
 	untyped map[string]error
 	// skipped has, by path, the first line of a text that its load passed over, and why.
 	skipped map[string]string
-	// misfits is the same for a reference to another asset, which only a load can judge.
+	// misfits is the same for what only a load can judge, such as a reference to another asset.
 	misfits map[string]string
+	// doubts has, by path, the places of the values that only a migration or a hook may take.
+	doubts map[string][]content.Note
 	// unheld has, by path, the objects of a text that no strong reference leads to. A save keeps them.
 	unheld map[string]map[string]bool
 	// missingTargets has, by path, the assets that a text referred to in vain when it was reloaded.
@@ -50,7 +52,7 @@ type propertyName struct{ class, name string }
 
 func newTexts(heap *uobject.Heap) texts {
 	return texts{newForm: BinaryForm, classes: heap, notes: map[string][]content.Note{}, untyped: map[string]error{},
-		unheld: map[string]map[string]bool{}, skipped: map[string]string{}, misfits: map[string]string{}, missingTargets: map[string][]string{}, setByPostInit: map[propertyName]bool{}}
+		doubts: map[string][]content.Note{}, unheld: map[string]map[string]bool{}, skipped: map[string]string{}, misfits: map[string]string{}, missingTargets: map[string][]string{}, setByPostInit: map[propertyName]bool{}}
 }
 
 func (s source) NoteSetByPostInit(f *core.Field) {
@@ -112,7 +114,7 @@ func (s *Store) toWire(path string, at location, data []byte) ([]byte, error) {
 	if result.Skipped != "" {
 		s.skipped[path] = result.Skipped
 	}
-	s.unheld[path] = result.Unheld
+	s.unheld[path], s.doubts[path] = result.Unheld, result.Doubts
 	return result.Data, nil
 }
 
@@ -255,6 +257,18 @@ func (s *Store) noteMisfit(e *serialize.Entry) (place string) {
 		}
 	}
 	return place
+}
+
+// noteUntaken finds in a report the values of a text that no migration or hook took.
+func (s *Store) noteUntaken(path string, report *serialize.Report) {
+	for _, e := range report.Losses() {
+		for _, doubt := range s.doubts[path] {
+			if e.Class == doubt.Name && doubt.Property != "" && override.IsWithin(e.Field, doubt.Property) {
+				s.misfits[path] = doubt.Place + ": " + text.Safe(e.Field) + ": " + e.Detail
+				return
+			}
+		}
+	}
 }
 
 // withPlace adds the line of a text at which a name stands, if the error of its load is about that.

@@ -103,6 +103,21 @@ func TestASaveKeepsABindingToAnUnknownFunction(t *testing.T) {
 	wantError(t, w.Save(root), serialize.ErrWouldLoseData, "X.marrow.yaml:2: game.Actor has no function Explode")
 }
 
+func TestASaveKeepsWhatNoMigrationOrHookTook(t *testing.T) {
+	const old = "class: game.Cart\nversions: {custom: {Units: 0}}\n"
+	for _, text := range []string{
+		old + "Lenght: 3\n", old + "Length: abc\n", old + "Wheel: {Radius: wide}\n",
+		"class: game.Everything\nBool: true\nvalues: {sed: 7}\n",
+		"class: game.Everything\nBool: true\nSecret: {values: {hiden: x}}\n",
+	} {
+		w := withTexts(t, "/X", text)
+		root, _, err := asset.Load[uobject.Object](w.Store, "/X")
+		check(err)
+		wantError(t, w.Save(root), serialize.ErrWouldLoseData, "X.marrow.yaml:3")
+		check(w.Save(root, serialize.DropUnresolved()))
+	}
+}
+
 func TestAMendedLineCanBeSaved(t *testing.T) {
 	w := withTexts(t, "/X", anActor+"Colour: 3\n")
 	actor, _, err := asset.Load[Actor](w.Store, "/X")

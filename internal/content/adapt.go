@@ -36,6 +36,9 @@ func (r *reader) adapting(n *node, t *wire.Type, read func(*wire.Type)) {
 		wire.Fail(err)
 	}
 	r.adapted[n] = r.adapt(t, []*node{n})
+	if r.mayMigrate {
+		r.doubt(n, r.property)
+	}
 	read(r.adapted[n])
 }
 

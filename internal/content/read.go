@@ -23,6 +23,8 @@ type Result struct {
 	Untyped error
 	// Skipped, if set, gives the first line that a load passes over and a save would drop, and why.
 	Skipped string
+	// Doubts has the places of values that only a migration or a Serialize hook may take. Name is the class's.
+	Doubts []Note
 	// Unheld has the ids of the objects that no strong reference leads to, such as one that only listens to an event.
 	Unheld map[string]bool
 }
@@ -53,16 +55,17 @@ type reader struct {
 	// slips are the removals of objects that a prefab lacks, but has one like.
 	slips []slip
 
-	named    map[int32][]string
-	pointers map[*wire.Type]*wire.Type
-	weights  map[*wire.Type]int64
-	adapted  map[*node]*wire.Type
-	fieldsOf map[*node]*node
-	spent    int64
-	noted    map[string]bool
-	hints    int
-	imports  map[Note]bool // with no Place
-	property string        // the one that is being read
+	named     map[int32][]string
+	pointers  map[*wire.Type]*wire.Type
+	weights   map[*wire.Type]int64
+	adapted   map[*node]*wire.Type
+	fieldsOf  map[*node]*node
+	spent     int64
+	noted     map[string]bool
+	owner     string // the class of the object that is being read
+	hints     int
+	seenNotes map[Note]bool // with no Place
+	property  string        // the one that is being read
 	// Room that each object uses again, for its properties and its structs' fields.
 	scratch   []property
 	fieldRoom []wire.Value
@@ -92,7 +95,7 @@ func (env *Env) Read(o *Outline) (*Result, error) {
 	}
 	r := &reader{Outline: o, schema: newSchema(env), tables: wire.NewBuilder(), mayMigrate: isOlder(header.Versions, program),
 		shapes: map[shapeKey]int32{}, instances: map[*object]*instance{}, named: map[int32][]string{},
-		pointers: map[*wire.Type]*wire.Type{}, weights: map[*wire.Type]int64{}, noted: map[string]bool{}, imports: map[Note]bool{},
+		pointers: map[*wire.Type]*wire.Type{}, weights: map[*wire.Type]int64{}, noted: map[string]bool{}, seenNotes: map[Note]bool{},
 		adapted: map[*node]*wire.Type{}, fieldsOf: map[*node]*node{}}
 	o.found = nil
 	r.collect(r.addRows)
@@ -223,7 +226,8 @@ type property struct {
 
 // properties reads those that an object names. The result lasts until the next call.
 func (r *reader) properties(obj *object, info *classInfo, read func(n *node, p *property)) []property {
-	r.scratch, r.fieldRoom = r.scratch[:0], r.fieldRoom[:0]
+	r.scratch, r.fieldRoom, r.owner = r.scratch[:0], r.fieldRoom[:0], info.class.Name
+	defer func() { r.property = "" }()
 	for _, e := range obj.Value.Entries {
 		name := e.Key.Value
 		if !isProperty(e.Key) {

@@ -1,6 +1,7 @@
 package content
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -192,6 +193,7 @@ func (r *reader) namedValues(n *node) (named []wire.Entry) {
 		if e.Value.IsWord(yamltree.Removed) {
 			continue
 		}
+		r.doubt(e.Key, cmp.Or(r.property, e.Key.Value))
 		value := e.Value.Get(keyValue)
 		var t *wire.Type
 		if spelt := e.Value.Get(keyType); spelt != nil && value != nil {

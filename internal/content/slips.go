@@ -1,6 +1,7 @@
 package content
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,10 +35,20 @@ func (r *reader) addNote(at *node, name, hint string) {
 
 func (r *reader) noteImport(path *node) {
 	note := Note{Name: r.Config.Redirects.Path(path.Value), Property: r.property}
-	if !r.imports[note] {
-		r.imports[note] = true
+	if !r.seenNotes[note] {
+		r.seenNotes[note] = true
 		note.Place = r.place(path)
 		r.Notes = append(r.Notes, note)
+	}
+}
+
+// doubt keeps the first place of each property of each class.
+func (r *reader) doubt(at *node, property string) {
+	note := Note{Name: r.owner, Property: property}
+	if !r.seenNotes[note] {
+		r.seenNotes[note] = true
+		note.Place = r.place(at)
+		r.Doubts = append(r.Doubts, note)
 	}
 }
 
@@ -66,7 +77,9 @@ func (r *reader) unknownName(key *node, owner string, unused []string) {
 		r.fail(key, "%s has no property %s%s", owner, text.Short(name), hint)
 	}
 	r.addNote(key, name, hint)
-	if !r.mayMigrate { // or else a migration may read it
+	if r.mayMigrate {
+		r.doubt(key, cmp.Or(r.property, name))
+	} else {
 		r.skip(key, "%s has no property %s", owner, text.Short(name))
 	}
 }
