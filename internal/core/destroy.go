@@ -25,7 +25,7 @@ type treeWalk struct {
 	top       *Header // nil once it is done
 	index     uint32
 	condemned bool   // a mark has ended their lives, and not Destroy
-	cause     string // with the tag marrowcheck, who destroys them
+	cause     *death // with the tag marrowcheck, who destroys them
 }
 
 func (heap *Heap) walkTree(top *Header) treeWalk {
@@ -56,7 +56,7 @@ func (heap *Heap) invalidateNext(walk *treeWalk) {
 	switch {
 	case !slot.IsLive():
 	case walk.condemned || h.isCondemned(): // it is swept with the others, even if Destroy gets to it first
-		heap.invalidate(slot, heap.markName)
+		heap.invalidate(slot, heap.deaths.mark)
 		h.Flags |= Unreached
 		heap.settled = append(heap.settled, h)
 	default:
@@ -73,10 +73,10 @@ func (heap *Heap) invalidateNext(walk *treeWalk) {
 	}
 }
 
-func (heap *Heap) invalidate(slot *Slot, cause string) {
+func (heap *Heap) invalidate(slot *Slot, cause *death) {
 	h := slot.Object
 	if Checked {
-		h.NeedExtra().death = cause
+		heap.deaths.note(h, cause)
 	}
 	if h.Flags&Suspended != 0 {
 		slot.generation -= suspendedShift

@@ -49,7 +49,7 @@ type Extra struct {
 	Origin     Origin
 	kept       *[]*Header
 
-	death string // with the tag marrowcheck, who ended its life
+	death *death // with the tag marrowcheck, who ended its life
 }
 
 // noCopy makes go vet flag a copy of an object.

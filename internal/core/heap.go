@@ -42,7 +42,7 @@ type Heap struct {
 	trace            *Trace // the mark under way
 	condemned        bool   // its suspects are dead
 	tracedOverFrames bool
-	markName         string // with the tag marrowcheck
+	deaths           deaths // with the tag marrowcheck
 
 	pendingLoads
 	sweeper
