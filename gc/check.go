@@ -14,8 +14,8 @@ const maxProblems = 10
 
 // Check returns what is wrong with a heap, or nil. It changes nothing, and can
 // run between any two steps. It finds tables and headers that disagree, an
-// AddReferences that panics, and a field that holds a copy of an object, or a
-// freed object. A collection clears the latter, so the pointer was stored
+// AddReferences that panics, and a field that holds a struct literal, a copy of an
+// object or a freed object. A collection clears the last, so the pointer was stored
 // afterwards, from a place that the collector can't see, or leads to another
 // heap that has collected since. It lists at most ten problems.
 func Check(heap *uobject.Heap) error {
@@ -31,10 +31,12 @@ func Check(heap *uobject.Heap) error {
 		}
 	}
 	w.foundFake = func(fake *core.Header) {
-		isCopy := fake.Class != nil // a literal has no class, and a game may keep one as plain data
-		if isCopy && w.kind == KindField && len(w.errors) < maxProblems {
-			w.errors = append(w.errors, fmt.Errorf("%s holds a copy of %s, which is no object; make one with uobject.Duplicate",
-				w.here(nil), text.A(text.Safe(fake.Class.Name))))
+		what := "a struct literal, which is no object; make one with uobject.New"
+		if fake.Class != nil {
+			what = "a copy of " + text.A(text.Safe(fake.Class.Name)) + ", which is no object; make one with uobject.Duplicate"
+		}
+		if w.kind == KindField && len(w.errors) < maxProblems {
+			w.errors = append(w.errors, fmt.Errorf("%s holds %s", w.here(nil), what))
 		}
 	}
 	for h := range living(w.heap) {

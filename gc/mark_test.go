@@ -164,6 +164,10 @@ func TestWhatHoldsNothing(t *testing.T) {
 			if stats := collect(t, c, 1, 1); stats.Cleared != 0 || root.Weak.Get() != nil {
 				t.Error(stats)
 			}
+			if name == "a literal" {
+				wantText(t, gc.Check(heap), "gc: check: A: Direct holds a struct literal, which is no object; make one with uobject.New")
+				root.Direct = nil
+			}
 		})
 	}
 }
@@ -228,6 +232,7 @@ func TestWhatIsNoObjectIsLeftAlone(t *testing.T) {
 	if stats := collect(t, c, 1, 0); stats.Cleared != 0 {
 		t.Error(stats)
 	}
+	root.List, root.Things = root.List[1:], root.Things[:3] // Check would name the literals
 }
 
 func TestCyclesDieAndOutersLive(t *testing.T) {
