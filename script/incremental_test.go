@@ -64,17 +64,20 @@ func TestNothingThatLuaMovesDiesInAMarkOverFrames(t *testing.T) {
 	w, r := newWorld(t), rand.New(rand.NewPCG(1, 2))
 	w.load(juggler)
 	collector := gc.New(w.heap, gc.Incremental(), gc.Manual())
+	freed := 0
 	for step := range 4000 {
 		collector.Request()
+		before := w.heap.Len()
 		collector.Step(0)
+		freed += before - w.heap.Len()
 		if r.IntN(50) > 0 {
 			w.run("juggle()")
 		} else {
 			w.fails(w.vm.Load(files(fmt.Sprintf("for i = 1, #places do places[i] = nil end error('no %d')", step))), "no")
 		}
 	}
-	if w.heap.Len() > 2000 {
-		t.Errorf("%d objects are left, so little was collected", w.heap.Len())
+	if freed < 100 {
+		t.Errorf("only %d objects were collected", freed)
 	}
 	w.must(gc.Check(w.heap))
 }
