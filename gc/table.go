@@ -169,10 +169,11 @@ func (t *markTable) fill(heap *core.Heap) (more bool) {
 	return true
 }
 
-// isCrowded leaves room for the objects that are made during a mark. A large
-// table grows early, since every edge to a displaced page takes the slow way.
+// isCrowded leaves room for the objects that are made during a mark: about a quarter, or
+// an eighth of a small table. A large table grows early, since every edge to a displaced page takes the slow way.
 func (t *markTable) isCrowded() bool {
-	return 4*t.used >= 3*len(t.pages) || t.displaced > 64+t.used/16 && len(t.pages) < 4*t.used
+	room := max(len(t.pages)/4-32, len(t.pages)/8)
+	return t.used >= len(t.pages)-room || t.displaced > 64+t.used/16 && len(t.pages) < 4*t.used
 }
 
 func (t *markTable) isFull() bool { return 16*t.used >= 15*len(t.pages) }
