@@ -27,6 +27,7 @@ func benchFrames(t *table) {
 // A run is what happened in some frames of a game.
 type run struct {
 	frames, steps []float64
+	idle          []float64 // a loop that only watches the clock for as long, after each frame
 	busy          []float64 // the steps that had work to do
 	peaks         [2]int    // the most objects, in the second and the last quarter
 	confirms      []float64
@@ -44,6 +45,7 @@ func play(heap *uobject.Heap, collector *gc.Collector, frames int, game func(fra
 		collector.Step(frameBudget)
 		step := time.Since(played)
 		r.frames, r.steps = append(r.frames, float64(time.Since(start))), append(r.steps, float64(step))
+		r.idle = append(r.idle, watchClock())
 		if step > frameBudget/10 {
 			r.busy = append(r.busy, float64(step))
 		}
@@ -57,9 +59,19 @@ func play(heap *uobject.Heap, collector *gc.Collector, frames int, game func(fra
 	return r
 }
 
+// watchClock shows how far the machine, and Go's own collector, overrun a budget by themselves.
+func watchClock() float64 {
+	start := time.Now()
+	for time.Since(start) < frameBudget {
+	}
+	return float64(time.Since(start))
+}
+
 func (t *table) addSmoothness(name string, r run) {
 	steps := slices.Clone(r.steps)
 	t.add(row{name + ": Step, 99.9th percentile", "its budget", 1.25}, percentile(steps, 0.999), float64(frameBudget), nanoseconds)
+	t.add(row{name + ": Step, 99.9th percentile", "a loop that only watches the clock", 0}, percentile(steps, 0.999), percentile(r.idle, 0.999), nanoseconds)
+	t.add(row{name + ": Step, 99th percentile", "its budget", 0}, percentile(steps, 0.99), float64(frameBudget), nanoseconds)
 	t.add(row{name + ": Step, worst", "its budget", 0}, percentile(steps, 1), float64(frameBudget), nanoseconds)
 	t.note(name+": steps with work, and confirming pauses", fmt.Sprintf("%d of %d; %d", len(r.busy), len(r.steps), len(r.confirms)))
 	count := func(n float64) string { return fmt.Sprintf("%.0f", n) }
