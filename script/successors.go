@@ -21,6 +21,9 @@ func (vm *VM) jobLoad() int {
 	return vm.loads
 }
 
+// earlierLoad is the load of a timer that the top of a file started before it was saved or copied.
+const earlierLoad = -1
+
 func addTo[K, V comparable](sets *map[K]map[V]bool, key K, value V) {
 	if *sets == nil {
 		*sets = map[K]map[V]bool{}

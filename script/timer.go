@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"time"
@@ -61,7 +62,7 @@ func (vm *VM) startTimer(L *lua.Thread, delay, period time.Duration) int {
 
 	j := owner.claimTimer(f.Name, period)
 	if j == nil {
-		timer := &core.Timer{Function: f.Name, Period: period}
+		timer := &core.Timer{Function: f.Name, Period: period, TopLevel: vm.runsTopOfFile()}
 		owner.header.AddTimer(timer)
 		j = owner.runTimer(timer, delay)
 	}
@@ -75,21 +76,35 @@ func (vm *VM) startTimer(L *lua.Thread, delay, period time.Duration) int {
 
 // claimTimer returns the repeating timer that o came with, if code that runs again
 // for each load asks for its like. Otherwise each save and load would add one more.
-func (o *object) claimTimer(function string, period time.Duration) *job {
+func (o *object) claimTimer(function string, period time.Duration) (found *job) {
 	vm := o.class.vm
 	if period == 0 || vm.hook != core.PostLoad && !vm.runsTopOfFile() {
 		return nil
 	}
 	vm.state.Charge(len(o.jobs) / jobsPerInstruction)
 	for _, j := range o.jobs {
-		if j.isInherited && !j.timer.Stopped && j.timer.Function == function && j.timer.Period == period {
-			load := j.load
-			vm.onRollback(func() { j.isInherited, j.load = true, load })
-			j.isInherited, j.load = false, vm.jobLoad()
-			return j
+		if !j.isInherited || j.timer.Stopped || j.timer.Function != function || j.timer.Period != period {
+			continue
 		}
+		if j.timer.TopLevel == vm.runsTopOfFile() {
+			found = j
+			break
+		}
+		found = cmp.Or(found, j) // the code that starts it may have moved
 	}
-	return nil
+	if found != nil {
+		found.claim()
+	}
+	return found
+}
+
+func (j *job) claim() {
+	vm, load, wasTopLevel := j.vm(), j.load, j.timer.TopLevel
+	vm.onRollback(func() { j.isInherited, j.load, j.timer.TopLevel = true, load, wasTopLevel })
+	j.isInherited = false
+	if vm.runsTopOfFile() {
+		j.load, j.timer.TopLevel = vm.loads, true
+	}
 }
 
 const jobsPerInstruction = 16
@@ -103,7 +118,10 @@ func (o *object) runTimer(timer *core.Timer, delay time.Duration) *job {
 
 func (t *tracer) Schedule(h *core.Header, timer *core.Timer) {
 	j := t.vm.objectOf(h).runTimer(timer, max(timer.Due-h.Heap.Now(), 0))
-	j.isInherited = true
+	j.isInherited, j.load = true, 0
+	if timer.TopLevel {
+		j.load = earlierLoad
+	}
 }
 
 // scheduleTimers starts the timers that were loaded, or left, while the heap had no VM.

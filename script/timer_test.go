@@ -242,3 +242,43 @@ func TestATimerFromTheTopOfAFileOutlastsItsVMOnce(t *testing.T) {
 	w.pass(time.Second)
 	w.expect("c.Ticks", "1")
 }
+
+func TestASaveDoesNotDoubleATimerFromTheTopOfAFile(t *testing.T) {
+	for _, c := range []struct{ before, after, rings string }{
+		{`after(c, 30, "Ring")`, `after(c, 30, "Ring")`, "1"},
+		{`after(c, 30, "Ring")`, `after(c, 5, "Ring")`, "1"},
+		{`after(c, 30, "Ring"); after(c, 40, "Ring")`, `after(c, 30, "Ring"); after(c, 40, "Ring")`, "2"},
+		{`after(c, 30, "Ring")`, `every(c, 40, "Ring")`, "1"},
+		{`after(c, 30, "Ring")`, ``, "1"},
+		{`every(c, 30, "Ring")`, `every(c, 30, "Ring")`, "2"},
+		{`every(c, 30, "Ring")`, `every(c, 20, "Ring")`, "3"},
+		{`every(c, 30, "Ring")`, `after(c, 20, "Ring")`, "1"},
+	} {
+		for _, opts := range [][]serialize.Option{nil, {serialize.SaveGame()}} {
+			const source = clockClass + `c = c or spawn(Clock) `
+			w := newWorld(t)
+			w.load(source + c.before)
+			w.pass(10 * time.Second)
+			later := newWorld(t)
+			later.load(source + c.before)
+			later.loadGlobal("c", w.savedGlobal("c", opts...))
+			later.loadGlobal("c", later.savedGlobal("c", opts...))
+			later.fails(later.vm.Load(files(source+c.after+" error('no')")), "no")
+			later.load(source + c.after + " -- edited")
+			later.pass(time.Minute)
+			later.expect("c.Rings", c.rings)
+		}
+	}
+}
+
+func TestAReloadSparesALoadedTimerThatPlayStarted(t *testing.T) {
+	w := newWorld(t)
+	const source = clockClass + `c = c or spawn(Clock); after(c, 1, "Ring")`
+	w.load(source)
+	w.run(`after(c, 20, "Ring")`)
+	w.pass(10 * time.Second)
+	w.loadGlobal("c", w.savedGlobal("c"))
+	w.load(source + " -- edited")
+	w.pass(time.Minute)
+	w.expect("c.Rings", "3")
+}

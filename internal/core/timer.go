@@ -12,6 +12,7 @@ type Timer struct {
 	Function string
 	Due      time.Duration // on the heap's clock
 	Period   time.Duration // 0 for one that fires once
+	TopLevel bool          // the top of a script started it, so a reload replaces it
 	Stopped  bool
 }
 
@@ -22,6 +23,7 @@ const MinPeriod = time.Millisecond
 type SavedTimer struct {
 	Function          string
 	Remaining, Period time.Duration
+	TopLevel          bool
 }
 
 // Now returns the heap's game time.
@@ -67,7 +69,7 @@ func (h *Header) AddTimer(t *Timer) {
 func (h *Header) SavedTimers() (saved []SavedTimer) {
 	for _, t := range h.Timers() {
 		if !t.Stopped {
-			saved = append(saved, SavedTimer{t.Function, max(t.Due-h.Heap.now, 0), t.Period})
+			saved = append(saved, SavedTimer{t.Function, max(t.Due-h.Heap.now, 0), t.Period, t.TopLevel})
 		}
 	}
 	return saved
@@ -79,7 +81,7 @@ func (h *Header) SetTimers(saved []SavedTimer) {
 		old.Stopped = true
 	}
 	for _, s := range saved {
-		t := &Timer{Function: s.Function, Due: h.Heap.After(max(s.Remaining, 0))}
+		t := &Timer{Function: s.Function, Due: h.Heap.After(max(s.Remaining, 0)), TopLevel: s.TopLevel}
 		if s.Period > 0 {
 			t.Period = max(s.Period, MinPeriod)
 		}
