@@ -150,7 +150,7 @@ func (vm *VM) findAll(L *lua.Thread) int {
 	c, outer := vm.checkClass(L, 1), vm.optOuter(L, 2)
 	var found []*core.Header
 	if outer == nil {
-		vm.heap.ObjectsOf(func(other *core.Class) bool { return other.IsChildOf(c) }, func(h *core.Header) bool {
+		vm.heap.ObjectsOf(c, func(h *core.Header) bool {
 			found = append(found, h)
 			return true
 		})

@@ -234,3 +234,16 @@ func TestAFailedReloadKeepsTheOrderOfInnerObjects(t *testing.T) {
 		t.Errorf("the order is %s, or the save differs", names)
 	}
 }
+
+func TestFindAllFollowsAnotherParent(t *testing.T) {
+	w := newWorld(t)
+	source := func(parent string) string {
+		return `class("m.A", "game.Actor"); class("m.B", "game.Actor"); class("m.C", "` + parent + `"); class("m.D", "m.C")
+			d = d or spawn("m.D"); count = #findall("m.A") .. #findall("m.B") `
+	}
+	w.load(source("m.A"))
+	w.fails(w.vm.Load(files(source("m.B")+"error(count)")), "01")
+	w.expect(`#findall("m.A"), #findall("m.B")`, "1 0")
+	w.load(source("m.B"))
+	w.expect(`#findall("m.A"), #findall("m.B")`, "0 1")
+}

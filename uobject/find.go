@@ -35,15 +35,14 @@ func as[T any](h *core.Header) *T {
 func All[T any, P Ptr[T]](heap *Heap) iter.Seq[*T] {
 	return func(yield func(*T) bool) {
 		class := core.TypeOfValue((*T)(nil)).Class()
-		heap.each(func(c *core.Class) bool { return c.IsChildOf(class) }, func(h *core.Header) bool { return yield(mem.At[T](h.Addr())) })
+		heap.each(class, func(h *core.Header) bool { return yield(mem.At[T](h.Addr())) })
 	}
 }
 
 // AllOf is [All] for a class that is known only at run time, such as a script's.
 func AllOf(heap *Heap, class *uclass.Class) iter.Seq[Any] {
 	return func(yield func(Any) bool) {
-		base := mem.At[core.Class](mem.AddrOf(class))
-		heap.each(func(c *core.Class) bool { return c.IsChildOf(base) }, func(h *core.Header) bool { return yield(public(h)) })
+		heap.each(mem.At[core.Class](mem.AddrOf(class)), func(h *core.Header) bool { return yield(public(h)) })
 	}
 }
 
@@ -54,24 +53,21 @@ func AllWith[I any](heap *Heap) iter.Seq[I] {
 			_, has := c.Type.Pointer(mem.Addr{}).(I)
 			return has
 		}
-		heap.each(hasIt, func(h *core.Header) bool { return yield(h.Self().(I)) })
+		if heap != nil {
+			heap.h.ObjectsWith(core.TypeFor[I](), hasIt, func(h *core.Header) bool { return yield(h.Self().(I)) })
+		}
 	}
 }
 
-func (heap *Heap) each(match func(*core.Class) bool, yield func(*core.Header) bool) {
+func (heap *Heap) each(class *core.Class, yield func(*core.Header) bool) {
 	if heap != nil {
-		heap.h.ObjectsOf(match, yield)
+		heap.h.ObjectsOf(class, yield)
 	}
 }
 
 // Component returns the first valid T directly inside owner, in the order of [Inner], or nil.
 func Component[T any, P Ptr[T]](owner Any) *T {
-	for h := range core.HeaderOf(owner).Inner {
-		if found := as[T](h); found != nil {
-			return found
-		}
-	}
-	return nil
+	return as[T](core.HeaderOf(owner).Component(core.TypeOfValue((*T)(nil)).Class()))
 }
 
 // Inner yields the valid objects directly inside outer: for an object, in the

@@ -29,7 +29,7 @@ func (heap *Heap) Check() error {
 		}
 		count.objects++
 		count.linked += linked
-		count.inner += one(h.Outer != nil)
+		count.inner += one(h.Outer != nil && slot.IsLive())
 		count.dead += one(!slot.IsLive())
 		count.rooted += one(h.Flags&Rooted != 0)
 		count.named += one(h.IsValid() && h.Extra != nil && h.Extra.Name != "")

@@ -48,14 +48,15 @@ type Class struct {
 	// Script and History are what the VM and its reloads keep for a dynamic class, to be freed with it.
 	Script, History any
 
-	id       uint64
-	pins     int                 // see Pin
-	derived  WeakClasses[uint64] // by id: the classes that have ever had this dynamic one as their parent
-	byName   map[string]*Field
-	clone    func(from mem.Addr) mem.Addr // allocates the Go struct; from may be nil
-	setters  []func(*Header)
-	setting  bool // its setters are running; under the building lock
-	defaults atomic.Pointer[Defaults]
+	id                 uint64
+	pins               int                 // see Pin
+	derived            WeakClasses[uint64] // by id: the classes that have ever had this dynamic one as their parent
+	members, instances slotSet             // of a dynamic class, with and without its subclasses: see classIndex
+	byName             map[string]*Field
+	clone              func(from mem.Addr) mem.Addr // allocates the Go struct; from may be nil
+	setters            []func(*Header)
+	setting            bool // its setters are running; under the building lock
+	defaults           atomic.Pointer[Defaults]
 }
 
 var lastClassID atomic.Uint64

@@ -35,14 +35,14 @@ func (heap *Heap) walkTree(top *Header) treeWalk {
 	return treeWalk{top: top, index: heap.deepestFirst(top.Index, top.Outer)}
 }
 
-// deepestFirst follows first inner objects down, stopping at one that is dead already.
+// deepestFirst follows first inner objects down.
 func (heap *Heap) deepestFirst(index uint32, outer *Header) uint32 {
 	for {
 		slot := heap.Slot(index)
 		if slot.Object.SealFault() != 0 || slot.Object.Outer != outer {
 			panic(ErrOverwritten)
 		}
-		if slot.first == 0 || !slot.IsLive() {
+		if slot.first == 0 {
 			return index
 		}
 		index, outer = slot.first, slot.Object
@@ -54,7 +54,9 @@ func (heap *Heap) invalidateNext(walk *treeWalk) {
 	slot := heap.Slot(walk.index)
 	h := slot.Object
 	switch {
-	case !slot.IsLive():
+	case !slot.IsLive(): // between two steps, Destroy has taken the whole tree
+		walk.top = nil
+		return
 	case walk.condemned || h.isCondemned(): // it is swept with the others, even if Destroy gets to it first
 		heap.invalidate(slot, heap.deaths.mark)
 		h.Flags |= Unreached
@@ -63,13 +65,15 @@ func (heap *Heap) invalidateNext(walk *treeWalk) {
 		heap.invalidate(slot, walk.cause)
 		heap.doomed = append(heap.doomed, h)
 	}
+	next := slot.next
+	heap.detach(h)
 	switch {
 	case h == walk.top:
 		walk.top = nil
-	case slot.next == heap.Slot(h.Outer.Index).first:
+	case next == h.Index:
 		walk.index = h.Outer.Index
 	default:
-		walk.index = heap.deepestFirst(slot.next, h.Outer)
+		walk.index = heap.deepestFirst(next, h.Outer)
 	}
 }
 

@@ -48,6 +48,7 @@ type Extra struct {
 	Script     any        // the VM's own
 	Origin     Origin
 	kept       *[]*Header
+	searches   map[*Class]uint32 // by class, a slot up to which no inner object is of it: see Component
 
 	death *death // with the tag marrowcheck, who ended its life
 }

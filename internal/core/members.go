@@ -1,69 +1,24 @@
 package core
 
-import "slices"
-
-// A classIndex lists a heap's objects by exact class. It is made at the first
-// need, so a program that never asks pays nothing for it.
+// A classIndex finds a heap's objects by class or by interface. It is made at
+// the first need, so a program that never asks pays nothing for it. A dynamic
+// class holds its own sets, so that Go can free them with it.
+//
+// An object leaves its sets when it is freed, or sooner if a listing finds it invalid.
 type classIndex struct {
-	classes map[*Class]*members      // only those that have objects, so that Go can free the others
-	links   []*[ChunkSize]memberLink // by slot
-	last    *members                 // objects of one class tend to be made together
+	classes    map[*Class]*slotSet // Go classes, each with its subclasses
+	interfaces map[*Type]*implementers
+	joined     map[*Class][]*slotSet // those of the above that a Go class's objects are in
 }
 
-// members is a list of the objects of one class that are not yet freed, newest first.
-type members struct {
-	class *Class
-	first uint32
-	count int
-}
-
-type memberLink struct {
-	list       *members
-	next, prev uint32
-}
-
-func (x *classIndex) link(index uint32) *memberLink {
-	return &x.links[index/ChunkSize][index%ChunkSize]
-}
-
-func (x *classIndex) add(h *Header) {
-	for int(h.Index/ChunkSize) >= len(x.links) {
-		x.links = append(x.links, new([ChunkSize]memberLink))
-	}
-	if x.last == nil || x.last.class != h.Class {
-		x.last = x.classes[h.Class]
-	}
-	if x.last == nil {
-		x.last = &members{class: h.Class}
-		x.classes[h.Class] = x.last
-	}
-	list := x.last
-	*x.link(h.Index) = memberLink{list: list, next: list.first}
-	x.link(list.first).prev = h.Index // slot 0 holds no object, so it can take this store
-	list.first = h.Index
-	list.count++
-}
-
-func (x *classIndex) remove(index uint32) {
-	if int(index/ChunkSize) >= len(x.links) || x.link(index).list == nil {
-		return // it was overwritten before there was an index
-	}
-	l := *x.link(index)
-	*x.link(index) = memberLink{}
-	x.link(l.prev).next, x.link(l.next).prev = l.next, l.prev
-	if l.list.first == index {
-		l.list.first = l.next
-	}
-	l.list.count--
-	if l.list.count == 0 {
-		delete(x.classes, l.list.class)
-		x.last = nil
-	}
+type implementers struct {
+	slotSet
+	has func(*Class) bool
 }
 
 func (heap *Heap) needIndex() *classIndex {
 	if heap.index == nil {
-		heap.index = &classIndex{classes: map[*Class]*members{}}
+		heap.index = &classIndex{map[*Class]*slotSet{}, map[*Type]*implementers{}, map[*Class][]*slotSet{}}
 		for h := range heap.Unfreed {
 			heap.index.add(h)
 		}
@@ -71,25 +26,46 @@ func (heap *Heap) needIndex() *classIndex {
 	return heap.index
 }
 
-// slots returns in order the slots of the count objects in these lists.
-func (x *classIndex) slots(lists []*members, count int) []uint32 {
-	slots := make([]uint32, 0, count)
-	for _, list := range lists {
-		for index := list.first; index != 0; index = x.link(index).next {
-			slots = append(slots, index)
-		}
+func (x *classIndex) add(h *Header) { x.update(h, (*slotSet).add) }
+
+func (x *classIndex) update(h *Header, change func(*slotSet, uint32)) {
+	c := h.Class
+	if c.Heap != nil {
+		change(&c.instances, h.Index)
 	}
-	slices.Sort(slots)
-	return slots
+	for depth := len(c.Chain) - 1; c.Heap != nil; depth-- {
+		change(&c.members, h.Index)
+		c = h.Class.Chain[depth-1]
+	}
+	for _, set := range x.setsOf(c) {
+		change(set, h.Index)
+	}
 }
 
-// Instances lists the objects, not yet freed, of exactly the class c.
-func (heap *Heap) Instances(c *Class) (objects []*Header) {
-	list := heap.needIndex().classes[c]
-	if list == nil {
-		return nil
+func (x *classIndex) setsOf(c *Class) []*slotSet {
+	sets := x.joined[c]
+	if sets != nil {
+		return sets
 	}
-	for _, index := range heap.index.slots([]*members{list}, list.count) {
+	for _, base := range c.Chain {
+		if x.classes[base] == nil {
+			x.classes[base] = new(slotSet)
+		}
+		sets = append(sets, x.classes[base])
+	}
+	for _, set := range x.interfaces {
+		if set.has(c) {
+			sets = append(sets, &set.slotSet)
+		}
+	}
+	x.joined[c] = sets
+	return sets
+}
+
+// Instances lists the objects, not yet freed, of exactly the dynamic class c.
+func (heap *Heap) Instances(c *Class) (objects []*Header) {
+	heap.needIndex()
+	for index := range c.instances.all {
 		if h := heap.Slot(index).Object; !h.IsOverwritten() {
 			objects = append(objects, h)
 		}
@@ -97,25 +73,56 @@ func (heap *Heap) Instances(c *Class) (objects []*Header) {
 	return objects
 }
 
-// ObjectsOf is [Heap.Objects] for the classes that match. It costs what it finds.
-func (heap *Heap) ObjectsOf(match func(*Class) bool, yield func(*Header) bool) {
-	var lists []*members
-	count := 0
-	for class, list := range heap.needIndex().classes {
-		if match(class) {
-			lists, count = append(lists, list), count+list.count
+// reindex adds the objects of dynamic classes to the sets of their new ancestors.
+func (heap *Heap) reindex(classes []*Class) {
+	for _, c := range classes {
+		for _, h := range heap.Instances(c) {
+			heap.index.add(h)
 		}
 	}
-	if count > int(heap.used)/4 { // then reading the whole table is faster than sorting
-		heap.Objects()(func(h *Header) bool { return !match(h.Class) || yield(h) })
-		return
+}
+
+// ObjectsOf is [Heap.Objects] for a class and its subclasses. It costs what it finds.
+func (heap *Heap) ObjectsOf(c *Class, yield func(*Header) bool) {
+	set := heap.needIndex().classes[c]
+	if c != nil && c.Heap == heap {
+		set = &c.members
 	}
+	if set != nil {
+		heap.list(set, func(other *Class) bool { return other.IsChildOf(c) }, yield)
+	}
+}
+
+// ObjectsWith is ObjectsOf for the classes that have the interface t, as told by has.
+func (heap *Heap) ObjectsWith(t *Type, has func(*Class) bool, yield func(*Header) bool) {
+	x := heap.needIndex()
+	if x.interfaces[t] == nil {
+		set := &implementers{has: has}
+		for c, members := range x.classes {
+			if has(c) {
+				for index := range members.all {
+					set.add(index)
+				}
+			}
+		}
+		x.interfaces[t] = set
+		clear(x.joined)
+	}
+	heap.list(&x.interfaces[t].slotSet, has, yield)
+}
+
+// list drops from the set what no longer belongs there, so that no later call passes it again.
+func (heap *Heap) list(set *slotSet, match func(*Class) bool, yield func(*Header) bool) {
 	newest := heap.newest
-	for _, index := range heap.index.slots(lists, count) {
+	for index := range set.all {
 		if index >= heap.used { // the loop has closed the heap
 			return
 		}
-		if h := heap.Slot(index).Visible(); h != nil && h.Serial <= newest && match(h.Class) && !yield(h) {
+		switch h := heap.Slot(index).Object; {
+		case h == nil || h.IsOverwritten() || h.Flags&Alive == 0 || !match(h.Class):
+			set.remove(index)
+		case h.Serial > newest || h.isCondemned() || h.IsHidden():
+		case !yield(h):
 			return
 		}
 	}

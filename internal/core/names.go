@@ -155,6 +155,7 @@ func (h *Header) Move(outer *Header, name string) {
 	h.SetName("")
 	if h.Outer != outer {
 		h.Heap.detach(h)
+		h.Outer = nil
 		if outer != nil {
 			h.Heap.attach(h, outer)
 			h.Heap.tellTrace(outer)

@@ -74,6 +74,7 @@ func (h *Header) insertBefore(sibling *Header) {
 		heap.attach(h, outer)
 		return
 	}
+	clear(outer.searches())
 	// attach puts h last in the ring, which is in front of whichever is first.
 	ring := heap.Slot(outer.Index)
 	first := ring.first

@@ -27,7 +27,7 @@ func (heap *Heap) IsLinked(h *Header) bool {
 		return false
 	}
 	slot := heap.Slot(h.Index)
-	return slot.Object == h && (h.Outer == nil) == (slot.next == 0)
+	return slot.Object == h && (h.Outer == nil || !slot.IsLive()) == (slot.next == 0)
 }
 
 // mend gives each overwritten object of a closing heap a header again, from what
@@ -43,7 +43,7 @@ func (heap *Heap) mend() {
 	for index := uint32(1); index < heap.used; index++ {
 		slot, outer := heap.Slot(index), heap.Slot(outers[index]).Object
 		h := slot.Object
-		if h == nil || h.SealFault() == 0 && h.Outer == outer && h.Exists() == slot.IsLive() {
+		if h == nil || h.SealFault() == 0 && (h.Outer == outer || !slot.IsLive()) && h.Exists() == slot.IsLive() {
 			continue
 		}
 		h.seal, h.Class, h.Heap, h.Outer, h.Extra = ^h.Addr().Number(), FindClass("marrow.Object"), heap, outer, nil

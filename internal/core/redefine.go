@@ -37,7 +37,7 @@ type Migration func(h *Header, cells []mem.Addr)
 // nothing has changed; undo takes the change back.
 func (heap *Heap) Redefine(defs []Definition, migrate Migration) (undo func(Migration), err *DefinitionError) {
 	var restores []func()
-	var relaid []*Class
+	var relaid, rebased []*Class
 	restore := func() {
 		for _, restoreOne := range restores {
 			restoreOne()
@@ -45,7 +45,7 @@ func (heap *Heap) Redefine(defs []Definition, migrate Migration) (undo func(Migr
 	}
 	for _, d := range defs {
 		c := d.Class
-		oldCells, wasDefined := c.Cells, c.IsDefined()
+		oldCells, oldChain, wasDefined := c.Cells, c.Chain, c.IsDefined()
 		if wasDefined {
 			restores = append(restores, c.checkpoint())
 		}
@@ -56,10 +56,15 @@ func (heap *Heap) Redefine(defs []Definition, migrate Migration) (undo func(Migr
 		if wasDefined && !slices.EqualFunc(oldCells, c.Cells, (*Field).DeclaredAlike) {
 			relaid = append(relaid, c)
 		}
+		if wasDefined && !slices.Equal(oldChain, c.Chain) {
+			rebased = append(rebased, c)
+		}
 	}
+	heap.reindex(rebased)
 	heap.replaceCells(relaid, migrate)
 	return func(back Migration) {
 		restore()
+		heap.reindex(rebased)
 		heap.replaceCells(relaid, back)
 		heap.retirePlaceholders(defs)
 	}, nil

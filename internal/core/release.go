@@ -24,9 +24,9 @@ func (heap *Heap) release(h *Header) {
 		}
 		h.Extra.Script, h.Extra.Origin, h.Extra.kept = nil, nil, nil
 	}
-	heap.detach(h)
+	h.Outer = nil
 	if heap.index != nil {
-		heap.index.remove(h.Index)
+		heap.index.update(h, (*slotSet).remove)
 	}
 	slot := heap.Slot(h.Index)
 	slot.Object = nil

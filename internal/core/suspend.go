@@ -49,6 +49,9 @@ func (h *Header) Resume() error {
 		member := tree[len(tree)-1]
 		member.Heap.Slot(member.Index).generation -= suspendedShift
 		member.Flags ^= Alive | Suspended
+		if index := member.Heap.index; index != nil {
+			index.add(member)
+		}
 		if member.Extra != nil && member.Extra.Name != "" {
 			member.list(member.Extra.Name)
 		}

@@ -158,13 +158,7 @@ func (heap *Heap) warm(objects []*Header) {
 	}
 	for _, h := range objects {
 		if h != nil && h.Index < heap.used && h.Outer != nil {
-			sum += uintptr(heap.Slot(h.Index).next) + h.Outer.seal + uintptr(h.Outer.Index)
-		}
-	}
-	for _, h := range objects {
-		if h != nil && h.Index < heap.used {
-			slot := heap.Slot(h.Index)
-			sum += uintptr(heap.Slot(slot.next).prev + heap.Slot(slot.prev).next)
+			sum += uintptr(heap.Slot(h.Index).next) + h.Outer.seal
 		}
 	}
 	heap.touched = sum
