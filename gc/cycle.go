@@ -168,6 +168,11 @@ func (c *Collector) judge() {
 func (c *Collector) isWorthConfirming() bool {
 	m, s := &c.marker, &c.cycle.suspects
 	live := c.live()
+	if m.scripts != nil && m.scripts.MayHaveLostHandlers() {
+		c.again = c.cycle.urgent && !c.secondLook // only the next mark can free what they held
+		c.requested = c.requested || c.again
+		return true
+	}
 	if c.cycle.urgent || live <= smallHeap {
 		return s.count > 0 || m.scripts != nil && m.scripts.HasWeakTables()
 	}

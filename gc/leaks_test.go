@@ -112,7 +112,8 @@ type fakeVM struct {
 	state  map[*core.Header]*Box
 }
 
-func (*fakeVM) BeginTrace()                            {}
+func (*fakeVM) BeginTrace(bool)                        {}
+func (*fakeVM) MayHaveLostHandlers() bool              { return false }
 func (*fakeVM) BeginWalk()                             {}
 func (*fakeVM) Trace(core.Visitor, int) bool           { return true }
 func (*fakeVM) Retrace(core.Visitor)                   {}

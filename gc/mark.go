@@ -53,7 +53,7 @@ func (m *marker) begin(overFrames bool) {
 	m.overFrames, m.scripts = overFrames, m.heap.Scripts
 	m.marked, m.cleared, m.added, m.unsure = 0, 0, 0, false
 	if m.scripts != nil {
-		m.scripts.BeginTrace()
+		m.scripts.BeginTrace(overFrames)
 	}
 }
 

@@ -60,7 +60,7 @@ func (v eventView) listen(j *job) *link {
 		j.links = append(j.links, l)
 		e.Add(l.binding)
 		if v.owner != nil && v.reach().IsTraced() {
-			l.home, l.found = vm.objectOf(v.owner), vm.traces
+			l.home, l.found = vm.objectOf(v.owner), vm.tracer.number
 		}
 		if vm.loading != nil && j.load != vm.loads {
 			// An older task's progress is not undone, so it must go on waiting.

@@ -3,7 +3,6 @@ package script
 import (
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/mem"
@@ -11,131 +10,135 @@ import (
 	"github.com/marrow/marrow/script/internal/lua"
 )
 
-// An event can vanish unannounced, when Go or Lua assigns over the struct that
-// has it. It can also move, into another object or an undo history. So each trace
-// looks for a binding in its home, the object where it was last seen. One that is
-// astray keeps its job until a search of the whole heap has not found it either.
-
-// That search waits until it would cost no more than this many objects, and
-// some more for each binding that is astray.
-const (
-	freeSearch      = 4096
-	searchPerAstray = 64
-)
-
-// isAstray reports whether l is missing from its home. It looks once in each trace.
-func (l *link) isAstray() bool {
-	if l.home == nil || l.home.header.IsOverwritten() || l.isSpent() {
-		return false
-	}
-	vm := l.job.vm()
-	if l.found != vm.traces && l.home.searched != vm.traces {
-		l.home.searched = vm.traces
-		search := eventSearch{vm: vm}
-		search.object(l.home.header)
-	}
-	return l.found != vm.traces
-}
-
-func (o *object) countAstray() (n int) {
-	for _, j := range o.jobs {
-		if j.waitsOnlyFor((*link).isAstray) {
-			n++
-		}
-	}
-	return n
-}
-
-// forgetLostJobs lets go of the jobs whose events are gone, given how many were
-// astray in the last trace. They are not ended, since Go may hold such an event
-// where the collector can't see it, and it still calls them.
-func (vm *VM) forgetLostJobs(astray int) {
-	if vm.loading != nil || vm.heap.Len() > freeSearch+searchPerAstray*astray { // a rollback may bring an event back
-		return
-	}
-	var owners []*object
-	for h := range vm.heap.Unfreed {
-		if o := luaSideOf(h); o != nil && h.Exists() && o.countAstray() > 0 {
-			owners = append(owners, o)
-		}
-	}
-	if len(owners) == 0 {
-		return
-	}
-	vm.searchEverywhere()
-	for _, o := range owners {
-		o.jobs = slices.DeleteFunc(o.jobs, func(j *job) bool { return j.waitsOnlyFor((*link).isAstray) })
-	}
-}
-
-func (vm *VM) searchEverywhere() {
-	search := eventSearch{vm: vm}
-	for h := range vm.heap.Unfreed {
-		search.object(h)
-	}
-	if !vm.hasBoxedEvents {
-		return
-	}
-	search.holder = nil // what only Lua holds has no home, so it is never looked for again
-	var walker lua.Walker
-	walker.AddState(vm.state)
-	vm.eachKept(func(v lua.Value) { walker.Add(v, "") })
-	walker.Run(math.MaxInt, func(host lua.Host) {
-		if v, isView := host.(viewer); isView && v.base().root().step == boxed {
-			root := v.base().root()
-			search.all(root.boxReach, root.t, root.box)
-		}
-	})
-}
-
-// An eventSearch notes where it finds each link.
+// An eventSearch notes where it finds each link. It can stop after any small piece, and the game may then run.
 type eventSearch struct {
 	vm      *VM
 	holder  *core.Header
 	pending []target // so that a long chain costs no stack
-	seen    map[target]bool
+	seen    map[visit]bool
 }
 
-// A target is n values of type t that lie side by side.
+// A target is a value to search, or the rest of a list, a map or an event.
 type target struct {
+	reach core.Reach
+	t     *core.Type
+	a     mem.Addr
+
+	isBegun   bool
+	next      int // of a list or an event
+	nextEntry func() (prop.Entry, bool)
+	entries   mem.Addr // the map that nextEntry reads
+}
+
+// A visit is n values of type t that lie side by side.
+type visit struct {
 	reach core.Reach
 	t     *core.Type
 	a     mem.Addr
 	n     int
 }
 
-func (s *eventSearch) object(h *core.Header) {
+// valuesPerPiece is how many elements or bindings a search reads before it can stop.
+const valuesPerPiece = 16
+
+// searchEverywhere searches every object and all that Lua holds, in one go.
+func (vm *VM) searchEverywhere() {
+	s := eventSearch{vm: vm}
+	for h := range vm.heap.Unfreed {
+		s.begin(h)
+		s.run(math.MaxInt)
+	}
+	if !vm.hasBoxedEvents {
+		return
+	}
+	s.holder = nil // what only Lua holds has no home, so it is never looked for again
+	var walker lua.Walker
+	walker.AddState(vm.state)
+	vm.eachKept(func(v lua.Value) { walker.Add(v, "") })
+	walker.Run(math.MaxInt, func(host lua.Host) {
+		if v, isView := host.(viewer); isView && v.base().root().step == boxed {
+			root := v.base().root()
+			s.value(root.boxReach, root.t, root.box)
+			s.run(math.MaxInt)
+		}
+	})
+}
+
+// begin starts on an object. The one before must be finished.
+func (s *eventSearch) begin(h *core.Header) {
 	s.holder = h
-	for _, fields := range [...][]*core.Field{h.Class.Type.Fields, h.Class.Cells} {
+	for _, fields := range [...][]*core.Field{eventFields(h.Class.Type), h.Class.Cells} {
 		for _, f := range fields {
-			s.all(f.Reach(), f.Type, f.Of(h))
+			s.value(f.Reach(), f.Type, f.Of(h))
 		}
 	}
 }
 
-// all searches a value and all that it leads to.
-func (s *eventSearch) all(r core.Reach, t *core.Type, a mem.Addr) {
-	s.value(r, t, a)
-	for len(s.pending) > 0 {
+// run reads about work values, and returns how much of work is left. It is done if that is above 0.
+func (s *eventSearch) run(work int) (left int) {
+	for work > 0 && len(s.pending) > 0 {
 		last := len(s.pending) - 1
 		next := s.pending[last]
-		s.pending = s.pending[:last]
-		for i := range next.n {
-			s.value(next.reach, next.t, next.t.Index(next.a, i))
+		s.pending[last], s.pending = target{}, s.pending[:last]
+		if next.isBegun {
+			s.resume(next)
+		} else {
+			s.value(next.reach, next.t, next.a)
+		}
+		work -= valuesPerPiece
+	}
+	return work
+}
+
+// resume reads a piece, and puts the rest beneath what that leads to. It finds
+// a slice or a map in its field again: one that has left may belong to another goroutine.
+func (s *eventSearch) resume(rest target) {
+	from := rest.next
+	rest.next += valuesPerPiece
+	switch t := rest.t; t.Kind {
+	case core.EventList:
+		bindings := mem.At[core.Event](rest.a).Bindings
+		if rest.next < len(bindings) {
+			s.pending = append(s.pending, rest)
+		}
+		for i := from; i < min(rest.next, len(bindings)); i++ {
+			if l, isOurs := bindings[i].Handler.(*link); isOurs {
+				s.note(l)
+			}
+		}
+	case core.Map:
+		if rest.a.Deref() != rest.entries {
+			return
+		}
+		if e, found := rest.nextEntry(); found {
+			s.pending = append(s.pending, rest)
+			s.value(rest.reach, t.Elem, e.Value)
+		}
+	default:
+		first, n := t.Elements(rest.a)
+		if rest.next < n {
+			s.pending = append(s.pending, rest)
+		}
+		for i := from; i < min(rest.next, n); i++ {
+			s.value(rest.reach, t.Elem, t.Elem.Index(first, i))
 		}
 	}
 }
 
 func (s *eventSearch) note(l *link) {
-	if l.found == s.vm.traces || l.home == nil || l.job.vm() != s.vm {
+	trace := s.vm.tracer.number
+	if l.found == trace || l.home == nil || l.job.vm() != s.vm {
 		return
 	}
-	l.found, l.home = s.vm.traces, nil
-	if s.holder != nil {
+	l.found = trace
+	if s.holder == nil {
+		l.home = nil
+	} else if s.holder.Heap != nil && !s.holder.IsOverwritten() {
 		l.home = s.vm.objectOf(s.holder)
 	}
 }
 
+// value reads a value's own bytes, and leaves all else pending.
 func (s *eventSearch) value(r core.Reach, t *core.Type, a mem.Addr) {
 	if !mayHoldEvents(t) {
 		return
@@ -144,12 +147,11 @@ func (s *eventSearch) value(r core.Reach, t *core.Type, a mem.Addr) {
 	if !r.IsTraced() {
 		return
 	}
+	whole := target{reach: r, t: t, a: a, isBegun: true}
 	switch t.Kind {
 	case core.EventList:
-		for _, b := range mem.At[core.Event](a).Bindings {
-			if l, isOurs := b.Handler.(*link); isOurs {
-				s.note(l)
-			}
+		if len(mem.At[core.Event](a).Bindings) > 0 {
+			s.pending = append(s.pending, whole)
 		}
 	case core.Struct:
 		if t == boxType {
@@ -160,16 +162,19 @@ func (s *eventSearch) value(r core.Reach, t *core.Type, a mem.Addr) {
 			s.value(r.Field(t, f), f.Type, a.Add(f.Offset))
 		}
 	case core.Array:
-		s.pending = append(s.pending, target{r, t.Elem, a, t.Len})
+		s.pending = append(s.pending, whole)
 	case core.Slice:
-		s.follow(target{r, t.Elem, a.Slice().Data, a.Slice().Len})
+		if s.isNew(visit{r, t.Elem, a.Slice().Data, a.Slice().Len}) {
+			s.pending = append(s.pending, whole)
+		}
 	case core.Pointer:
-		s.follow(target{r.Behind(t), t.Elem, a.Deref(), 1})
+		if s.isNew(visit{r.Behind(t), t.Elem, a.Deref(), 1}) {
+			s.pending = append(s.pending, target{reach: r.Behind(t), t: t.Elem, a: a.Deref()})
+		}
 	case core.Map:
-		if s.isNew(target{r, t, a.Deref(), 0}) {
-			for _, e := range prop.Entries(t, a) {
-				s.pending = append(s.pending, target{r, t.Elem, e.Value, 1})
-			}
+		if s.isNew(visit{r, t, a.Deref(), 0}) {
+			whole.entries, whole.nextEntry = a.Deref(), prop.NextEntry(t, a)
+			s.pending = append(s.pending, whole)
 		}
 	case core.Interface:
 		if held := t.Dynamic(a); held != nil {
@@ -183,41 +188,37 @@ var boxType = core.TypeFor[core.Box]()
 // held searches, as a place of reach r, what the interface at a holds.
 func (s *eventSearch) held(r core.Reach, t *core.Type, a mem.Addr) {
 	if held := t.Dynamic(a); held != nil && mayHoldEvents(held) {
-		s.pending = append(s.pending, target{r, held, held.Box(t.Value(a).Elem()), 1})
-	}
-}
-
-func (s *eventSearch) follow(next target) {
-	if s.isNew(next) {
-		s.pending = append(s.pending, next)
+		s.pending = append(s.pending, target{reach: r, t: held, a: held.Box(t.Value(a).Elem())})
 	}
 }
 
 // isNew ends cycles.
-func (s *eventSearch) isNew(next target) bool {
-	if next.a.IsNil() || s.seen[next] {
+func (s *eventSearch) isNew(v visit) bool {
+	if v.a.IsNil() || s.seen[v] {
 		return false
 	}
 	if s.seen == nil {
-		s.seen = map[target]bool{}
+		s.seen = map[visit]bool{}
 	}
-	s.seen[next] = true
+	s.seen[v] = true
 	return true
 }
 
-var eventHolders sync.Map // what mayHoldEvents has found, by Go type
-
 func mayHoldEvents(t *core.Type) bool {
 	switch {
-	case t.Kind == core.EventList:
+	case t.Kind == core.EventList || t.Kind == core.Interface:
 		return true
 	case t.Flat || t.IsScalar() || t.Kind == core.Object:
 		return false
 	}
-	holds, found := eventHolders.Load(t.Go)
-	if !found {
-		holds = t.Reaches(core.AnyField, func(t *core.Type) bool { return t.Kind == core.EventList || t.Kind == core.Interface })
-		eventHolders.Store(t.Go, holds)
-	}
-	return holds.(bool)
+	return leadsToEvents(t)
 }
+
+var leadsToEvents = core.PerType(func(t *core.Type) bool {
+	return t.Reaches(core.AnyField, func(t *core.Type) bool { return t.Kind == core.EventList || t.Kind == core.Interface })
+})
+
+// eventFields lists the fields of a struct that may hold events.
+var eventFields = core.PerType(func(t *core.Type) []*core.Field {
+	return slices.DeleteFunc(slices.Clone(t.Fields), func(f *core.Field) bool { return !mayHoldEvents(f.Type) })
+})

@@ -67,18 +67,18 @@ func (j *job) waitsOnlyFor(match func(*link) bool) bool {
 	return len(j.links) > 0 && j.slot == 0
 }
 
-// pruneJobs drops what can never run again.
-func (o *object) pruneJobs() {
-	if o.class.vm.loading != nil {
-		return // a rollback may bring a binding back
+// retire ends j if it can never run again, and reports whether its owner can drop it.
+func (j *job) retire() bool {
+	if j.vm().loading != nil {
+		return false // a rollback may bring a binding back
 	}
-	o.jobs = slices.DeleteFunc(o.jobs, func(j *job) bool {
-		if j.waitsOnlyFor((*link).isSpent) || j.timer != nil && j.timer.Stopped {
-			j.end()
-		}
-		return j.ended
-	})
+	if j.waitsOnlyFor((*link).isSpent) || j.timer != nil && j.timer.Stopped {
+		j.end()
+	}
+	return j.ended
 }
+
+func (o *object) pruneJobs() { o.jobs = slices.DeleteFunc(o.jobs, (*job).retire) }
 
 // stopWaiting takes j off its events and out of the schedule.
 func (j *job) stopWaiting() {

@@ -7,22 +7,27 @@ import (
 
 // tracer is the VM as its heap and the collector see it: see [core.Scripts].
 type tracer struct {
-	vm      *VM
-	visitor core.Visitor   // during a call
-	number  int            // of the trace, from VM.traces
-	astray  int            // jobs that it has found so: see event_search.go
-	owners  []*core.Header // whose Lua values are yet to be queued
-	boxes   []*view        // the Go values that it has met, which change unannounced
+	vm         *VM
+	visitor    core.Visitor // during a call
+	number     int          // of the trace, from VM.traces
+	overFrames bool
+	owners     []*core.Header // whose Lua values are yet to be queued
+	boxes      []*view        // the Go values that it has met, which change unannounced
+
+	jobs       jobReader
+	wereAstray int // jobs, in the last trace
 
 	walker     lua.Walker
 	walkNumber int
 }
 
-func (t *tracer) BeginTrace() {
+func (t *tracer) BeginTrace(overFrames bool) {
 	t.EndTrace(false)
 	t.vm.traces++
-	t.vm.forgetLostJobs(t.astray)
-	t.number, t.astray = t.vm.traces, 0
+	t.number, t.overFrames, t.jobs.search.vm = t.vm.traces, overFrames, t.vm
+	if !overFrames && t.isWorthSearching(t.wereAstray) {
+		t.vm.forgetLostJobs(t.findAstray())
+	}
 	if t.walker.IsDone() {
 		t.walker = lua.Walker{}
 	}
@@ -135,18 +140,10 @@ func (t *tracer) readOwners() {
 			fields = append(fields, o.fields)
 		}
 		if o != nil && len(o.jobs) > 0 {
-			t.addJobs(o)
+			t.jobs.owners = append(t.jobs.owners, o)
 		}
 	}
 	t.vm.state.Tracer.Read(fields)
-}
-
-func (t *tracer) addJobs(o *object) {
-	o.pruneJobs()
-	t.astray += o.countAstray()
-	for _, j := range o.jobs {
-		t.vm.state.Tracer.Add(j.value)
-	}
 }
 
 func (t *tracer) Trace(visitor core.Visitor, work int) (done bool) {
@@ -155,10 +152,14 @@ func (t *tracer) Trace(visitor core.Visitor, work int) (done bool) {
 	}
 	t.visitor = visitor
 	tr := &t.vm.state.Tracer
-	if len(t.owners) > 0 && tr.IsIdle() {
+	switch {
+	case !tr.IsIdle():
+	case !t.jobs.isIdle():
+		t.readJobs(work)
+	case len(t.owners) > 0:
 		t.readOwners()
 	}
-	return tr.Run(work, t) && len(t.owners) == 0
+	return tr.Run(work, t) && len(t.owners) == 0 && t.jobs.isIdle()
 }
 
 // Visit reports what a userdata holds.
@@ -187,6 +188,10 @@ func report(host lua.Host, visitor core.Visitor, trace int, label string) *view 
 }
 
 func (t *tracer) Retrace(visitor core.Visitor) {
+	if t.MayHaveLostHandlers() {
+		t.vm.forgetLostJobs(t.jobs.astray)
+		t.jobs.astray = nil
+	}
 	t.vm.state.Tracer.Revisit()
 	t.addRoots()
 	for _, v := range t.boxes {
@@ -202,6 +207,9 @@ func (t *tracer) HasWeakTables() bool { return t.vm.state.Tracer.HasWeakTables()
 func (t *tracer) EndTrace(complete bool) {
 	if complete {
 		t.vm.state.Tracer.ClearWeakTables()
+	}
+	if t.vm.state.Tracer.Active() {
+		t.wereAstray, t.jobs = len(t.jobs.astray), jobReader{}
 	}
 	t.vm.state.Tracer.End()
 	clear(t.boxes)

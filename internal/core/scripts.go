@@ -6,7 +6,7 @@ import "github.com/marrow/marrow/internal/mem"
 // between any two calls.
 type Scripts interface {
 	// BeginTrace begins a mark, and the noting of what Lua changes.
-	BeginTrace()
+	BeginTrace(overFrames bool)
 	// BeginWalk begins a pass by a visitor that wants labels. That one has a queue of
 	// its own, so a mark under way is not disturbed.
 	BeginWalk()
@@ -21,6 +21,8 @@ type Scripts interface {
 	Retrace(Visitor)
 	// HasWeakTables reports whether the mark has met one, which only a complete mark can clear.
 	HasWeakTables() bool
+	// MayHaveLostHandlers reports whether enough handlers' events seem gone for Retrace to search the heap for them.
+	MayHaveLostHandlers() bool
 	// EndTrace ends the mark. If that was complete, what it did not reach leaves weak tables.
 	EndTrace(complete bool)
 	// Schedule starts a timer that an object got from a file or from its original.
