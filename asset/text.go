@@ -176,13 +176,9 @@ func (s *Store) encode(save saveFunc, root *core.Header, form Form, old *content
 		cfg.Compress, cfg.RandomIDs = false, true
 	}
 	if old != nil {
-		unlisted, err := s.textEnv(cfg).Unlisted(old)
-		if err != nil {
-			return err
-		}
-		cfg.AlsoSave, cfg.AlsoSaveMembers = old.Unreached(s.unheld[root.Name()]), unlisted
+		cfg.AlsoSave = old.Unreached(s.unheld[root.Name()])
 	}
-	return save(root, cfg, func(snapshot *codec.Snapshot) (err error) {
+	write := func(snapshot *codec.Snapshot) (err error) {
 		var out bytes.Buffer
 		if err := snapshot.Write(&out); err != nil {
 			return err
@@ -195,14 +191,26 @@ func (s *Store) encode(save saveFunc, root *core.Header, form Form, old *content
 			return err
 		}
 		return deliver(data)
-	})
+	}
+	err := save(root, cfg, write)
+	if errors.Is(err, errSaveAgain) {
+		err = save(root, cfg, write)
+	}
+	return err
 }
+
+// errSaveAgain ends a save that has added to its config the objects which it should have had.
+var errSaveAgain = errors.New("the save lacks some objects")
 
 // toText reads the text again, so that a good file is never replaced by one that can't be loaded.
 func (s *Store) toText(path string, saved []byte, old *content.Outline, cfg *codec.Config) ([]byte, error) {
-	data, err := s.textEnv(cfg).Write(saved, old)
+	data, unlisted, err := s.textEnv(cfg).Write(saved, old)
 	if err != nil {
 		return nil, err
+	}
+	if len(unlisted) > 0 && cfg.AlsoSaveMembers == nil {
+		cfg.AlsoSaveMembers = unlisted
+		return nil, errSaveAgain
 	}
 	outline, err := content.Parse(path, data, cfg.Limits)
 	var result *content.Result

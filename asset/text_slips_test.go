@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/marrow/marrow/asset"
+	"github.com/marrow/marrow/gc"
 	"github.com/marrow/marrow/serialize"
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
@@ -128,19 +129,54 @@ func TestAMendedLineCanBeSaved(t *testing.T) {
 }
 
 func TestAnUntouchedVariantSavesAsItWas(t *testing.T) {
+	const tamer = anActor + "Target: Pet\ninner: {Pet: {class: game.Actor, Target: Toy}, Toy: {class: game.Actor}}"
 	for _, text := range []string{
 		aGoblin + "Parts: {remove: [Hat]}\n",
 		aGoblin + "Parts: {remove: [Dagger]}\ninner:\n  Dagger: {Health: 2} # for later\n",
 		"class: game.Level\nBoss: A\ninner:\n  A: {prefab: /Archer, Parts: {remove: [A.Dagger, A.Bow]}}\n",
 		aGoblin + "Stats:\nBag: {}\n",
 		aGoblin + "Bag: # none yet\n  # rope: 5\nHealth: 1\n",
-		aGoblin + "inner:\n  Hat: {class: game.Actor, Health: 3}\n",
+		aGoblin + "Parts: [Bow]\ninner:\n  Bow: {class: game.Actor}\n",
+		aGoblin + "Parts: [Hat]\n",
+		aGoblin + "Parts:\ninner:\n  Hat: removed\n",
+		aGoblin + "Parts: []\ninner:\n  Dagger:\n    inner:\n      Gem: {Health: 2} # for later\n",
+		aGoblin + "Parts: []\ninner:\n  Dagger: {inner: {Gem: removed}}\n",
+		aGoblin + "inner:\n  Dagger: {Parts: []}\n",
+		"class: game.Level\nBoss: A\ninner:\n  A: {prefab: /Archer, Parts: [A.Bow]}\n",
+		aGoblin + "Parts: []\ninner:\n  Hat: {Target: Dagger.Gem}\n",
+		"prefab: /Tamer\nTarget: null\n",
 	} {
-		w := withTexts(t, "/Goblin", goblin, "/Archer", archer, "/X", text)
-		root, _, err := asset.Load[uobject.Object](w.Store, "/X")
-		check(err)
-		w.wantSaved(t, root, text)
+		t.Run(text, func(t *testing.T) {
+			w := withTexts(t, "/Goblin", goblin, "/Archer", archer, "/Tamer", tamer, "/X", text)
+			root, _, err := asset.Load[uobject.Object](w.Store, "/X")
+			check(err)
+			w.wantSaved(t, root, text)
+			w.heap.AddRoot(root)
+			gc.New(w.heap).Collect()
+			w.wantSaved(t, root, text)
+			w.write("X.marrow.yaml", text+"# edited\n")
+			equal(t, "the reload's losses", len(must(w.Reload()).Losses()), 0)
+			w.wantSaved(t, root, text+"# edited\n")
+		})
 	}
+}
+
+func TestOnlyWhatTheGameTakesOutOfAListIsRemoved(t *testing.T) {
+	const text = aGoblin + "Parts: [Hat]\n"
+	w := withTexts(t, "/Goblin", goblin, "/X", text)
+	actor := load[Actor](t, w, "/X")
+	actor.Parts = []*Actor{}
+	w.wantSaved(t, actor, text, "[Hat]\n", "[]\ninner:\n  Hat: removed\n")
+}
+
+func TestAKeptObjectLosesItsReferenceToARemovedOne(t *testing.T) {
+	const text = aGoblin + "inner:\n  Spare: {class: game.Actor, Target: Hat}\n"
+	w := withTexts(t, "/Goblin", goblin, "/X", text)
+	actor := load[Actor](t, w, "/X")
+	w.heap.AddRoot(actor)
+	actor.Parts = actor.Parts[:1]
+	gc.New(w.heap).Collect()
+	w.wantSaved(t, actor, text, "Target: Hat", "Target: null", "  Spare", "  Hat: removed\n  Spare")
 }
 
 func TestAnEmptyMapInAVariantIsThePrefabs(t *testing.T) {
@@ -153,11 +189,13 @@ func TestAnEmptyMapInAVariantIsThePrefabs(t *testing.T) {
 }
 
 func TestARepeatedClassIsReportedWithItsLine(t *testing.T) {
-	w := withTexts(t, "/Goblin", goblin, "/X", aGoblin+"inner:\n  Hat: {class: game.Actor, Health: 3}\n")
-	_, report, err := asset.Load[Actor](w.Store, "/X")
+	const text = aGoblin + "inner:\n  Hat: {class: game.Actor, Health: 3}\n"
+	w := withTexts(t, "/Goblin", goblin, "/X", text)
+	actor, report, err := asset.Load[Actor](w.Store, "/X")
 	if err != nil || !strings.Contains(report.String(), "X.marrow.yaml:3; to change the prefab's object, leave out class") {
 		t.Errorf("got %v and\n%s", err, report)
 	}
+	w.wantSaved(t, actor, text)
 }
 
 func TestDurationsKeepTheirUnits(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/marrow/marrow/internal/wire"
 	"github.com/marrow/marrow/internal/yamltree"
 )
 
@@ -65,31 +64,6 @@ func (r *reader) unheld() map[string]bool {
 	return ids
 }
 
-// Unlisted returns the ids of the prefabs' objects that a text takes out of
-// lists but does not remove, by the id of their instance. They live on, though nothing may lead to them.
-func (env *Env) Unlisted(o *Outline) (ids map[string][]string, err error) {
-	defer wire.Catch(&err)
-	s, ids := newSchema(env), map[string][]string{}
-	add := func(path *node) {
-		holder := o.holder(path.Value)
-		if holder == nil || holder.isRemoved() || strings.HasPrefix(path.Value, "/") {
-			return
-		}
-		in := cmp.Or(holder.instance, holder)
-		if in.prefab != nil && strings.HasPrefix(path.Value, in.path) {
-			ids[in.id] = append(ids[in.id], s.prefab(in.prefab.Value).idOf(within(in.path, path.Value)))
-		}
-	}
-	for _, obj := range o.objects {
-		for _, e := range obj.Value.Entries {
-			if list := e.Value.Get(keyRemove); list != nil && obj.class == nil && isProperty(e.Key) {
-				list.Scalars(add)
-			}
-		}
-	}
-	return ids, nil
-}
-
 // keepUnreached keeps the old text's objects that nothing led to. The collector
 // may have taken them, and a designer who has yet to refer to one must not lose it.
 func (w *writer) keepUnreached() {
@@ -107,7 +81,7 @@ func (w *writer) keepUnreached() {
 	missing := false
 	for i, obj := range slices.Backward(w.old.objects) {
 		livesOn[i] = livesOn[i] || successor[i] != nil
-		missing = missing || successor[i] == nil && obj.id != ""
+		missing = missing || successor[i] == nil && (obj.id != "" || w.spared[obj])
 		if livesOn[i] && obj.outer != nil {
 			livesOn[obj.outer.index] = true
 		}
@@ -123,7 +97,7 @@ func (w *writer) keepUnreached() {
 		case successor[obj.outer.index].kept != nil:
 			outer := successor[obj.outer.index]
 			successor[i] = &draft{path: joinPath(outer.path, obj.Key.Value), kept: outer.kept}
-		case unreached[obj.id] && !successor[obj.outer.index].removed && w.byPath[joinPath(successor[obj.outer.index].path, obj.Key.Value)] == nil:
+		case (unreached[obj.id] || w.spared[obj]) && !successor[obj.outer.index].removed && w.byPath[joinPath(successor[obj.outer.index].path, obj.Key.Value)] == nil:
 			successor[i] = &draft{key: obj.Key.Value, outer: successor[obj.outer.index], old: obj, kept: new(obj.entry)}
 			w.place(successor[i])
 			kept = append(kept, successor[i])
@@ -146,7 +120,13 @@ func (w *writer) followMoves(body *node, successor []*draft) *node {
 			}
 			entries[i].Value = e.Value.With(inner)
 		case isProperty(e.Key):
-			entries[i].Value = yamltree.Replace(e.Value, func(n *node) *node { return w.followMove(n, successor) })
+			entries[i].Value = yamltree.Replace(e.Value, func(n *node) *node {
+				moved := w.followMove(n, successor)
+				if d := w.byPath[moved.Value]; d != nil && d.removed {
+					return yamltree.Null()
+				}
+				return moved
+			})
 		}
 	}
 	return body.With(entries)

@@ -27,6 +27,11 @@ type writer struct {
 	gone    map[member]bool
 	// taken has the spellings that can't stand for a prefab's object, since they lead elsewhere.
 	taken map[spot]bool
+
+	// For spareUnlisted.
+	unlisted  map[string][]string
+	spared    map[*object]bool // what the old text says of those objects
+	mentioned map[string]bool  // the old text's values; made at first need
 }
 
 // A draft is an object of the new text.
@@ -47,31 +52,40 @@ type draft struct {
 
 // Write returns a saved file as text. If there is an old text, only the lines
 // whose values changed are other than in that. old comes from [ParseToEdit], or is nil.
-func (env *Env) Write(saved []byte, old *Outline) (out []byte, err error) {
+//
+// unlisted has the prefabs' objects that the saved file lacks only because the old
+// text took away the references to them. It is for [codec.Config.AlsoSaveMembers].
+func (env *Env) Write(saved []byte, old *Outline) (out []byte, unlisted map[string][]string, err error) {
 	file, err := wire.Open(saved, env.Config.Limits)
 	if err == nil {
 		err = file.ReadTables()
 	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer wire.Catch(&err)
 	w := &writer{schema: newSchema(env), file: file, old: old, ids: file.ReadIDs(), drafts: make([]*draft, len(file.Table)),
-		byPath: make(map[string]*draft, len(file.Table)), members: map[int32]member{}, gone: map[member]bool{}, taken: map[spot]bool{}}
+		byPath: make(map[string]*draft, len(file.Table)), members: map[int32]member{}, gone: map[member]bool{}, taken: map[spot]bool{},
+		unlisted: map[string][]string{}, spared: map[*object]bool{}}
 	w.readRecords()
 	w.draftObjects()
 	w.keepUnreached()
-	root := w.body(w.drafts[0])
+	out, err = w.print(w.body(w.drafts[0]))
+	return out, w.unlisted, err
+}
+
+func (w *writer) print(root *node) ([]byte, error) {
+	old := w.old
 	if old == nil {
-		return new(yamltree.File).Print(root, env.Config.Limits)
+		return new(yamltree.File).Print(root, w.Config.Limits)
 	}
 	// Each build has its own engine version, which alone is no reason to change a file.
 	if versions := root.Find(keyVersions); versions.Value != nil && root != old.file.Root {
 		entries := slices.Clone(root.Entries)
-		entries[slices.Index(entries, versions)].Value = versionsNode(file.Versions, old.file.Root.Get(keyVersions), false)
+		entries[slices.Index(entries, versions)].Value = versionsNode(w.file.Versions, old.file.Root.Get(keyVersions), false)
 		root = root.With(entries)
 	}
-	return old.file.Print(root, env.Config.Limits)
+	return old.file.Print(root, w.Config.Limits)
 }
 
 func (w *writer) readRecords() {
@@ -104,6 +118,9 @@ func (w *writer) draftObjects() {
 	}
 	for i := range w.file.Instances {
 		w.draftInstance(&w.file.Instances[i])
+	}
+	for i := range w.file.Instances {
+		w.draftRemovals(&w.file.Instances[i])
 	}
 }
 

@@ -89,21 +89,26 @@ func (w *writer) draftInstance(in *wire.Instance) {
 	for i := range in.Changes {
 		w.draft(in.Changes[i].Object).change = &in.Changes[i]
 	}
+}
+
+func (w *writer) draftRemovals(in *wire.Instance) {
+	w.spareUnlisted(in)
 	// Outers come first. What was inside a removed object goes without saying.
 	for _, id := range slices.Sorted(slices.Values(in.Gone)) {
 		m := member{in, id}
-		if !w.isInsideRemoved(m) {
+		if w.gone[m] && !w.gone[w.outerOf(m)] {
 			w.draftRemoval(m)
 		}
 	}
 }
 
-func (w *writer) isInsideRemoved(m member) bool {
+// outerOf returns the zero member for the instance's root, and if the prefab lacks m.
+func (w *writer) outerOf(m member) member {
 	prefab := w.prefab(w.file.Prefabs[m.Prefab])
 	if known := prefab.byID[m.id]; known != nil && known.Outer > 0 {
-		return w.gone[member{m.Instance, prefab.members[known.Outer].ID}]
+		return member{m.Instance, prefab.members[known.Outer].ID}
 	}
-	return false
+	return member{}
 }
 
 // draftRemoval uses the exact id if the usual key is needed to lead to something else.
