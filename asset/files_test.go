@@ -12,7 +12,6 @@ import (
 
 	"github.com/marrow/marrow/asset"
 	"github.com/marrow/marrow/serialize"
-	"github.com/marrow/marrow/uobject"
 )
 
 func TestOneOfTwoFirstSavesWins(t *testing.T) {
@@ -94,9 +93,17 @@ func TestZipsAsToolsWriteThem(t *testing.T) {
 
 	problems := must(openFS(zipOf(data, "K\x84se.marrow")).Scan(t.Context(), asset.ScanOptions{})).Problems()
 	wantError(t, problems[0].Err, asset.ErrPath, "not UTF-8")
-	part := must(fs.Sub(zipOf(data, `Content\Items\`, `Content\Items\A.marrow`), "Content"))
-	_, err := asset.OpenFS(uobject.NewHeap(), part)
-	wantError(t, err, nil, "backslashes")
+}
+
+func TestAFolderInAZipWithBackslashes(t *testing.T) {
+	data := inMemory(openDir(t.TempDir()).item("/A", 7))["A.marrow"].Data
+	const file = `Game\Content\Items\A.marrow`
+	for _, entries := range [][]string{{file}, {`Game\Content\`, file}, {`Game\Content\Items\`, file}} {
+		game := must(fs.Sub(zipOf(data, entries...), "Game"))
+		w := openFS(must(fs.Sub(game, "Content")))
+		equal(t, "assets", paths(must(w.Scan(t.Context(), asset.ScanOptions{})).List("/")), []string{"/Items/A"})
+		equal(t, "price", load[Item](t, w, "/Items/A").Price, 7)
+	}
 }
 
 func TestSkippedRedirectsAreListed(t *testing.T) {

@@ -12,7 +12,6 @@ import (
 	"github.com/marrow/marrow/internal/redirect"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
-	"github.com/marrow/marrow/internal/zipfs"
 )
 
 // A mount is one tree of files in a store.
@@ -47,7 +46,7 @@ func (m *mount) about(file string, err error) error {
 	if cause, ok := err.(*fs.PathError); ok {
 		err = cause.Err
 	}
-	return fmt.Errorf("%s: %w", text.Safe(m.shown(file)), zipfs.Explain(err))
+	return fmt.Errorf("%s: %w", text.Safe(m.shown(file)), err)
 }
 
 // open opens a file whose name has been checked.

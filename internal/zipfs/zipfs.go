@@ -3,7 +3,6 @@ package zipfs
 
 import (
 	"archive/zip"
-	"fmt"
 	"io/fs"
 	"path"
 	"strings"
@@ -12,9 +11,9 @@ import (
 // NotUTF8 stands in a name for bytes that are not UTF-8.
 const NotUTF8 = "\uFFFD"
 
-// Tidy returns fsys, or if that is a zip, a view of it in which no entry hides
-// another. By itself, archive/zip takes `Items\` for a file, and refuses to
-// list a folder that has a name twice or one that is not UTF-8.
+// Tidy returns fsys, or if that is a zip or an [fs.Sub] of one, a view in which no
+// entry hides another. By itself, archive/zip takes `Items\` for a file, and refuses
+// to list a folder that has a name twice or one that is not UTF-8.
 func Tidy(fsys fs.FS) fs.FS {
 	switch archive := fsys.(type) {
 	case *zip.Reader:
@@ -24,6 +23,12 @@ func Tidy(fsys fs.FS) fs.FS {
 	case *zip.ReadCloser:
 		if archive != nil {
 			return tidy(&archive.Reader)
+		}
+	}
+	switch parent, folder := unwrapSub(fsys); parent.(type) {
+	case *zip.Reader, *zip.ReadCloser:
+		if sub, err := fs.Sub(Tidy(parent), folder); err == nil {
+			return sub
 		}
 	}
 	return fsys
@@ -51,17 +56,4 @@ func tidy(archive *zip.Reader) *zip.Reader {
 		}
 	}
 	return view
-}
-
-// Explain adds the likely cause to an error from a zip that is wrapped, as by
-// [fs.Sub], so that [Tidy] can't reach it. Package zip has no values for these errors.
-func Explain(err error) error {
-	const cure = "mount the zip itself, not a folder in it"
-	switch message := err.Error(); {
-	case strings.Contains(message, "duplicate entries in zip"):
-		return fmt.Errorf("%w, as there are when its names have backslashes; %s", err, cure)
-	case strings.Contains(message, "invalid file name"):
-		return fmt.Errorf("%w, which is not UTF-8; %s", err, cure)
-	}
-	return err
 }
