@@ -72,6 +72,7 @@ func (s *Store) Cook(ctx context.Context, out string, opts CookOptions) (*Cooked
 	c := &cook{store: s, opts: opts, byPath: map[string]*cookedAsset{}}
 	c.result.Warnings = s.redirects.Skipped()
 	codec.Forget(handle.Heap(s.heap)) // a text is typed by its prefabs as they are on disk now
+	s.forgetSummaries()
 	err := c.gather(ctx)
 	if err == nil {
 		err = s.writeOutput(out, func(put atomicfile.Put) error { return c.write(ctx, put) })

@@ -6,8 +6,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/marrow/marrow/internal/codec"
 	"github.com/marrow/marrow/internal/text"
 )
+
+// loopError names a loop, in which each asset has an instance of the next, and the last of the first.
+func loopError(loop []string) error {
+	const mostShown = 32
+	shown := strings.Join(loop[:min(mostShown, len(loop))], " > ")
+	if len(loop) > mostShown {
+		shown += " > …"
+	}
+	return fmt.Errorf("%w: %s", codec.ErrLoop, text.Safe(shown+" > "+loop[0]))
+}
 
 // findLoops takes the prefabs of some assets, and returns an error for one asset of each loop among them.
 func findLoops(prefabs map[string][]string) map[string]error {
@@ -18,12 +29,7 @@ func findLoops(prefabs map[string][]string) map[string]error {
 	var visit func(path string)
 	visit = func(path string) {
 		if start, isLoop := onChain[path]; isLoop && loops[path] == nil {
-			const mostShown = 32
-			shown := strings.Join(chain[start:min(start+mostShown, len(chain))], " > ")
-			if len(chain)-start > mostShown {
-				shown += " > …"
-			}
-			loops[path] = fmt.Errorf("the prefab contains itself: %s", text.Safe(shown+" > "+path))
+			loops[path] = loopError(chain[start:])
 		}
 		if done[path] {
 			return

@@ -44,6 +44,7 @@ func (s *Store) reload(paths []string) (*serialize.Report, error) {
 	if err != nil {
 		return nil, about("reload", "", err)
 	}
+	s.forgetSummaries()
 	found, err := codec.Reload(handle.Heap(s.heap), s.config(), r.paths, r.roots)
 	if err == nil || errors.As(err, new(codec.PostLoadError)) {
 		maps.Copy(s.loaded, r.sums)

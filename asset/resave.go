@@ -119,7 +119,9 @@ type rewrite struct {
 	at     location
 	needs  []string // the assets that it imports, and that have yet to be put before it
 	queued bool
-	data   []byte
+	// mayNest is set if it has instances, or passes a limit as they can make it.
+	mayNest bool
+	data    []byte
 	// refusal is the encoder's error for a loss. The report says more, and so is
 	// checked first; but in a cycle it comes from a second load, which may show no loss.
 	refusal error
@@ -129,6 +131,9 @@ func (r *resave) run(ctx context.Context) ([]Resaved, error) {
 	all := r.list()
 	if len(all) == 0 && folderPrefix(r.opts.Folder) != "/" {
 		return nil, fmt.Errorf("%s has no assets", text.Safe(r.opts.Folder))
+	}
+	if err := r.checkRoom(all); err != nil {
+		return nil, err
 	}
 	r.total = 2 * len(all)
 	// Nothing is written until all is read, so that every migration sees the old files.
@@ -172,10 +177,30 @@ func (r *resave) list() (all []*rewrite) {
 			var header wire.Header
 			header, w.Err = r.store.header(f.path, f.location)
 			w.needs = r.store.assetsOf(slices.Concat(header.Imports, header.Prefabs), f.path)
+			w.mayNest = len(header.Prefabs) > 0 || errors.Is(w.Err, wire.ErrLimit)
 		}
 		all = append(all, w)
 	}
 	return all
+}
+
+// checkRoom refuses the whole run if prefabs multiply its objects beyond reason, since the heap
+// holds them all at once. A low limit is meant for one file, and so does not count here.
+func (r *resave) checkRoom(all []*rewrite) error {
+	limit, total := max(r.store.limits.Objects, wire.Limits{}.OrDefaults().Objects), int64(0)
+	counter := r.store.newCounter()
+	defer counter.release()
+	for _, w := range all {
+		if !w.mayNest {
+			continue
+		}
+		summary, _ := counter.count(w.Path) // the asset's own load has the error
+		total += int64(summary.Objects)
+		if total > int64(limit) {
+			return fmt.Errorf("%w: a re-save holds all its assets at once, and their prefabs pass that at %s; give it a smaller Folder", wire.TooMany(limit), text.Safe(w.Path))
+		}
+	}
+	return nil
 }
 
 // importsFirst orders assets so that, cycles aside, each load reads one file,

@@ -195,6 +195,7 @@ func (s *Store) write(path string, target location, data []byte, isNew, ifUnchan
 	s.loaded[path] = fingerprintOf(data)
 	delete(s.unsaved, path)
 	s.forgetSkipped(path)
+	s.forgetSummaries()
 	return nil
 }
 

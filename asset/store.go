@@ -163,6 +163,7 @@ func (s *Store) use(mounts []*mount, given []serialize.Option) error {
 	s.options = slices.Concat(given, []serialize.Option{serialize.InheritDefaults(), serialize.WithRedirects(redirects)})
 	s.limits, _ = s.settings()
 	codec.Forget(handle.Heap(s.heap))
+	s.forgetSummaries()
 	s.moved = map[*mount]map[string]string{}
 	if s.redirects.MovesPaths() {
 		s.walk(mounts[1:]...) // fills in moved

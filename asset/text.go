@@ -44,6 +44,9 @@ type texts struct {
 	unheld map[string]map[string]bool
 	// missingTargets has, by path, the assets that a text referred to in vain when it was reloaded.
 	missingTargets map[string][]string
+	// summaries has those of the prefabs that texts use, and outlines the texts that a count has just parsed.
+	summaries map[string]content.Summary
+	outlines  map[string]parsedText
 	// setByPostInit has the properties that a text left out and a PostInit filled in.
 	setByPostInit map[propertyName]bool
 }
@@ -51,7 +54,7 @@ type texts struct {
 type propertyName struct{ class, name string }
 
 func newTexts(heap *uobject.Heap) texts {
-	return texts{newForm: BinaryForm, classes: heap, notes: map[string][]content.Note{}, untyped: map[string]error{},
+	return texts{newForm: BinaryForm, classes: heap, notes: map[string][]content.Note{}, untyped: map[string]error{}, outlines: map[string]parsedText{},
 		doubts: map[string][]content.Note{}, unheld: map[string]map[string]bool{}, skipped: map[string]string{}, misfits: map[string]string{}, missingTargets: map[string][]string{}, setByPostInit: map[propertyName]bool{}}
 }
 
@@ -66,6 +69,7 @@ func (s *Store) textEnv(cfg *codec.Config) *content.Env {
 		Prefabs:         handle.Heap(s.heap),
 		Pace:            s.pacer(),
 		Members:         func(path string) ([]codec.Member, error) { return codec.Members(handle.Heap(s.heap), path) },
+		Summary:         func(path string) content.Summary { return s.summaries[s.redirects.Path(path)] },
 		IsSetByPostInit: func(f *core.Field) bool { return s.setByPostInit[propertyName{f.Owner.Name, f.Name}] },
 	}
 }
@@ -94,12 +98,16 @@ func (s *Store) toWire(path string, at location, data []byte) ([]byte, error) {
 	if at.form() == BinaryForm {
 		return data, nil
 	}
-	var outline *content.Outline
-	var err error
-	limits := s.limits
-	s.pacer().Aside(func() { outline, err = content.Parse(at.String(), data, limits) })
+	outline, err := s.parse(path, at, data)
 	if err != nil {
 		return nil, err
+	}
+	counter := s.newCounter()
+	defer counter.release()
+	var parts content.Parts
+	s.pacer().Aside(func() { parts = outline.Parts() })
+	if _, err := counter.addUp(path, parts); err != nil {
+		return nil, at.about(err)
 	}
 	result, err := s.textEnv(s.config()).Read(outline)
 	if err != nil {
@@ -116,6 +124,18 @@ func (s *Store) toWire(path string, at location, data []byte) ([]byte, error) {
 	}
 	s.unheld[path], s.doubts[path] = result.Unheld, result.Doubts
 	return result.Data, nil
+}
+
+func (s *Store) parse(path string, at location, data []byte) (outline *content.Outline, err error) {
+	known, limits := s.outlines[path], s.limits
+	delete(s.outlines, path)
+	s.pacer().Aside(func() {
+		outline = known.Outline
+		if outline == nil || known.sum != fingerprintOf(data) {
+			outline, err = content.Parse(at.String(), data, limits)
+		}
+	})
+	return outline, err
 }
 
 // readWire reads the file of the asset at path, and returns it in the wire format.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -182,6 +183,50 @@ func TestALoopOfPrefabsInText(t *testing.T) {
 	w := withTexts(t, "/A", "prefab: /B", "/B", "class: game.Level\nBoss: X\ninner: {X: {prefab: /A, Health: 1}}")
 	_, _, err := asset.Load[uobject.Object](w.Store, "/A")
 	wantError(t, err, nil, "contains itself", "/A", "/B")
+}
+
+// Laying out even those that are within the limits would take gigabytes.
+func TestPrefabsThatDoubleAreRefusedAtOnce(t *testing.T) {
+	for name, layer := range map[string]string{
+		"twice":        anActor + "Parts: [A, B]\ninner: {A: {prefab: /A%02[1]d}, B: {prefab: /A%02[1]d}}",
+		"two prefabs":  anActor + "inner: {A: {prefab: /A%02[1]d, Health: 1}, B: {prefab: /B%02[1]d}}",
+		"as a variant": "prefab: /A%02[1]d\ninner: {In%[1]d: {prefab: /B%02[1]d}}",
+	} {
+		t.Run(name, func(t *testing.T) {
+			texts := []string{"/A00", anActor, "/B00", anActor}
+			for i := range 32 {
+				texts = append(texts, fmt.Sprintf("/A%02d", i+1), fmt.Sprintf(layer, i), fmt.Sprintf("/B%02d", i+1), fmt.Sprintf(layer, i))
+			}
+			dir := withTexts(t, texts...).dir
+			for job, run := range map[string]func(w world) error{
+				"load":   func(w world) error { _, _, err := asset.Load[Actor](w.Store, "/A32"); return err },
+				"new":    func(w world) error { _, _, err := prefab.New[Actor](w.heap, "/A32", ""); return err },
+				"scan":   func(w world) error { _, err := must(w.Scan(t.Context(), asset.ScanOptions{})).Find("/A32"); return err },
+				"cook":   func(w world) error { _, err := w.Cook(t.Context(), t.TempDir(), everything); return err },
+				"resave": func(w world) error { _, err := w.Resave(t.Context(), asset.ResaveOptions{}); return err },
+			} {
+				var before, after runtime.MemStats
+				runtime.ReadMemStats(&before)
+				wantError(t, run(openDir(dir)), serialize.ErrLimit, "too many objects", "prefabs", "/A2")
+				runtime.ReadMemStats(&after)
+				if spent := (after.TotalAlloc - before.TotalAlloc) >> 20; spent > 200 {
+					t.Errorf("%s took %d MiB", job, spent)
+				}
+			}
+		})
+	}
+}
+
+func TestInstancesOfALargePrefabInText(t *testing.T) {
+	large := anActor + "Target: Part0\ninner:\n"
+	for i := range 2000 {
+		large += fmt.Sprintf("  Part%d: {class: game.Actor}\n", i)
+	}
+	const text = "class: game.Level\nActors: [A, B]\ninner:\n  A: {prefab: /Variant, Health: 3}\n  B: {prefab: /Large, inner: {Part0: {Health: 4}}}\n"
+	w := withTexts(t, "/Large", large, "/Variant", "prefab: /Large", "/X", text)
+	level := load[Level](t, w, "/X")
+	equal(t, "health", []int{level.Actors[0].Health, level.Actors[1].Target.Health}, []int{3, 4})
+	w.wantSaved(t, level, text)
 }
 
 func TestABrokenPrefabIsNamed(t *testing.T) {

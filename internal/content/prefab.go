@@ -14,6 +14,47 @@ import (
 // another object, the key is a slash and the exact id.
 const exactID = "/"
 
+// Parts is the objects that a file has by itself, each instance counted as one.
+type Parts struct {
+	Plain     int
+	Instances map[string]int // by prefab
+	// RootPrefab is set if the root is an instance.
+	RootClass, RootPrefab string
+}
+
+// AddInstance counts one.
+func (p *Parts) AddInstance(prefab string, isRoot bool) {
+	if p.Instances == nil {
+		p.Instances = map[string]int{}
+	}
+	p.Instances[prefab]++
+	if isRoot {
+		p.RootPrefab = prefab
+	}
+}
+
+// Parts counts the text's own objects.
+func (o *Outline) Parts() Parts {
+	parts := Parts{RootClass: valueOf(o.objects[0].class)}
+	for _, obj := range o.objects {
+		if obj.prefab != nil {
+			parts.AddInstance(obj.prefab.Value, obj.outer == nil)
+		} else if obj.class != nil {
+			parts.Plain++
+		}
+	}
+	return parts
+}
+
+// Summary is what is known of a prefab without laying it out.
+type Summary struct {
+	Class   string // the root's, or "" if that is not known
+	Objects int    // nested ones too
+}
+
+// largePrefab is how many objects make it worth not listing them until a text names one.
+const largePrefab = 1024
+
 type prefabInfo struct {
 	// members is nil if the prefab can't be read. The load then reports why.
 	members          []codec.Member

@@ -34,16 +34,29 @@ func (r *reader) addInstance(obj *object) {
 	if err := checkAssetPath(obj.prefab.Value); err != nil {
 		r.note(obj.prefab, "%v", err)
 	}
-	in := &instance{prefabInfo: r.prefab(obj.prefab.Value), root: obj}
-	in.Root, in.Prefab = r.rowOf[obj.index], r.tables.Prefab(obj.prefab.Value)
+	path := obj.prefab.Value
+	in := &instance{root: obj}
+	in.Root, in.Prefab = r.rowOf[obj.index], r.tables.Prefab(path)
 	r.instances[obj] = in
+	if summary := r.Summary(path); summary.Objects > largePrefab && summary.Class != "" {
+		in.prefabInfo = unlistedPrefab
+		r.addNote(obj.prefab, r.Config.Redirects.Path(path), "")
+		r.setClass(in.Root, summary.Class)
+		return
+	}
+	r.listMembers(in)
 	if in.members == nil {
-		r.addNote(obj.prefab, r.Config.Redirects.Path(obj.prefab.Value), "")
+		r.addNote(obj.prefab, r.Config.Redirects.Path(path), "")
 		r.setMemberClass(in.Root, nil)
 	} else {
 		r.setMemberClass(in.Root, &in.members[0])
 	}
 }
+
+// unlistedPrefab stands for a large one until listMembers.
+var unlistedPrefab = new(prefabInfo)
+
+func (r *reader) listMembers(in *instance) { in.prefabInfo = r.prefab(in.root.prefab.Value) }
 
 // setMemberClass gives a row the class of a prefab's object. m is nil if there is no such object.
 func (r *reader) setMemberClass(row int32, m *codec.Member) {
@@ -61,6 +74,7 @@ func (r *reader) instanceOf(obj *object) *instance {
 
 // stub returns the row that stands for the prefab's object at a path of the text.
 func (r *reader) stub(in *instance, path string, at *node) int32 {
+	r.listMembers(in)
 	spelling := within(in.root.path, path)
 	id := in.idOf(spelling)
 	if row, known := in.stubs[id]; known {
@@ -168,6 +182,7 @@ func changesItsObject(e entry) bool {
 // readRemoval reads "Hat: removed". It says nothing of a needless removal.
 func (r *reader) readRemoval(obj *object) {
 	in := r.instanceOf(obj)
+	r.listMembers(in)
 	spelling := within(in.root.path, obj.path)
 	id := in.idOf(spelling)
 	if id == "" {

@@ -20,6 +20,8 @@ type Env struct {
 	Pace *codec.Pacer
 	// Members returns the objects of a prefab, the root first.
 	Members func(path string) ([]codec.Member, error)
+	// Summary returns that of a prefab, or else a zero one.
+	Summary func(path string) Summary
 	// Prefabs is the heap that Members reads from, and that learns what unknown classes derive from.
 	Prefabs *core.Heap
 	// IsSetByPostInit reports whether a load has seen a PostInit fill in a property.
