@@ -53,8 +53,10 @@ func (f *storeFlags) addTo(command *cobra.Command) {
 	flags.IntVar(&f.program.Object, "object-version", 0, "the game's object version; assets above it are too new (default any)")
 	flags.IntVar(&f.program.Licensee, "licensee-version", 0, "the game's licensee version; assets above it are too new (default any)")
 	flags.StringArrayVar(&f.configs, "config", nil, "an ini `file` to read after the folder's own DefaultEngine.ini; may be repeated")
-	f.program.Object, f.program.Licensee = math.MaxInt, math.MaxInt
+	f.program = anyVersion
 }
+
+var anyVersion = versioning.Program{Object: math.MaxInt, Licensee: math.MaxInt}
 
 // open returns the assets of a folder or a zip. Call done when finished with them.
 func (f *storeFlags) open(path string) (store *asset.Store, done func(), err error) {
@@ -70,6 +72,10 @@ func (f *storeFlags) open(path string) (store *asset.Store, done func(), err err
 		}
 		opts = append(opts, asset.WithConfig(name, data))
 	}
+	return openStore(path, opts...)
+}
+
+func openStore(path string, opts ...asset.Option) (store *asset.Store, done func(), err error) {
 	if !isZip(path) {
 		store, err = asset.OpenDir(uobject.NewHeap(), path, opts...)
 		return store, func() {}, err
