@@ -3,9 +3,11 @@ package prefab_test
 import (
 	"testing"
 
+	"github.com/marrow/marrow/asset"
 	"github.com/marrow/marrow/gc"
 	"github.com/marrow/marrow/prefab"
 	"github.com/marrow/marrow/serialize"
+	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
 )
 
@@ -63,6 +65,56 @@ func TestOverlayModCanBeOffForAWhile(t *testing.T) {
 	holds(t, level.HP == 1 && urn.Open && urn.Target == at(level, "Guard") && at(urn, "Coin").HP == 2 && len(level.Bag) == 0, describe(level))
 	same(t, at(level, "Thief").Target, at(level, "Ghoul"))
 	same(t, names(urn.Parts), "Lock Coin")
+}
+
+// A Camp has lists of objects in each kind of value that is opened.
+type Camp struct {
+	Thing
+	Watchers struct{ Awake []*Thing }
+	Shifts   [2][]*Thing
+	Squads   map[string]struct{ Members []*Thing }
+}
+
+var _ = uclass.Register[Camp]("test.Camp", thingClass)
+
+func (c *Camp) setLists(change func([]*Thing) []*Thing) {
+	c.Watchers.Awake, c.Shifts[1] = change(c.Watchers.Awake), change(c.Shifts[1])
+	c.Squads = map[string]struct{ Members []*Thing }{"red": {change(c.Squads["red"].Members)}}
+}
+
+func TestEditsOfNestedListsOutlastAModThatIsOff(t *testing.T) {
+	c, mod := content(t.TempDir()), t.TempDir()
+	modded := func() session {
+		s := c.open()
+		do(s.store.MountDir(mod))
+		return s
+	}
+	enlist := func(camp *Camp, name string) {
+		member := part(&camp.Thing, name)
+		camp.setLists(func(list []*Thing) []*Thing { return append(list, member) })
+	}
+	s := c.open()
+	camp := must(asset.Create[Camp](s.store, "/Camp"))
+	enlist(camp, "Guard")
+	do(s.store.Save(camp))
+	s = modded()
+	camp = s.asset("/Camp").Self().(*Camp)
+	enlist(camp, "Imp")
+	enlist(camp, "Ghoul")
+	do(s.store.Save(camp))
+
+	camp = modded().instance("/Camp").Self().(*Camp)
+	camp.setLists(func(list []*Thing) []*Thing { return []*Thing{list[2], list[0]} })
+	saved := save(camp)
+	for want, edit := range map[string]func(*Thing){
+		"Ghoul Guard":       func(*Thing) {},
+		"Guard Ghoul Scout": func(root *Thing) { enlist(root.Self().(*Camp), "Scout") },
+	} {
+		file := play(t, c.open(), saved, edit)
+		file = play(t, c.open(), file, func(*Thing) {})
+		camp = clean(modded().load(file)).Self().(*Camp)
+		same(t, []string{names(camp.Watchers.Awake), names(camp.Shifts[1]), names(camp.Squads["red"].Members)}, []string{want, want, want})
+	}
 }
 
 func TestMissingAssetsAndPrefabsSaveBack(t *testing.T) {

@@ -261,7 +261,7 @@ func (f *fileAssembly) applyChange(index int32, c wire.Change, isRoot bool) {
 	f.keepValues(index, c.Saved, c.Base)
 	f.keepUnmatched(index, c)
 	if f.config.KeepUnknown && f.purpose == asObjects {
-		f.keepEdits(index, hiddenEdits(f.valuesOf(f.nodes[index]), change))
+		f.keepEdits(index, f.lib.hiddenEdits(f.valuesOf(f.nodes[index]), change))
 	}
 	f.change(index, change)
 }

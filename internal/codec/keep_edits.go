@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/marrow/marrow/internal/override"
@@ -10,16 +11,19 @@ import (
 // While a mod is off, a list lacks the mod's elements, and so can't show that
 // the player had taken one out or moved it. Under KeepUnknown its object keeps the edit as the file had it.
 
-// keptEdits has two versions of each such list, as a change does.
+// keptEdits has two versions of each such list, as a change does. An entry's name is the list's path.
 type keptEdits struct{ base, saved []wire.Entry }
 
 // hiddenEdits returns the edits of c that start from elements which today's lists lack.
-func hiddenEdits(today override.Record, c change) (edits keptEdits) {
-	for tag, p := range today.Props {
-		base, saved := c.base.Props[tag], c.saved.Props[tag]
-		isEdited := override.TakesEdits(&p.Value, &base.Value, &saved.Value) && !override.Equal(&base.Value, &saved.Value)
-		if isEdited && !hasPin(c.pins, p.Name) && len(override.Only(&base.Value, &p.Value)) > 0 {
-			edits.base, edits.saved = append(edits.base, base), append(edits.saved, saved)
+func (lib *library) hiddenEdits(today override.Record, c change) (edits keptEdits) {
+	rules := lib.rules(c.pins)
+	todays, bases, saveds := rules.Lists(today), rules.Lists(c.base), rules.Lists(c.saved)
+	for _, path := range slices.Sorted(maps.Keys(todays)) {
+		base, saved := bases[path], saveds[path]
+		isEdited := base != nil && saved != nil && !override.Equal(base, saved)
+		if isEdited && len(override.Only(base, todays[path])) > 0 {
+			edits.base = append(edits.base, wire.Entry{Name: path, Value: *base})
+			edits.saved = append(edits.saved, wire.Entry{Name: path, Value: *saved})
 		}
 	}
 	return edits
@@ -39,16 +43,14 @@ func (f *fileAssembly) keepEdits(index int32, edits keptEdits) {
 // leads to the live list, since the player has edited that again, leaves only its removals.
 func (in *instanceSaver) restoreEdits(v *savedView, k *kept, c *change) {
 	isGone := func(number int32) bool { return v.isNode(number) && !in.isMember(v.comparison, number) }
+	rules := in.lib.rules(c.pins)
+	todays, lives := rules.Lists(c.base), rules.Lists(c.saved)
 	for i, kept := range k.edits.base {
-		tag := slices.IndexFunc(c.base.Props, func(p wire.Entry) bool { return p.Name == kept.Name && p.Type.Equal(kept.Type) })
-		if tag < 0 || hasPin(c.pins, kept.Name) {
+		today, live := todays[kept.Name], lives[kept.Name]
+		if today == nil || live == nil || !today.Type.Equal(kept.Type) {
 			continue
 		}
-		today, live := &c.base.Props[tag].Value, &c.saved.Props[tag].Value
 		base, saved := in.numberKept(v, k, kept.Value, true), in.numberKept(v, k, k.edits.saved[i].Value, false)
-		if !override.TakesEdits(today, live) {
-			continue
-		}
 		merged := withoutReferences(in.lib.rules(nil).Merge(recordOf(*today), recordOf(base), recordOf(saved)), isGone, true)
 		if override.Equal(&merged.Props[0].Value, live) {
 			*today, *live = base, saved
