@@ -138,6 +138,21 @@ func (g *prefabGame) saving(level *prefabLevel) contender {
 	return collected(func() { saveInto(&buffer, level) })
 }
 
+// firstSaving saves a level that has just been loaded in a new process.
+func (g *prefabGame) firstSaving(file []byte) contender {
+	var level *prefabLevel
+	var buffer bytes.Buffer
+	return contender{
+		func() {
+			heap := uobject.NewHeap()
+			must(asset.OpenDir(heap, g.dir))
+			level = made(serialize.Load[prefabLevel](bytes.NewReader(file), heap))
+			runtime.GC()
+		},
+		func() { saveInto(&buffer, level) },
+	}
+}
+
 func (g *prefabGame) reloading() contender {
 	return contender{
 		func() {
@@ -184,6 +199,8 @@ func benchPrefabs(t *table) {
 	times := turns(15, large.saving(large.level), large.saving(whole), small.saving(small.level))
 	t.add(row{name("save, 1% played"), "a whole save", 0.5}, times[0], times[1], nanoseconds)
 	growth("save", times)
+	times = turns(5, large.firstSaving(large.saved), large.firstSaving(wholeFile))
+	t.add(row{name("save, the level's first"), "a whole save", 0.5}, times[0], times[1], nanoseconds)
 	t.add(row{name("size, 1% played"), "a whole save", 0.05}, float64(len(large.saved)), float64(len(wholeFile)), byteSize)
 
 	times = turns(11, large.loading(large.saved), large.loading(wholeFile), small.loading(small.saved))

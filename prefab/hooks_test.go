@@ -98,6 +98,16 @@ func TestHooksRunAsInALoad(t *testing.T) {
 	same(t, log, nil)
 }
 
+func TestWhatSerializeWritesToAnInnerObjectIsSaved(t *testing.T) {
+	_, s := probes(t, func(p *Probe) { part(&p.Thing, "Dial") })
+	room := s.instance("/Room")
+	same(t, save(room), save(room))
+	onSerialize = func(p *Probe, _ *serialize.Archive) { p.Parts[0].HP = 9 }
+	file := save(room)
+	onSerialize = nil
+	same(t, at(clean(s.load(file)), "Probe.Dial").HP, 9)
+}
+
 func TestNamedValuesAreLeaves(t *testing.T) {
 	onSerialize = func(p *Probe, ar *serialize.Archive) { ar.Value("secret", &p.secret); ar.Value("owed", &p.owed) }
 	c, _ := probes(t, func(p *Probe) { p.secret, p.owed = 1, 2 })

@@ -1,6 +1,7 @@
 package prefab_test
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -421,7 +422,7 @@ func TestObjectThatThePrefabDoesNotReferToIsNotRemovedByASave(t *testing.T) {
 	}
 }
 
-// The first save teaches the prefab what an unchanged object looks like, and the later ones go by that.
+// A prefab remembers what an unchanged object looks like, and saves go by that.
 func TestEveryKindOfChangeIsSeenAfterAnUnchangedSave(t *testing.T) {
 	s := crypt(t).open()
 	for path, edit := range map[string]func(chest *Thing){
@@ -436,9 +437,22 @@ func TestEveryKindOfChangeIsSeenAfterAnUnchangedSave(t *testing.T) {
 		"Parts":       func(chest *Thing) { chest.Parts[0] = chest },
 		"Died":        func(chest *Thing) { do(chest.Died.BindFunction(chest, "Hear")) },
 	} {
-		chest := s.instance("/Chest")
-		same(t, save(chest), save(chest))
-		edit(chest)
-		wantOverrides(t, clean(s.load(save(chest))), path)
+		level := s.instance("/Crypt")
+		same(t, save(level), save(level))
+		edit(at(level, "Chest"))
+		wantOverrides(t, at(clean(s.load(save(level))), "Chest"), path)
+	}
+	for what, edit := range map[string]func(level, bow *Thing){
+		"renamed":   func(_, bow *Thing) { do(uobject.Move(bow, bow.Outer(), "Sling")) },
+		"moved":     func(level, bow *Thing) { do(uobject.Move(bow, level, "Bow")) },
+		"destroyed": func(_, bow *Thing) { uobject.Destroy(bow) },
+		"suspended": func(_, bow *Thing) { uobject.Suspend(bow) },
+		"pinned":    func(_, bow *Thing) { do(prefab.Pin(bow, "Damage")) },
+	} {
+		level := s.instance("/Crypt")
+		unchanged := save(level)
+		edit(level, at(level, "Guard.Bow"))
+		holds(t, !bytes.Equal(save(level), unchanged), what+" is saved")
+		same(t, describe(clean(s.load(save(level)))), describe(level))
 	}
 }

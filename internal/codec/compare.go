@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/marrow/marrow/internal/core"
@@ -18,9 +19,7 @@ type comparer struct {
 	imports map[*core.Header]int32 // the library's reference to each object's path, or 0
 	// trimsLists makes changes that hold only the edits of a long list.
 	trimsLists bool
-
-	// These are of the member that was compared last.
-	recorded, image []byte
+	imager     imager
 }
 
 // A comparison is what a comparer knows of one view.
@@ -28,6 +27,8 @@ type comparison struct {
 	view
 	laid  *layout
 	state []memberState
+	// matched marks the members that are known to match their images.
+	matched []bool
 	// foreign has the other objects that members refer to. Their numbers follow those of the nodes.
 	foreign       []*core.Header
 	foreignNumber map[*core.Header]int32
@@ -47,6 +48,9 @@ func (lib *library) newComparer(cfg *Config, versions *versioning.Stamp, hold *c
 	c := &comparer{recorder: lib.newRecorder(cfg, versions, hold), usable: anyView,
 		views: map[viewKey]*comparison{}, imports: map[*core.Header]int32{}}
 	c.keeps = func(h *core.Header, _ strength) bool { return h.Exists() && h.Heap == lib.heap }
+	c.imager.isImport = func(ref int32, h *core.Header) bool {
+		return h.IsValid() && h.Heap == lib.heap && c.importOf(h) == ref
+	}
 	return c
 }
 
@@ -63,7 +67,7 @@ func (c *comparer) find(h *core.Header) (*comparison, int32) {
 	}
 	if c.last == nil || c.last.viewKey != v.viewKey {
 		if c.views[v.viewKey] == nil {
-			c.views[v.viewKey] = &comparison{view: v, laid: v.template.laid, state: make([]memberState, len(v.objects))}
+			c.views[v.viewKey] = &comparison{view: v, laid: v.template.laid, state: make([]memberState, len(v.objects)), matched: make([]bool, len(v.objects))}
 		}
 		c.last = c.views[v.viewKey]
 	}
@@ -116,15 +120,22 @@ func (c *comparer) importOf(h *core.Header) int32 {
 // hasSameValues records a member, and reports whether that is plainly the
 // template's record. If not, the values may yet be equal.
 func (c *comparer) hasSameValues(v *comparison, index int32) bool {
-	n := v.laid.nodes[index]
-	if !c.hasSameRecord(v.objects[index], n.body) {
+	h, n := v.objects[index], v.laid.nodes[index]
+	c.record(h, n.form.classCodec)
+	for ref := range c.targets {
+		c.targets[ref].node = c.indexIn(v, c.targets[ref].object)
+	}
+	if !bytes.Equal(c.bytes, n.record) {
 		return false
 	}
 	for ref, target := range c.targets {
 		to := n.target(int32(ref))
-		if to < 0 && c.importOf(target.object) != to || to >= 0 && (v.objects[to] != target.object || !c.isMember(v, to)) {
+		if to < 0 && c.importOf(target.object) != to || to >= 0 && target.node != to {
 			return false
 		}
+	}
+	if n.image == "" && !h.HasHadTimers() {
+		n.image = string(c.imager.take(v.laid.nodes, v.objects, index))
 	}
 	return true
 }
@@ -133,11 +144,16 @@ func (c *comparer) hasSameValues(v *comparison, index int32) bool {
 func (c *comparer) changeOf(v *comparison, index int32) change {
 	h, n := v.objects[index], v.laid.nodes[index]
 	out := change{pins: originOf(h).pinned(), outer: wire.NoOuter}
-	number := func(ref int32) int32 { return c.numberOf(v, c.targets[ref].object) }
+	number := func(ref int32) int32 {
+		if node := c.targets[ref].node; node >= 0 {
+			return node
+		}
+		return c.numberOf(v, c.targets[ref].object)
+	}
 	if c.trimsLists && len(n.refs) > longList && h.Extra.Unresolved == nil && keptBy(h) == nil {
-		c.lib.unpackTrimmed(&out, n, c.recorded, number)
+		c.lib.unpackTrimmed(&out, n, c.bytes, number)
 	} else {
-		out.base, out.saved = c.lib.valuesOf(n), c.lib.unpack(n.form.classCodec, c.recorded, number)
+		out.base, out.saved = c.lib.valuesOf(n), c.lib.unpack(n.form.classCodec, c.bytes, number)
 	}
 	if h.Extra.Unresolved != nil {
 		out.base = c.lib.withoutUnresolved(out.base, h)

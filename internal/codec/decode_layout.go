@@ -25,6 +25,7 @@ type laidOut struct {
 	// unfinished has the nodes with something pending.
 	unfinished []int32
 	isStamped  bool
+	imager     imager
 	// existing, in a reload, has the objects that are there already.
 	existing []*core.Header
 }
@@ -93,7 +94,7 @@ func (d *decoder) putBack() {
 	clear(d.classesNamed)
 	lib := d.layout.lib
 	*d = decoder{File: d.File, config: d.config, tally: d.tally, classes: d.classes, classesNamed: d.classesNamed,
-		imports: d.imports, hookPlans: d.hookPlans, links: d.links[:0]}
+		imports: d.imports, hookPlans: d.hookPlans, links: d.links[:0], laidOut: laidOut{imager: imager{image: d.imager.image}}}
 	d.Header, lib.spare = wire.Header{}, d
 }
 

@@ -20,6 +20,8 @@ type graph struct {
 	// marks mirrors the heap's table, but only the chunks that the save touches.
 	marks  []*[core.ChunkSize]mark
 	newest uint64 // the heap's serial when the save began
+	// isSavedMember is set once the save has met an instance, whose members need no rows.
+	isSavedMember func(*core.Header) bool
 
 	// A weak reference is saved if its target is, which the first one finds out by looking ahead.
 	lookedAhead bool
@@ -32,11 +34,13 @@ type graph struct {
 type mark struct {
 	ref       int32 // 1 + the object's index, or its import's reference, or 0
 	side      side
-	member    bool // it is saved as a member of an instance, with a row or without
 	reachable bool // as looking ahead has found
 }
 
-func (m *mark) isSaved() bool { return m.ref != 0 || m.member }
+// has reports whether h is in the file, or is one of its imports, so far.
+func (g *graph) has(h *core.Header) bool {
+	return g.mark(h).ref != 0 || g.isSavedMember != nil && g.isSavedMember(h)
+}
 
 // A side says whether an object can go into the file.
 type side uint8
@@ -134,7 +138,7 @@ func (g *graph) isSaved(h *core.Header, how strength) bool {
 		wire.Fail(fmt.Errorf("it refers to %s of another heap", text.A(h.Class.Name)))
 	case h.Heap != g.heap, h.IsHidden():
 		return false
-	case how == strong, g.mark(h).isSaved():
+	case how == strong, g.has(h):
 		return true
 	case g.sideOf(h) == outside:
 		return hasPath(h)
@@ -212,7 +216,7 @@ func (g *graph) rank(h *core.Header) int32 {
 // missedWeakTarget reports whether looking ahead missed an object that a weak
 // reference leads to, as it does those that only a hook writes. The pass must then be made again.
 func (g *graph) missedWeakTarget() bool {
-	return slices.ContainsFunc(g.refused, func(h *core.Header) bool { return g.mark(h).isSaved() })
+	return slices.ContainsFunc(g.refused, g.has)
 }
 
 // lookAhead marks the objects that saved properties reach.

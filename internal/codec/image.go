@@ -1,7 +1,6 @@
 package codec
 
 import (
-	"bytes"
 	"encoding/binary"
 	"reflect"
 
@@ -10,7 +9,7 @@ import (
 )
 
 // Encoding a member only to find it unchanged costs as much as saving it. So a
-// body that an object has once matched remembers that object's memory, as an
+// body remembers the memory of an object that was known to match it, as an
 // image. Copying memory out in the same way is much quicker than encoding it.
 
 // An imageStep copies one part of a value.
@@ -95,60 +94,130 @@ func offsetOf[T any](name string) uintptr {
 // maxImage bounds what a body remembers.
 const maxImage = 1 << 10
 
-// takeImage puts the image of h in c.image, and its references in c.targets, as recording it would.
-func (c *comparer) takeImage(h *core.Header, steps []imageStep) (taken bool) {
-	c.image, c.targets = c.image[:0], c.targets[:0]
-	return steps != nil && !h.HasHadTimers() && c.appendImage(steps, h.Addr())
+// An imager takes images. They have no addresses, so it checks references as it meets them.
+type imager struct {
+	// isImport reports whether the library's import of that number stands for h.
+	isImport func(ref int32, h *core.Header) bool
+	image    []byte
+
+	node    node
+	objects []*core.Header // by node
+	next    int32          // of the node's references
 }
 
-func (c *comparer) appendImage(steps []imageStep, value mem.Addr) (taken bool) {
+// take returns the image of a node's object, good until the next. It returns nil if the
+// object can have none, or unless its references lead where the node's do.
+func (m *imager) take(nodes []node, objects []*core.Header, index int32) []byte {
+	m.node, m.objects, m.next, m.image = nodes[index], objects, 0, m.image[:0]
+	steps := m.node.form.imageSteps
+	if steps == nil || !m.append(steps, objects[index].Addr()) || int(m.next) < len(m.node.refs) {
+		return nil
+	}
+	return m.image
+}
+
+func (m *imager) append(steps []imageStep, value mem.Addr) (taken bool) {
 	for i := range steps {
 		step := &steps[i]
 		a := value.Add(step.offset)
 		switch {
 		case step.op == copyBytes:
-			c.image = append(c.image, a.Bytes(int(min(step.size, maxImage+1)))...)
+			m.image = append(m.image, a.Bytes(int(min(step.size, maxImage+1)))...)
 		case step.op == copyString:
 			text := *mem.At[string](a)
-			c.image = append(binary.AppendUvarint(c.image, uint64(len(text))), text[:min(len(text), maxImage+1)]...)
+			m.image = binary.AppendUvarint(m.image, uint64(len(text)))
+			m.image = append(m.image, text[:min(len(text), maxImage+1)]...)
 		case a.Deref().IsNil():
-			c.image = append(c.image, 0)
-		case step.op == copyReference:
-			h := core.Sealed(a.Deref())
-			if !h.IsValid() || h.Heap != c.lib.heap {
-				return false
-			}
-			c.image, c.targets = append(c.image, 1), append(c.targets, target{h, strong})
-		case step.op == needNil || !c.appendSliceImage(step, a.Slice()):
+			m.image = append(m.image, 0)
+		case step.op == copyReference && m.isNextTarget(a.Deref()):
+			m.image = append(m.image, 1)
+		case step.op != copySlice || !m.appendSlice(step, a.Slice()):
 			return false
 		}
 	}
-	return len(c.image) <= maxImage
+	return len(m.image) <= maxImage
 }
 
-func (c *comparer) appendSliceImage(step *imageStep, slice *mem.SliceHeader) (taken bool) {
-	c.image = binary.AppendUvarint(c.image, uint64(slice.Len)+1)
+func (m *imager) appendSlice(step *imageStep, slice *mem.SliceHeader) (taken bool) {
+	m.image = binary.AppendUvarint(m.image, uint64(slice.Len)+1)
 	taken = slice.Len <= maxImage
 	for i := 0; taken && i < slice.Len; i++ {
-		taken = c.appendImage(step.each, slice.Data.Add(uintptr(i)*step.size))
+		taken = m.append(step.each, slice.Data.Add(uintptr(i)*step.size))
 	}
 	return taken
 }
 
-// hasSameRecord records h, and reports whether that gives the body's bytes.
-func (c *comparer) hasSameRecord(h *core.Header, b *body) bool {
-	hasImage := c.takeImage(h, b.form.imageSteps)
-	if hasImage && b.image != "" && b.image == string(c.image) {
-		c.recorded = b.record
-		return true
-	}
-	c.record(h, b.form.classCodec)
-	c.recorded = c.bytes
-	if !bytes.Equal(c.bytes, b.record) {
+// isNextTarget reports whether the node's next reference stands for the object at a.
+func (m *imager) isNextTarget(a mem.Addr) bool {
+	if int(m.next) == len(m.node.refs) {
 		return false
 	}
-	if hasImage {
-		b.image = string(c.image)
+	to := m.node.target(m.next)
+	m.next++
+	if to >= 0 {
+		return m.objects[to].Addr() == a
+	}
+	return m.isImport(to, core.Sealed(a))
+}
+
+// filledNodes returns how many objects a load has just made from bodies.
+func (d *decoder) filledNodes() int {
+	if d.layout == nil || d.existing != nil {
+		return 0
+	}
+	return len(d.objects)
+}
+
+// noteImage gives a body the image of an object that was filled from it, before any hook can change that.
+func (d *decoder) noteImage(i int) {
+	n := d.layout.nodes[i]
+	if d.objects[i].Exists() && n.image == "" && n.form != nil && len(n.form.absent) == 0 && n.pending == nil {
+		d.imager.isImport = func(int32, *core.Header) bool { return true }
+		n.image = string(d.imager.take(d.layout.nodes, d.objects, int32(i)))
+	}
+}
+
+// matchesImage reports whether an object is in its node's place, has its node's image, and has nothing else to save.
+func (c *comparer) matchesImage(v *comparison, index int32) bool {
+	h, n := v.objects[index], v.laid.nodes[index]
+	if index == 0 || !h.IsValid() || n.body == nil || n.image == "" || n.class != h.Class {
+		return false
+	}
+	o := originOf(h)
+	switch {
+	case o == nil, o.instance != v.instance, o.rare != nil, h.Extra.Unresolved != nil, h.HasHadTimers():
+		return false
+	case h.Outer != v.objects[n.outer], h.ChosenName() != n.name, !c.isMember(v, n.outer):
+		return false
+	}
+	v.state[index] = max(v.state[index], member)
+	return n.image == string(c.imager.take(v.laid.nodes, v.objects, index))
+}
+
+// matchAll fills in v.matched. One loop over the members, in the order that they
+// lie in memory, is much quicker than a look at each when a save comes to it.
+// It leaves for later what is inside an object whose Serialize may yet write to it.
+func (c *comparer) matchAll(v *comparison) {
+	waits := make([]bool, len(v.objects))
+	for i, n := range v.laid.nodes {
+		if n.body != nil {
+			waits[i] = n.class.Hooks&core.Serialize != 0 || int(n.outer) > i || i > 0 && waits[n.outer]
+			v.matched[i] = !waits[i] && c.matchesImage(v, int32(i))
+		}
+	}
+}
+
+// isUnchanged reports whether a member is plainly as its node has it, and refers only to members.
+func (c *comparer) isUnchanged(v *comparison, index int32) bool {
+	if !v.matched[index] && !c.matchesImage(v, index) {
+		return false
+	}
+	n := v.laid.nodes[index]
+	for ref := range n.refs {
+		to := n.target(int32(ref))
+		if to >= 0 && !v.matched[to] && !(v.objects[to].IsValid() && c.isMember(v, to)) {
+			return false
+		}
 	}
 	return true
 }

@@ -38,6 +38,7 @@ func init() {
 		{items: (*decoder).textRows, run: (*decoder).noteSetByPostInit},
 		{items: objects, run: (*decoder).fill, pauses: true, weight: 0.4},
 		once((*decoder).endRecords),
+		{items: (*decoder).filledNodes, run: (*decoder).noteImage},
 		{items: func(d *decoder) int { return len(d.structHooks) }, run: func(d *decoder, i int) { d.structHooks[i].run() }},
 		{items: func(d *decoder) int { return len(d.objectHooks) }, run: func(d *decoder, i int) { d.objectHooks[i].run() }, weight: 0.09},
 		{items: func(d *decoder) int { return len(d.pending) }, run: (*decoder).countPending},

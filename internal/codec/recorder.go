@@ -22,6 +22,7 @@ type recorder struct {
 type target struct {
 	object *core.Header
 	how    strength
+	node   int32 // in the view that a comparer is at, or -1
 }
 
 func (lib *library) newRecorder(cfg *Config, versions *versioning.Stamp, hold *core.Hold) *recorder {
@@ -61,7 +62,7 @@ func (r *recorder) link(h *core.Header, how strength) (int64, bool) {
 	if !isCommon && !r.keeps(h, how) {
 		return 0, false
 	}
-	r.targets = append(r.targets, target{h, how})
+	r.targets = append(r.targets, target{object: h, how: how})
 	return int64(len(r.targets) - 1), true
 }
 

@@ -200,7 +200,7 @@ func (p *reloadPlan) follow(v *comparison, t *template) {
 	}
 	for i, n := range v.laid.nodes {
 		index := int32(i)
-		if n.body == nil || !p.isMember(v, index) || p.hasSameValues(v, index) && v.isInPlace(index) {
+		if n.body == nil || !p.isMember(v, index) || p.isUnchanged(v, index) || p.hasSameValues(v, index) && v.isInPlace(index) {
 			continue
 		}
 		c := p.changeOf(v, index)

@@ -257,7 +257,7 @@ func (s *saver) rowOf(h *core.Header) int32 {
 	switch m := s.graph.mark(h); {
 	case m.ref > 0:
 		return m.ref - 1
-	case m.member:
+	case s.instances != nil && s.instances.isReached(h):
 		return s.instances.stub(s.instances.viewOf(h))
 	}
 	return wire.NoOuter

@@ -57,7 +57,7 @@ func (s *saver) newInstanceSaver() *instanceSaver {
 	in := &instanceSaver{comparer: libraryOf(s.graph.heap).newComparer(s.Config, s.versions, s.hold), s: s, excluded: s.excluded,
 		saved: map[*comparison]*savedView{}, stubs: map[int]queuedMember{}, newPins: map[*core.Header][]string{}, standInClasses: map[*unknownClass]*classCodec{}}
 	root := s.graph.objects[0]
-	in.trimsLists = true
+	in.trimsLists, s.graph.isSavedMember = true, in.isReached
 	in.usable = func(v view) bool {
 		top := v.objects[0]
 		holdsRoot := top != root && originOf(root) != nil && originOf(root).instance == v.instance && root.IsIn(top)
@@ -81,14 +81,20 @@ func (in *instanceSaver) viewOf(h *core.Header) (*savedView, int32) {
 		isWhole := c.isNested() || originOf(c.objects[0]).whole
 		v = &savedView{comparison: c, saveGame: in.SaveGame && !isWhole}
 		in.saved[c], in.order = v, append(in.order, v)
+		in.matchAll(c)
 	}
 	return v, index
+}
+
+// isReached reports whether h is saved as a member of an instance, with a row or without.
+func (in *instanceSaver) isReached(h *core.Header) bool {
+	c, index := in.find(h)
+	return c != nil && c.state[index] == reachedMember
 }
 
 func (in *instanceSaver) reach(v *savedView, index int32) {
 	if v.state[index] != reachedMember {
 		v.state[index], in.queue = reachedMember, append(in.queue, queuedMember{v, index})
-		in.s.graph.mark(v.objects[index]).member = true
 		if index == 0 { // its row has its name and its outer
 			in.s.graph.refTo(v.objects[0])
 			in.reachLoose(v)
@@ -117,21 +123,25 @@ func (in *instanceSaver) compareQueued() {
 
 func (in *instanceSaver) compare(v *savedView, index int32) {
 	h, n := v.objects[index], v.laid.nodes[index]
-	checkAlive(h)
-	in.current = v
-	if in.hasSameValues(v.comparison, index) && v.isInPlace(index) && h.Extra.Unresolved == nil && keptBy(h) == nil {
-		for ref, target := range in.targets {
-			if to := n.target(int32(ref)); to >= 0 && target.how == strong {
+	if in.isUnchanged(v.comparison, index) {
+		for ref := range n.refs {
+			if to := n.target(int32(ref)); to >= 0 {
 				in.reach(v, to)
 			}
 		}
 		return
 	}
+	checkAlive(h)
+	in.current = v
+	isSame := in.hasSameValues(v.comparison, index)
 	in.queue = slices.Grow(in.queue, len(in.targets))
 	for _, target := range in.targets {
-		if to := in.indexIn(v.comparison, target.object); to >= 0 && target.how == strong {
-			in.reach(v, to)
+		if target.node >= 0 && target.how == strong {
+			in.reach(v, target.node)
 		}
+	}
+	if isSame && v.isInPlace(index) && h.Extra.Unresolved == nil && keptBy(h) == nil {
+		return
 	}
 	in.checkResolved(h, n)
 	c := in.changeOf(v.comparison, index)
