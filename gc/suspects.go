@@ -35,7 +35,8 @@ func (m *marker) takeAsLive(objects []*core.Header) {
 		case m.table.isFull():
 			m.unsure = true
 		default:
-			m.table.enter(address)
+			m.table.details[m.table.addPage(address)].enter(address)
+			m.table.objects++
 			m.table.reach(address)
 		}
 	}

@@ -157,13 +157,20 @@ func (t *markTable) fill(heap *core.Heap) (more bool) {
 	}
 	chunk := heap.Chunks()[t.filled]
 	for i := range chunk {
-		if slot := &chunk[i]; slot.IsLive() {
-			t.enter(slot.Object.Addr().Number())
+		if !chunk[i].IsLive() {
+			continue
 		}
-		if t.isCrowded() { // moving the pages would be a long pause, so start over
-			t.allocate(2 * len(t.pages))
-			return true
+		address := chunk[i].Object.Addr().Number()
+		place := address >> pageShift & uintptr(len(t.pages)-1)
+		if t.pages[place].number != address>>pageShift {
+			place = t.addPage(address)
+			if t.isCrowded() { // moving the pages would be a long pause, so start over
+				t.allocate(2 * len(t.pages))
+				return true
+			}
 		}
+		t.details[place].enter(address)
+		t.objects++
 	}
 	t.filled++
 	return true
@@ -178,26 +185,21 @@ func (t *markTable) isCrowded() bool {
 
 func (t *markTable) isFull() bool { return 16*t.used >= 15*len(t.pages) }
 
-// enter adds an object as white. The table must not be full.
-func (t *markTable) enter(address uintptr) {
-	i := address >> pageShift & uintptr(len(t.pages)-1)
-	if t.pages[i].number != address>>pageShift {
-		i = t.addPage(address, i)
-	}
-	details, b := &t.details[i], bit(address)
-	*details.unscanned.word(address) |= b
-	*details.plus8.word(address) |= b & -uint64(address>>3&1)
-	*details.plus16.word(address) |= b & -uint64(address>>4&1)
-	t.objects++
+// enter adds an object as white.
+func (d *pageDetails) enter(address uintptr) {
+	w, b := address>>wordShift%uintptr(len(d.unscanned)), bit(address)
+	d.unscanned[w] |= b
+	d.plus8[w] |= b & -uint64(address>>3&1)
+	d.plus16[w] |= b & -uint64(address>>4&1)
 }
 
-// addPage returns the index of an address's page, which it adds if need be.
-func (t *markTable) addPage(address, firstChoice uintptr) uintptr {
+// addPage returns the index of an address's page, which it adds if need be. The table must not be full.
+func (t *markTable) addPage(address uintptr) uintptr {
 	i := t.find(address)
 	if t.pages[i].number == 0 {
 		t.pages[i].number = address >> pageShift
 		t.used++
-		if i != firstChoice {
+		if i != address>>pageShift&uintptr(len(t.pages)-1) {
 			t.displaced++
 		}
 	}
