@@ -208,10 +208,6 @@ func (m *marker) scanUnusual(h *core.Header) {
 	for target := range h.Kept {
 		m.Object(target, "")
 	}
-	if h.Flags&core.Scripted != 0 && m.scripts != nil && m.rereading == nil {
-		m.scripts.TraceObject(h, m)
-		m.inLua = true
-	}
 }
 
 func (m *marker) askHook(h *core.Header) {

@@ -39,6 +39,9 @@ func (m *marker) scanObjects(objects []uintptr, pointers *batch) {
 	if m.rereading == nil { // the heap tells the trace of each move
 		m.meetOuters(objects)
 	}
+	if flags&core.Scripted != 0 && m.scripts != nil && m.rereading == nil && !m.blind {
+		m.queueScripted(objects)
+	}
 	// The objects of a page are of one size, so they often come in runs of one class.
 	for len(objects) > 0 {
 		class, n := objectAt(objects[0]).Class, 1
@@ -47,7 +50,7 @@ func (m *marker) scanObjects(objects []uintptr, pointers *batch) {
 		}
 		run, p := objects[:n], m.planFor(class)
 		m.scanRun(run, p, pointers)
-		if p.unusual || flags&(core.Scripted|core.Keeping) != 0 && m.rereading == nil {
+		if p.unusual || flags&core.Keeping != 0 && m.rereading == nil {
 			m.unusual = append(m.unusual, run...)
 		}
 		if m.overFrames && m.rereading == nil {
@@ -56,6 +59,15 @@ func (m *marker) scanObjects(objects []uintptr, pointers *batch) {
 		objects = objects[n:]
 	}
 	m.flush(pointers)
+}
+
+func (m *marker) queueScripted(objects []uintptr) {
+	for _, address := range objects {
+		if h := objectAt(address); h.Flags&core.Scripted != 0 {
+			m.scripts.TraceObject(h, m)
+		}
+	}
+	m.inLua = true
 }
 
 var outerOffset = core.OuterOffset()

@@ -11,14 +11,14 @@ import (
 // An object is the one Lua value of a heap's object, and what Lua keeps for it.
 type object struct {
 	lua.Userdata
-	header       *core.Header
-	class        *class
-	fields       *lua.Table // its lower-case names; nil until one is set
-	tracesFields bool       // one of them has held a reference
-	jobs         []*job
-	numbers      lua.Numbers
-	views        *view // of its properties, linked by sibling, so that reading one again allocates nothing
-	searched     int   // the latest trace that looked for its events
+	header      *core.Header
+	class       *class
+	fields      *lua.Table // its lower-case names; nil until one is set
+	isInHolding bool       // its holding has a copy of the references among them
+	jobs        []*job
+	numbers     lua.Numbers
+	views       *view // of its properties, linked by sibling, so that reading one again allocates nothing
+	searched    int   // the latest trace that looked for its events
 }
 
 // proxy returns what a userdata stands for, or the zero T for any other value.
@@ -72,13 +72,6 @@ func luaSideOf(h *core.Header) *object {
 	}
 	o, _ := h.Extra.Script.(*object)
 	return o
-}
-
-// keep has the collector follow v, which o is to hold, from now on. Until then
-// it passes over o, so numbers and strings in Lua fields cost it nothing.
-func (o *object) keep(v lua.Value) {
-	o.header.Flags |= core.Scripted
-	o.class.vm.state.Tracer.Add(v) // the trace under way may be past o
 }
 
 func (o *object) String() string { return o.header.Path() }
@@ -163,11 +156,18 @@ func (o *object) SetIndex(key lua.Value, symbol lua.Symbol, value lua.Value) {
 	case m.function.IsTrue():
 		vm.state.Raise("%s is a function of %s; override it in a class", key, o.class)
 	default:
-		vm.state.Set(o.needFields(), key, value)
-		if !o.tracesFields && value.IsReference() {
-			o.tracesFields = true
-			o.keep(o.fields.Value())
-		}
+		o.setField(key, value)
+	}
+}
+
+func (o *object) setField(key, value lua.Value) {
+	fields := o.needFields()
+	if o.isInHolding && fields.Get(key).IsReference() {
+		o.outdateHolding()
+	}
+	o.class.vm.state.Set(fields, key, value)
+	if value.IsReference() {
+		o.keep(value)
 	}
 }
 
@@ -175,7 +175,7 @@ func (o *object) needFields() *lua.Table {
 	if vm := o.class.vm; o.fields == nil {
 		o.fields = vm.state.NewTable(0, 2)
 		if vm.loading != nil {
-			vm.loading.OnRollback(func() { o.fields, o.tracesFields = nil, false })
+			vm.loading.OnRollback(func() { o.fields = nil })
 		}
 	}
 	return o.fields

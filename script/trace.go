@@ -11,8 +11,9 @@ type tracer struct {
 	visitor    core.Visitor // during a call
 	number     int          // of the trace, from VM.traces
 	overFrames bool
-	owners     []*core.Header // whose Lua values are yet to be queued
-	boxes      []*view        // the Go values that it has met, which change unannounced
+	holdings   holdings
+	owners     []uint32 // the slots of objects whose Lua values are yet to be queued
+	boxes      []*view  // the Go values that it has met, which change unannounced
 
 	jobs       jobReader
 	wereAstray int // jobs, in the last trace
@@ -113,7 +114,7 @@ func (vm *VM) eachKept(add func(lua.Value)) {
 
 func (t *tracer) TraceObject(h *core.Header, visitor core.Visitor) {
 	if !visitor.WantsLabels() {
-		t.owners = append(t.owners, h)
+		t.owners = append(t.owners, h.Index)
 		return
 	}
 	o := luaSideOf(h)
@@ -122,28 +123,37 @@ func (t *tracer) TraceObject(h *core.Header, visitor core.Visitor) {
 }
 
 // ownersPerBatch is how many objects are read side by side, so that their cache misses overlap.
-const ownersPerBatch = 32
+const ownersPerBatch = 64
 
 // readOwners queues what a batch of objects hold.
 func (t *tracer) readOwners() {
-	var objects [ownersPerBatch]*object
+	values := make([]lua.Value, 0, ownersPerBatch*referencesPerHolding)
 	rest := max(len(t.owners)-ownersPerBatch, 0)
-	for i, h := range t.owners[rest:] {
-		objects[i] = luaSideOf(h) // nil if it has been freed since
+	outdated := make([]*holding, 0, ownersPerBatch)
+	for _, slot := range t.owners[rest:] {
+		if h := t.holdings.at(slot); h.owner != nil {
+			outdated = append(outdated, h)
+		}
 	}
-	clear(t.owners[rest:])
+	for _, h := range outdated {
+		h.update()
+	}
+	for _, slot := range t.owners[rest:] {
+		h := t.holdings.at(slot)
+		if o := h.owner; o != nil {
+			if o.fields != nil {
+				values = append(values, o.fields.Value())
+			}
+			if len(o.jobs) > 0 {
+				t.jobs.owners = append(t.jobs.owners, o)
+			}
+		}
+		for i := 0; i < len(h.references) && h.references[i].IsReference(); i++ {
+			values = append(values, h.references[i])
+		}
+	}
 	t.owners = t.owners[:rest]
-
-	fields := make([]*lua.Table, 0, ownersPerBatch)
-	for _, o := range &objects {
-		if o != nil && o.tracesFields {
-			fields = append(fields, o.fields)
-		}
-		if o != nil && len(o.jobs) > 0 {
-			t.jobs.owners = append(t.jobs.owners, o)
-		}
-	}
-	t.vm.state.Tracer.Read(fields)
+	t.vm.state.Tracer.AddAll(values)
 }
 
 func (t *tracer) Trace(visitor core.Visitor, work int) (done bool) {
@@ -213,7 +223,6 @@ func (t *tracer) EndTrace(complete bool) {
 	}
 	t.vm.state.Tracer.End()
 	clear(t.boxes)
-	clear(t.owners)
 	t.boxes, t.owners, t.visitor = t.boxes[:0], t.owners[:0], nil
 }
 
@@ -222,5 +231,8 @@ func (t *tracer) Release(h *core.Header) {
 	for _, j := range o.jobs {
 		j.end()
 	}
-	o.fields, o.tracesFields, o.jobs, o.views = nil, false, nil, nil
+	if h.Flags&core.Scripted != 0 {
+		*t.holdings.at(h.Index) = holding{}
+	}
+	o.fields, o.isInHolding, o.jobs, o.views = nil, false, nil, nil
 }

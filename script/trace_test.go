@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/marrow/marrow/gc"
 	"github.com/marrow/marrow/uobject"
@@ -117,4 +118,32 @@ func TestChurnStaysFlat(t *testing.T) {
 	if before, after := bytesAfter(5), bytesAfter(30); after-before > 30*100*32 || w.heap.Len() != 1 {
 		t.Errorf("%d bytes grew to %d, with %d objects", before, after, w.heap.Len())
 	}
+}
+
+func TestEachCollectionSeesTodaysLuaFields(t *testing.T) {
+	w := newWorld(t)
+	w.run(`o = spawn("game.Actor"); function new() return spawn("game.Actor") end`)
+	for _, c := range []struct {
+		change string
+		freed  int
+	}{
+		{"o.a = new()", 0},
+		{"o.n = 1", 0},
+		{"o.a = new()", 1},
+		{"o.b, o.c, o.d = {new()}, new(), new()", 0},
+		{"o.c, o.d = nil, 5", 2},
+		{"o.b[1] = new()", 1},
+		{"o.a = false", 1},
+		{"start(o, function(held) wait(1) end, new())", 0},
+	} {
+		w.run(c.change)
+		if freed := w.collect() + w.collect(); freed != c.freed {
+			t.Errorf("%s: %d were freed", c.change, freed)
+		}
+	}
+	w.pass(time.Second)
+	w.collect()
+	w.fails(w.vm.Load(files("o.b = nil; collect(); collect(); error('half')")), "half")
+	w.collect()
+	w.expect("isvalid(o.b[1])", "true")
 }

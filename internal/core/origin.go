@@ -45,7 +45,7 @@ func (h *Header) Keep(target *Header) {
 
 // Kept yields the objects that h has been given to Keep, and that have not died.
 func (h *Header) Kept(yield func(*Header) bool) {
-	if h.Extra == nil || h.Extra.kept == nil {
+	if h.Flags&Keeping == 0 || h.Extra.kept == nil {
 		return
 	}
 	for _, target := range *h.Extra.kept {

@@ -308,3 +308,20 @@ func (t *Table) StringKeys() (keys []string) {
 	}
 	return keys
 }
+
+// CopyReferences copies the values of t's entries that are references, and reports whether all fit. A large table never does.
+func (t *Table) CopyReferences(to []Value) (fit bool) {
+	if t.isLarge() {
+		return false
+	}
+	for _, e := range t.entries {
+		if !e.value.IsReference() {
+			continue
+		}
+		if len(to) == 0 {
+			return false
+		}
+		to[0], to = e.value, to[1:]
+	}
+	return true
+}

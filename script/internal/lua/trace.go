@@ -34,7 +34,7 @@ type Tracer struct {
 	entriesLeft, itemsLeft int
 
 	census  *census // nil unless it counts memory
-	touched uint32  // keeps the loads of warm
+	touched uint32  // keeps the loads of AddAll
 }
 
 // A weakTable is a table, and its mode when it was read.
@@ -101,38 +101,42 @@ func (tr *Tracer) enqueue(v Value) {
 	}
 }
 
-// Read is Add for a few tables, but reads the small ones at once.
-func (tr *Tracer) Read(tables []*Table) {
-	tr.warm(tables)
-	for _, t := range tables {
-		if t.isLarge() {
-			tr.Add(t.Value())
-		} else if tr.active && !tr.hasReached(t.Value()) {
-			t.marks[tr.lane&1] = tr.number
-			tr.readTable(t)
-		}
-	}
-}
-
-// warm loads tables, and then the first few values in each, in loops whose cache misses overlap.
-func (tr *Tracer) warm(tables []*Table) {
+// AddAll is Add for a batch of references. It loads them, and then the first
+// few values in each, in loops whose cache misses overlap.
+func (tr *Tracer) AddAll(references []Value) {
 	const few = 8
 	var sum uint32
-	for _, t := range tables {
-		sum += t.stamp + uint32(len(t.entries))
+	for _, v := range references {
+		sum += v.marks()[0]
+		if v.bits == tagTable {
+			sum += uint32(len(v.table().entries)) // which is in another cache line
+		}
 	}
-	for _, t := range tables {
-		for i := range min(len(t.entries), few) {
-			v := t.entries[i].value
-			if v.IsReference() {
-				sum += v.marks()[0]
+	for _, v := range references {
+		switch v.bits {
+		case tagTable:
+			entries := v.table().entries
+			for i := range min(len(entries), few) {
+				sum += entries[i].value.touch()
 			}
-			if v.bits == tagTable {
-				sum += uint32(len(v.table().entries)) // which is in another cache line
+		case tagFunction:
+			for _, upvalue := range v.function().upvalues {
+				sum += upvalue.touch()
 			}
 		}
 	}
 	tr.touched = sum
+	for _, v := range references {
+		tr.Add(v)
+	}
+}
+
+// touch loads what v refers to.
+func (v Value) touch() uint32 {
+	if !v.IsReference() {
+		return 0
+	}
+	return v.marks()[0]
 }
 
 // IsIdle reports whether nothing is queued.
