@@ -107,7 +107,7 @@ func (c *Collector) advance(stop func() bool) (finished bool) {
 		if !c.scanAfterEach(stop, func() bool { return m.listSuspects(&cycle.suspects) }) {
 			return false
 		}
-		m.blind, cycle.phase = false, clearing
+		m.table.blind, cycle.phase = false, clearing
 	case clearing:
 		if !repeat(stop, m.clearStale) {
 			return false

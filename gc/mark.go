@@ -37,7 +37,6 @@ type marker struct {
 	overFrames bool
 	classes    [64][]*core.Class          // those met, by their plans' bits
 	rereading  map[*core.Class]*classPlan // set while confirm reads only some fields
-	blind      bool                       // it clears references, and marks nothing
 
 	marked, cleared int
 	unsure          bool              // the unmarked may yet be in use, as when a hook has failed
@@ -70,7 +69,7 @@ func (m *marker) forget() {
 	m.containers.reset(m.overFrames)
 	m.roots.Reset(reflect.Value{})
 	m.scripts, m.class, m.plan, m.rereading = nil, nil, nil, nil
-	m.onRoots, m.inLua, m.blind = false, false, false
+	m.onRoots, m.inLua, m.table.blind = false, false, false
 	clear(m.held)
 	m.held, m.unusual, m.edges = m.held[:0], m.unusual[:0], m.edges[:0]
 	for i, classes := range m.classes {
@@ -144,15 +143,7 @@ func (m *marker) shadeHeld() {
 
 // shade marks the object at a, which may be nil or no object. It returns false if that is dead.
 func (m *marker) shade(a mem.Addr) (keep bool) {
-	return a.IsNil() || m.meet(a.Number()) || !m.hasDied(a)
-}
-
-// meet marks the object at an address, and returns false if the table has none there.
-func (m *marker) meet(address uintptr) (present bool) {
-	if m.blind {
-		return m.table.has(address)
-	}
-	return m.table.reach(address)
+	return a.IsNil() || m.table.reach(a.Number()) || !m.hasDied(a)
 }
 
 // hasDied touches a, which may be nil, no object, or an object of another heap
@@ -199,7 +190,7 @@ func (m *marker) scanUnusual(h *core.Header) {
 	for i, cell := range p.cells {
 		m.scanParts(cell.parts, h.Extra.Cells[i], inPlace)
 	}
-	if m.blind {
+	if m.table.blind {
 		return
 	}
 	if h.Class.Hooks&core.AddReferences != 0 && h.Exists() {

@@ -39,7 +39,7 @@ func (m *marker) scanObjects(objects []uintptr, pointers *batch) {
 	if m.rereading == nil { // the heap tells the trace of each move
 		m.meetOuters(objects)
 	}
-	if flags&core.Scripted != 0 && m.scripts != nil && m.rereading == nil && !m.blind {
+	if flags&core.Scripted != 0 && m.scripts != nil && m.rereading == nil && !m.table.blind {
 		m.queueScripted(objects)
 	}
 	// The objects of a page are of one size, so they often come in runs of one class.
@@ -76,7 +76,7 @@ var outerOffset = core.OuterOffset()
 func (m *marker) meetOuters(objects []uintptr) {
 	m.sift(objects, outerOffset)
 	for _, e := range m.edges {
-		m.meet(e.target)
+		m.table.reach(e.target)
 	}
 	m.edges = m.edges[:0]
 }
@@ -94,7 +94,7 @@ func (m *marker) warm(objects []uintptr) (flags core.Flags) {
 	if faults != 0 {
 		panic(core.ErrOverwritten)
 	}
-	if flags&core.Suspect != 0 && !m.blind {
+	if flags&core.Suspect != 0 && !m.table.blind {
 		for _, address := range objects {
 			objectAt(address).Acquit()
 		}
@@ -152,7 +152,7 @@ func (m *marker) flush(pointers *batch) {
 	m.sift(pointers.all(), 0)
 	pointers.n = 0
 	for _, e := range m.edges {
-		if !m.meet(e.target) && m.hasDied(mem.AddrAt(e.at).Deref()) {
+		if !m.table.reach(e.target) && m.hasDied(mem.AddrAt(e.at).Deref()) {
 			mem.AddrAt(e.at).SetPointer(mem.Addr{})
 			m.cleared++
 		}

@@ -54,7 +54,7 @@ func (m *marker) listSuspects(s *suspects) (more bool) {
 	for end := min(s.page+pieceOfWork, len(m.table.pages)); s.page < end && objects.n < minBatch; s.page++ {
 		m.table.listPage(s.page, false, &objects)
 	}
-	m.blind = true
+	m.table.blind = true
 	m.warm(objects.all())
 	for _, address := range objects.all() {
 		if h := objectAt(address); h.Exists() {

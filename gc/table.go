@@ -20,6 +20,7 @@ type markTable struct {
 	used      int
 	displaced int // pages that are not at their first choice
 	objects   int
+	blind     bool // reach marks nothing, so a scan only clears references
 
 	queue      []uint32 // a ring of the pages that have gray objects
 	head, tail uint
@@ -73,15 +74,16 @@ func (t *markTable) has(address uintptr) bool {
 	return t.pages[i].reached.has(address) || t.details[i].unscanned.has(address)
 }
 
-// reach makes a white object gray. It returns false if the table has no object at that address.
+// reach makes a white object gray, unless t is blind. It returns false if the table has no object at that address.
 func (t *markTable) reach(address uintptr) (present bool) {
 	i := t.find(address)
 	reached, details := t.pages[i].reached.word(address), &t.details[i]
 	if *reached&bit(address) != 0 {
 		return true
 	}
-	if !details.unscanned.has(address) {
-		return false
+	present = details.unscanned.has(address)
+	if !present || t.blind {
+		return present
 	}
 	*reached |= bit(address)
 	if !details.queued {
