@@ -69,7 +69,7 @@ func (t *Table) Function(owners []string, name string) string {
 // Path applies package redirects to a path such as "/Items/Old" or
 // "/Items/Old.Inner". What follows the first dot is kept.
 func (t *Table) Path(path string) string {
-	if t == nil {
+	if t.isEmpty() {
 		return path
 	}
 	pkg, _, _ := strings.Cut(path, ".")
@@ -80,8 +80,11 @@ func (t *Table) Path(path string) string {
 	return links.end(pkg) + path[len(pkg):]
 }
 
+// isEmpty spares most stores the search, which a load makes for each property.
+func (t *Table) isEmpty() bool { return t == nil || len(t.whole)+len(t.partial) == 0 }
+
 func (t *Table) typeName(kind Kind, name string) string {
-	if t == nil {
+	if t.isEmpty() {
 		return name
 	}
 	links, _ := t.followType(kind, name)
@@ -89,7 +92,7 @@ func (t *Table) typeName(kind Kind, name string) string {
 }
 
 func (t *Table) partName(kind Kind, owners []string, name string) string {
-	if t == nil {
+	if t.isEmpty() {
 		return name
 	}
 	links, _ := t.followPart(kind, owners, name)
