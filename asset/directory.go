@@ -47,33 +47,33 @@ func (m *mount) directory(folder string, stale bool) (*directory, error) {
 	return d, nil
 }
 
-// steps calls visit for each folder on the way to file, with the name in it that comes next.
-func steps(file string, visit func(folder, name string) error) error {
-	folder := "."
+// steps calls visit for each folder on the way to file, with the name in it that comes next, and the two joined.
+func steps(file string, visit func(folder, name, joined string) error) error {
+	folder, start := ".", 0
 	for name := range strings.SplitSeq(file, "/") {
-		if err := visit(folder, name); err != nil {
+		joined := file[:start+len(name)]
+		if err := visit(folder, name, joined); err != nil {
 			return err
 		}
-		folder = path.Join(folder, name)
+		folder, start = joined, len(joined)+1
 	}
 	return nil
 }
 
 // find returns nil if the mount has a plain file of exactly that name, with no link on the way.
 func (m *mount) find(file string) error {
-	return steps(file, func(folder, name string) error {
-		at := path.Join(folder, name)
-		info, err := fs.Lstat(m.fsys, at)
+	return steps(file, func(folder, name, at string) error {
+		kind, err := m.typeOf(at)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			return fs.ErrNotExist
 		case err != nil:
 			return m.about(at, err)
-		case info.Mode()&fs.ModeSymlink != 0:
+		case kind&fs.ModeSymlink != 0:
 			return m.about(at, errLink)
-		case at != file && !info.IsDir():
+		case at != file && !kind.IsDir():
 			return fs.ErrNotExist
-		case at == file && !info.Mode().IsRegular():
+		case at == file && !kind.IsRegular():
 			return m.about(at, errNotPlain)
 		case m.directories[folder].has(name):
 			return nil
@@ -91,7 +91,7 @@ func (m *mount) find(file string) error {
 
 // checkClash returns an error if the mount spells file, or one of its folders, in another way.
 func (m *mount) checkClash(file string) error {
-	err := steps(file, func(folder, name string) error {
+	err := steps(file, func(folder, name, joined string) error {
 		d, err := m.directory(folder, false)
 		if err != nil {
 			return fs.SkipAll // opening the file will say what is wrong
@@ -100,7 +100,7 @@ func (m *mount) checkClash(file string) error {
 			return nil
 		}
 		if others := d.names[fold(name)]; len(others) > 0 {
-			return clash(m.shown(path.Join(folder, name)), m.shown(path.Join(folder, others[0])))
+			return clash(m.shown(joined), m.shown(path.Join(folder, others[0])))
 		}
 		return fs.SkipAll
 	})
@@ -112,7 +112,7 @@ func (m *mount) checkClash(file string) error {
 
 // wrote notes a file that the store itself has added or replaced, which spares listing its folders again.
 func (m *mount) wrote(file string) {
-	steps(file, func(folder, name string) error {
+	steps(file, func(folder, name, _ string) error {
 		d := m.directories[folder]
 		if d == nil {
 			return nil

@@ -117,11 +117,10 @@ func (r *resave) checkRead(path string, data []byte) error {
 type rewrite struct {
 	Resaved
 	at     location
+	header wire.Header
 	needs  []string // the assets that it imports, and that have yet to be put before it
 	queued bool
-	// mayNest is set if it has instances, or passes a limit as they can make it.
-	mayNest bool
-	data    []byte
+	data   []byte
 	// refusal is the encoder's error for a loss. The report says more, and so is
 	// checked first; but in a cycle it comes from a second load, which may show no loss.
 	refusal error
@@ -174,14 +173,22 @@ func (r *resave) list() (all []*rewrite) {
 	for _, f := range inFolder(r.store.walk(r.mount), r.opts.Folder, foundPath) {
 		w := &rewrite{at: f.location, Resaved: Resaved{Path: f.path, Err: cmp.Or(f.err, r.store.checkNotRedirected(f.path))}}
 		if w.Err == nil {
-			var header wire.Header
-			header, w.Err = r.store.header(f.path, f.location)
-			w.needs = r.store.assetsOf(slices.Concat(header.Imports, header.Prefabs), f.path)
-			w.mayNest = len(header.Prefabs) > 0 || errors.Is(w.Err, wire.ErrLimit)
+			w.header, w.Err = r.readHeader(f)
+			w.needs = r.store.assetsOf(slices.Concat(w.header.Imports, w.header.Prefabs), f.path)
 		}
 		all = append(all, w)
 	}
 	return all
+}
+
+// readHeader reads the whole file, so that the load can tell if it has changed since.
+func (r *resave) readHeader(f found) (wire.Header, error) {
+	data, err := f.read(r.store.limits)
+	if err != nil {
+		return wire.Header{}, err
+	}
+	r.sums[f.path] = fingerprintOf(data)
+	return r.store.headerIn(f.path, f.location, data)
 }
 
 // checkRoom refuses the whole run if prefabs multiply its objects beyond reason, since the heap
@@ -191,7 +198,7 @@ func (r *resave) checkRoom(all []*rewrite) error {
 	counter := r.store.newCounter()
 	defer counter.release()
 	for _, w := range all {
-		if !w.mayNest {
+		if len(w.header.Prefabs) == 0 && !errors.Is(w.Err, wire.ErrLimit) {
 			continue
 		}
 		summary, _ := counter.count(w.Path) // the asset's own load has the error
@@ -246,7 +253,10 @@ func (r *resave) encode(w *rewrite) error {
 	if r.target(w).form() == BinaryForm && s.untyped[w.Path] != nil {
 		return s.untyped[w.Path]
 	}
-	was, err := s.readReplaced(w.at)
+	was := replaced{header: w.header}
+	if w.at.form() == TextForm {
+		was, err = s.readReplaced(w.at)
+	}
 	if err != nil {
 		return err
 	}

@@ -152,7 +152,16 @@ func (s *Store) header(path string, at location) (wire.Header, error) {
 	if at.form() == BinaryForm {
 		return at.header(s.buffer)
 	}
-	data, err := s.readWire(path, at)
+	data, err := at.read(s.limits)
+	if err != nil {
+		return wire.Header{}, err
+	}
+	return s.headerIn(path, at, data)
+}
+
+// headerIn is header for a file that has been read.
+func (s *Store) headerIn(path string, at location, data []byte) (wire.Header, error) {
+	data, err := s.toWire(path, at, data)
 	if err != nil {
 		return wire.Header{}, err
 	}
