@@ -36,6 +36,8 @@ type texts struct {
 	untyped map[string]error
 	// skipped has, by path, the first line of a text that its load passed over, and why.
 	skipped map[string]string
+	// needless has, by path, the entries for a text's removals of what is not there.
+	needless map[string][]codec.Entry
 	// misfits is the same for what only a load can judge, such as a reference to another asset.
 	misfits map[string]string
 	// doubts has, by path, the places of the values that only a migration or a hook may take.
@@ -54,7 +56,7 @@ type texts struct {
 type propertyName struct{ class, name string }
 
 func newTexts(heap *uobject.Heap) texts {
-	return texts{newForm: BinaryForm, classes: heap, notes: map[string][]content.Note{}, untyped: map[string]error{}, outlines: map[string]parsedText{},
+	return texts{newForm: BinaryForm, classes: heap, notes: map[string][]content.Note{}, untyped: map[string]error{}, outlines: map[string]parsedText{}, needless: map[string][]codec.Entry{},
 		doubts: map[string][]content.Note{}, unheld: map[string]map[string]bool{}, skipped: map[string]string{}, misfits: map[string]string{}, missingTargets: map[string][]string{}, setByPostInit: map[propertyName]bool{}}
 }
 
@@ -95,6 +97,7 @@ func (s *Store) toWire(path string, at location, data []byte) ([]byte, error) {
 	delete(s.notes, path)
 	delete(s.untyped, path)
 	delete(s.skipped, path)
+	delete(s.needless, path)
 	if at.form() == BinaryForm {
 		return data, nil
 	}
@@ -115,6 +118,9 @@ func (s *Store) toWire(path string, at location, data []byte) ([]byte, error) {
 	}
 	if len(result.Notes) > 0 {
 		s.notes[path] = result.Notes
+	}
+	if len(result.Needless) > 0 {
+		s.needless[path] = result.Needless
 	}
 	if result.Untyped != nil {
 		s.untyped[path] = result.Untyped
@@ -251,6 +257,13 @@ func (s *Store) toText(path string, saved []byte, old *content.Outline, cfg *cod
 	}
 	s.unheld[path] = result.Unheld
 	return data, nil
+}
+
+// addNeedless adds to a report, which may be nil, what only the reading of a text could tell.
+func (s *Store) addNeedless(path string, report *codec.Report) {
+	if report != nil {
+		report.Entries = append(slices.Clip(report.Entries), s.needless[path]...)
+	}
 }
 
 // addPlaces adds a file and a line to each entry of a report that is about an unknown name in a text.

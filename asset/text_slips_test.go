@@ -84,6 +84,24 @@ func TestASaveDropsNoLineInSilence(t *testing.T) {
 	}
 }
 
+func TestRemovingWhatIsNotThereIsReported(t *testing.T) {
+	for text, want := range map[string]string{
+		anActor + "Bag: {troch: removed}":     "lost: the default of game.Actor.Bag has no troch to remove, at X:2; did you mean torch?",
+		anActor + "Bag: {lamp: removed}":      "converted: the default of game.Actor.Bag has no lamp to remove, at X:2",
+		aGoblin + "Parts: {remove: [Quiver]}": "converted: /Goblin has no Quiver to remove, at X:2",
+		aGoblin + "inner: {Quiver: removed}":  "converted: /Goblin has no Quiver to remove, at X:2",
+	} {
+		w := withTexts(t, "/Goblin", goblin, "/Archer", archer, "/X", text)
+		brief := func(report *serialize.Report) string {
+			return strings.NewReplacer(w.file("/X")+".yaml", "X", " (1 object)", "").Replace(strings.TrimSpace(report.String()))
+		}
+		_, report, err := asset.Load[Actor](w.Store, "/X")
+		check(err)
+		equal(t, "the load's report", brief(report), want)
+		equal(t, "the reload's report", brief(must(w.Reload("/X"))), want)
+	}
+}
+
 func TestAnObjectThatIsOnlyMentionedStays(t *testing.T) {
 	for _, text := range []string{
 		anActor + "Died: [{to: A, call: Cheer}]\ninner:\n  A: {class: game.Actor, Target: B}\n  B: {class: game.Actor}\n",

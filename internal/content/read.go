@@ -25,6 +25,8 @@ type Result struct {
 	Skipped string
 	// Doubts has the places of values that only a migration or a Serialize hook may take. Name is the class's.
 	Doubts []Note
+	// Needless has a report's entries for the removals of what is not there, with their places.
+	Needless []codec.Entry
 	// Unheld has the ids of the objects that no strong reference leads to, such as one that only listens to an event.
 	Unheld map[string]bool
 }
@@ -52,8 +54,11 @@ type reader struct {
 	instances map[*object]*instance
 	// inBase is set while reading references that a prefab holds, and this text may not.
 	inBase bool
+	inWas  bool // and those only give an order
 	// slips are the removals of objects that a prefab lacks, but has one like.
 	slips []slip
+	// needless has the index in Needless of each such removal, by what it names.
+	needless map[string]int
 
 	named     map[int32][]string
 	pointers  map[*wire.Type]*wire.Type
@@ -95,7 +100,7 @@ func (env *Env) Read(o *Outline) (*Result, error) {
 	}
 	r := &reader{Outline: o, schema: newSchema(env), tables: wire.NewBuilder(), mayMigrate: isOlder(header.Versions, program),
 		shapes: map[shapeKey]int32{}, instances: map[*object]*instance{}, named: map[int32][]string{},
-		pointers: map[*wire.Type]*wire.Type{}, weights: map[*wire.Type]int64{}, noted: map[string]bool{}, seenNotes: map[Note]bool{},
+		pointers: map[*wire.Type]*wire.Type{}, weights: map[*wire.Type]int64{}, noted: map[string]bool{}, seenNotes: map[Note]bool{}, needless: map[string]int{},
 		adapted: map[*node]*wire.Type{}, fieldsOf: map[*node]*node{}}
 	o.found = nil
 	r.collect(r.addRows)

@@ -105,6 +105,9 @@ func (r *reader) noteMissing(in *instance, row int32, spelling string, at *node)
 	hint := r.suggestMember(in, spelling)
 	r.addNote(at, spell(in.idOf(spelling)), hint)
 	if r.inBase && hint == "" {
+		if !r.inWas {
+			r.noteNeedless(at, in.root.prefab.Value, "")
+		}
 		return
 	}
 	if r.inBase {
@@ -179,7 +182,7 @@ func changesItsObject(e entry) bool {
 	return key != keyPrefab && key != keyID && key != keyInner && key != keyVersions && key != keyMetadata
 }
 
-// readRemoval reads "Hat: removed". It says nothing of a needless removal.
+// readRemoval reads "Hat: removed".
 func (r *reader) readRemoval(obj *object) {
 	in := r.instanceOf(obj)
 	r.listMembers(in)
@@ -188,7 +191,11 @@ func (r *reader) readRemoval(obj *object) {
 	if id == "" {
 		r.fail(obj.Key, "%s is no id of a prefab's object", describe(obj.Key))
 	}
-	if in.byID[id] == nil && r.suggestMember(in, spelling) != "" {
+	switch {
+	case in.byID[id] != nil || in.members == nil:
+	case r.suggestMember(in, spelling) == "":
+		r.noteNeedless(obj.Key, in.root.prefab.Value, "")
+	default:
 		r.inBase = true
 		defer func() { r.inBase = false }()
 		r.row(obj)
@@ -278,8 +285,8 @@ func (r *reader) override(n *node, initial wire.Value, pins *[]string, path stri
 
 func (r *reader) overrideEntries(n *node, initial wire.Value, pins *[]string, path string) (base, saved wire.Value) {
 	t, was, is := initial.Type, r.keyed(initial), r.keyed(initial)
-	r.eachKey(n, t, func(key wire.Value, value *node) {
-		inner, before := stepTo(path, r.keyStep(key)), len(*pins)
+	r.eachKey(n, t, func(key wire.Value, e entry) {
+		value, inner, before := e.Value, stepTo(path, r.keyStep(key)), len(*pins)
 		old, current := was.at(key), is.at(key)
 		switch {
 		case value.IsWord(yamltree.Removed):
@@ -312,8 +319,8 @@ func (r *reader) edits(n *node, t *wire.Type) (base, saved wire.Value) {
 		return r.whole(list, t)
 	}
 	saved = read(n.Get(to))
-	r.inBase = true
-	defer func() { r.inBase = false }()
+	r.inBase, r.inWas = true, from == keyWas
+	defer func() { r.inBase, r.inWas = false, false }()
 	base = read(n.Get(from))
 	if !holdsReferences(base) || !holdsReferences(saved) {
 		r.fail(n, "%s and %s are for objects; write a list that has structs whole", to, from)

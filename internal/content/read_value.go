@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/marrow/marrow/internal/codec"
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
@@ -285,7 +286,7 @@ func (k *keyedValues) value(t *wire.Type) wire.Value {
 }
 
 // eachKey visits a map's entries, and refuses two spellings of one key.
-func (r *reader) eachKey(n *node, t *wire.Type, visit func(key wire.Value, value *node)) {
+func (r *reader) eachKey(n *node, t *wire.Type, visit func(key wire.Value, e entry)) {
 	r.expect(n, yamltree.Mapping, t)
 	seen := make(map[string]*node, len(n.Entries))
 	for _, e := range n.Entries {
@@ -298,23 +299,35 @@ func (r *reader) eachKey(n *node, t *wire.Type, visit func(key wire.Value, value
 			r.fail(e.Key, "the key %s is here twice, also at line %d", text.Short(e.Key.String()), first.Line)
 		}
 		seen[encoded] = e.Key
-		visit(key, e.Value)
+		visit(key, e)
 	}
 }
 
 func (r *reader) mapping(n *node, base wire.Value) wire.Value {
 	t, m := base.Type, r.keyed(base)
-	r.eachKey(n, t, func(key wire.Value, value *node) {
+	r.eachKey(n, t, func(key wire.Value, e entry) {
 		switch place := m.at(key); {
-		case value.IsWord(yamltree.Removed):
+		case e.Value.IsWord(yamltree.Removed):
+			if place.Type == nil {
+				r.noteNeedlessKey(e.Key, base)
+			}
 			*place = wire.Value{}
 		case place.Type == nil:
-			*place = r.whole(value, t.Elem)
+			*place = r.whole(e.Value, t.Elem)
 		default:
-			*place = r.value(value, *place)
+			*place = r.value(e.Value, *place)
 		}
 	})
 	return m.value(t)
+}
+
+// noteNeedlessKey is for a default's map. A save drops such a line.
+func (r *reader) noteNeedlessKey(key *node, m wire.Value) {
+	hint := r.suggestKey(key, m)
+	r.noteNeedless(key, "the default of "+codec.Join(r.owner, r.property), hint)
+	if hint != "" && !r.mayMigrate {
+		r.skip(key, "there is no %s to remove%s", text.Short(key.Value), hint)
+	}
 }
 
 // isWrapped reports whether a pointer's value stands in a list of one, so that a pointer to nil is not nil.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/marrow/marrow/internal/codec"
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/text"
 	"github.com/marrow/marrow/internal/wire"
@@ -59,6 +60,37 @@ func (r *reader) skip(at *node, format string, args ...any) {
 	if r.Skipped == "" && !r.Config.KeepUnknown {
 		r.Skipped = r.place(at) + ": " + fmt.Sprintf(format, args...)
 	}
+}
+
+// noteNeedless reports the removal of something that its holder lacks. The holder
+// may have dropped it, so that is a loss only with a hint, which makes it a likely slip.
+func (r *reader) noteNeedless(at *node, holder, hint string) {
+	if r.mayMigrate || r.Config.KeepUnknown {
+		return
+	}
+	detail := fmt.Sprintf("%s has no %s to remove", text.Short(holder), text.Short(at.String()))
+	if first, isKnown := r.needless[detail]; isKnown {
+		r.Needless[first].Count++
+		return
+	}
+	change := codec.Converted
+	if hint != "" {
+		change = codec.Lost
+	}
+	r.needless[detail] = len(r.Needless)
+	r.Needless = append(r.Needless, codec.Entry{Change: change, Field: codec.Join(r.property, at.String()), Count: 1, Detail: detail + ", at " + r.place(at) + hint})
+}
+
+// suggestKey returns a hint for a key that a map lacks.
+func (r *reader) suggestKey(key *node, m wire.Value) string {
+	if !isScalar(m.Type.Key) || m.Type.Key.IsNumber() || !r.mayHint() {
+		return ""
+	}
+	var keys []string
+	for pair := range slices.Chunk(m.Items, 2) {
+		keys = append(keys, scalarNode(pair[0]).Value)
+	}
+	return text.Suggest(key.Value, keys)
 }
 
 // unknownName refuses a key that is nearly one of the unused names, or that no property could have.
