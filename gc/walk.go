@@ -90,7 +90,8 @@ func (w *walker) advanceScripts(work int) {
 // object walks the references of h.
 func (w *walker) object(h *core.Header) {
 	w.fields(h)
-	w.scriptState()
+	w.beginScriptState()
+	w.advanceScripts(math.MaxInt)
 }
 
 // fields is object without what the script VM holds.
@@ -126,11 +127,6 @@ func (w *walker) others() {
 			w.errors = append(w.errors, err)
 		}
 	}
-}
-
-func (w *walker) scriptState() {
-	w.beginScriptState()
-	w.advanceScripts(math.MaxInt)
 }
 
 func (w *walker) beginScriptState() {

@@ -5,12 +5,6 @@ import "cmp"
 // The objects directly inside an outer form a ring of slots, oldest first. One
 // that dies leaves the ring at once, so that no search passes it, but keeps its Outer.
 
-// FirstInner returns the slot of the oldest object inside s's, or 0.
-func (s *Slot) FirstInner() uint32 { return s.first }
-
-// NextSibling returns the next slot in the ring of objects that share s's outer.
-func (s *Slot) NextSibling() uint32 { return s.next }
-
 func (heap *Heap) attach(h, outer *Header) {
 	h.Outer = outer
 	slot, parent := heap.Slot(h.Index), heap.Slot(outer.Index)
@@ -84,10 +78,8 @@ func (h *Header) Component(c *Class) *Header {
 	return found
 }
 
-// everyInner yields the objects directly inside h, suspended ones too. The loop must not move or destroy any.
-func (h *Header) everyInner(yield func(*Header) bool) { h.innerFrom(0, yield) }
-
-// innerFrom is everyInner from one of their slots on, or from the first if that is 0.
+// innerFrom yields the objects directly inside h, suspended ones too, from one of
+// their slots on, or all if that is 0. The loop must not move or destroy any.
 func (h *Header) innerFrom(from uint32, yield func(*Header) bool) {
 	first := h.Heap.Slot(h.Index).first
 	for index := cmp.Or(from, first); index != 0; {
@@ -102,7 +94,7 @@ func (h *Header) innerFrom(from uint32, yield func(*Header) bool) {
 // Inner yields the valid objects directly inside h, oldest first. The loop must not move or destroy any.
 func (h *Header) Inner(yield func(*Header) bool) {
 	if h.IsValid() {
-		h.everyInner(func(inner *Header) bool { return !inner.IsValid() || inner.IsHidden() || yield(inner) })
+		h.innerFrom(0, func(inner *Header) bool { return !inner.IsValid() || inner.IsHidden() || yield(inner) })
 	}
 }
 

@@ -49,18 +49,19 @@ func (h *Header) Resume() error {
 		member := tree[len(tree)-1]
 		member.Heap.Slot(member.Index).generation -= suspendedShift
 		member.Flags ^= Alive | Suspended
-		if index := member.Heap.index; index != nil {
-			index.add(member)
+		if h.Heap.index != nil {
+			h.Heap.index.add(member)
 		}
 		if member.Extra != nil && member.Extra.Name != "" {
 			member.list(member.Extra.Name)
 		}
 		tree = tree[:len(tree)-1]
-		for inner := range member.everyInner {
+		member.innerFrom(0, func(inner *Header) bool {
 			if inner.Exists() && inner.Flags&(Suspended|suspendedTop) == Suspended {
 				tree = append(tree, inner)
 			}
-		}
+			return true
+		})
 	}
 	return nil
 }

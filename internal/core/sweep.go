@@ -148,17 +148,12 @@ func (heap *Heap) sweep(stop func() bool, force bool) (done bool) {
 	return true
 }
 
-// warm reads what freeing these objects will need, in loops whose cache misses overlap.
+// warm reads what freeing these objects will need, in a loop whose cache misses overlap.
 func (heap *Heap) warm(objects []*Header) {
 	var sum uintptr
 	for _, h := range objects {
-		if h != nil {
-			sum += h.seal + uintptr(h.Index)
-		}
-	}
-	for _, h := range objects {
-		if h != nil && h.Index < heap.used && h.Outer != nil {
-			sum += uintptr(heap.Slot(h.Index).next) + h.Outer.seal
+		if h != nil && h.Index < heap.used {
+			sum += h.seal + uintptr(heap.Slot(h.Index).next)
 		}
 	}
 	heap.touched = sum

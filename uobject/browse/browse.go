@@ -29,22 +29,15 @@ func Scan(heap *uobject.Heap, from int) iter.Seq2[int, *uobject.Object] {
 // InnerPage returns at most limit of the objects that [uobject.Inner] yields, after
 // skipping some. It does not visit the rest, as Inner does before it begins.
 func InnerPage(obj uobject.Any, skip, limit int) []*uobject.Object {
-	h := core.HeaderOf(obj)
-	if !h.IsValid() {
-		return nil
-	}
 	var page []*uobject.Object
-	first := h.Heap.Slot(h.Index).FirstInner()
-	for index := first; index != 0 && len(page) < limit; {
-		slot := h.Heap.Slot(index)
-		if valid := slot.Visible() != nil; valid && skip > 0 {
-			skip--
-		} else if valid {
-			page = append(page, mem.At[uobject.Object](slot.Object.Addr()))
-		}
-		index = slot.NextSibling()
-		if index == first {
+	for h := range core.HeaderOf(obj).Inner {
+		if len(page) >= limit {
 			break
+		}
+		if skip > 0 {
+			skip--
+		} else {
+			page = append(page, mem.At[uobject.Object](h.Addr()))
 		}
 	}
 	return page
