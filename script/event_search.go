@@ -2,7 +2,6 @@ package script
 
 import (
 	"math"
-	"slices"
 
 	"github.com/marrow/marrow/internal/core"
 	"github.com/marrow/marrow/internal/mem"
@@ -16,6 +15,17 @@ type eventSearch struct {
 	holder  *core.Header
 	pending []target // so that a long chain costs no stack
 	seen    map[visit]bool
+
+	parts     map[*core.Type][]part // of classes' structs
+	last      *core.Type
+	lastParts []part
+}
+
+// A part is a place in a struct, or in a struct within that, which may hold events.
+type part struct {
+	reach  core.Reach
+	t      *core.Type
+	offset uintptr
 }
 
 // A target is a value to search, or the rest of a list, a map or an event.
@@ -67,11 +77,47 @@ func (vm *VM) searchEverywhere() {
 // begin starts on an object. The one before must be finished.
 func (s *eventSearch) begin(h *core.Header) {
 	s.holder = h
-	for _, fields := range [...][]*core.Field{eventFields(h.Class.Type), h.Class.Cells} {
-		for _, f := range fields {
-			s.value(f.Reach(), f.Type, f.Of(h))
-		}
+	for _, p := range s.partsOf(h.Class.Type) {
+		s.enter(p.reach, p.t, h.Addr().Add(p.offset))
 	}
+	for _, f := range h.Class.Cells {
+		s.value(f.Reach(), f.Type, f.Of(h))
+	}
+}
+
+func (s *eventSearch) partsOf(t *core.Type) []part {
+	if t == s.last {
+		return s.lastParts
+	}
+	parts, known := s.parts[t]
+	if !known {
+		for _, f := range t.Fields {
+			parts = appendParts(parts, f.Reach(), f.Type, f.Offset)
+		}
+		if s.parts == nil {
+			s.parts = map[*core.Type][]part{}
+		}
+		s.parts[t] = parts
+	}
+	s.last, s.lastParts = t, parts
+	return parts
+}
+
+func appendParts(parts []part, r core.Reach, t *core.Type, offset uintptr) []part {
+	if !mayHoldEvents(t) {
+		return parts
+	}
+	r = r.Of(t)
+	switch {
+	case !r.IsTraced():
+	case t.Kind == core.Struct && t != boxType:
+		for _, f := range t.Fields {
+			parts = appendParts(parts, r.Field(t, f), f.Type, offset+f.Offset)
+		}
+	default:
+		parts = append(parts, part{r, t, offset})
+	}
+	return parts
 }
 
 // run reads about work values, and returns how much of work is left. It is done if that is above 0.
@@ -140,28 +186,22 @@ func (s *eventSearch) note(l *link) {
 
 // value reads a value's own bytes, and leaves all else pending.
 func (s *eventSearch) value(r core.Reach, t *core.Type, a mem.Addr) {
-	if !mayHoldEvents(t) {
-		return
+	var room [4]part
+	for _, p := range appendParts(room[:0], r, t, 0) {
+		s.enter(p.reach, p.t, a.Add(p.offset))
 	}
-	r = r.Of(t)
-	if !r.IsTraced() {
+}
+
+// enter is value for one part.
+func (s *eventSearch) enter(r core.Reach, t *core.Type, a mem.Addr) {
+	if t.Kind == core.EventList && len(mem.At[core.Event](a).Bindings) == 0 {
 		return
 	}
 	whole := target{reach: r, t: t, a: a, isBegun: true}
 	switch t.Kind {
-	case core.EventList:
-		if len(mem.At[core.Event](a).Bindings) > 0 {
-			s.pending = append(s.pending, whole)
-		}
-	case core.Struct:
-		if t == boxType {
-			s.held(mem.At[core.Box](a).Reach, t.Fields[0].Type, a)
-			return
-		}
-		for _, f := range t.Fields {
-			s.value(r.Field(t, f), f.Type, a.Add(f.Offset))
-		}
-	case core.Array:
+	case core.Struct: // a box
+		s.held(mem.At[core.Box](a).Reach, t.Fields[0].Type, a)
+	case core.EventList, core.Array:
 		s.pending = append(s.pending, whole)
 	case core.Slice:
 		if s.isNew(visit{r, t.Elem, a.Slice().Data, a.Slice().Len}) {
@@ -216,9 +256,4 @@ func mayHoldEvents(t *core.Type) bool {
 
 var leadsToEvents = core.PerType(func(t *core.Type) bool {
 	return t.Reaches(core.AnyField, func(t *core.Type) bool { return t.Kind == core.EventList || t.Kind == core.Interface })
-})
-
-// eventFields lists the fields of a struct that may hold events.
-var eventFields = core.PerType(func(t *core.Type) []*core.Field {
-	return slices.DeleteFunc(slices.Clone(t.Fields), func(f *core.Field) bool { return !mayHoldEvents(f.Type) })
 })
