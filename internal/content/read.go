@@ -46,12 +46,13 @@ type reader struct {
 	// mayMigrate is set if the text has older versions than the program.
 	mayMigrate bool
 
-	rows      []row
-	rowOf     []int32 // by the index of an object of the outline; one of a prefab's gets its row at first need
-	isHeld    []bool  // by the same index
-	records   []byte
-	shapes    map[shapeKey]int32
-	instances map[*object]*instance
+	rows          []row
+	rowOf         []int32 // by the index of an object of the outline; one of a prefab's gets its row at first need
+	isHeld        []bool  // by the same index
+	records       []byte
+	shapes        map[shapeKey]int32
+	instances     []*instance // by the index of an object of the outline
+	instanceCount int
 	// inBase is set while reading references that a prefab holds, and this text may not.
 	inBase bool
 	inWas  bool // and those only give an order
@@ -99,7 +100,7 @@ func (env *Env) Read(o *Outline) (*Result, error) {
 		return nil, fmt.Errorf("%s: %w", text.Safe(o.file.Name), err)
 	}
 	r := &reader{Outline: o, schema: newSchema(env), tables: wire.NewBuilder(), mayMigrate: isOlder(header.Versions, program),
-		shapes: map[shapeKey]int32{}, instances: map[*object]*instance{}, named: map[int32][]string{},
+		shapes: map[shapeKey]int32{}, instances: make([]*instance, len(o.objects)), named: map[int32][]string{},
 		pointers: map[*wire.Type]*wire.Type{}, weights: map[*wire.Type]int64{}, noted: map[string]bool{}, seenNotes: map[Note]bool{}, needless: map[string]int{},
 		adapted: map[*node]*wire.Type{}, fieldsOf: map[*node]*node{}}
 	o.found = nil
@@ -167,7 +168,7 @@ func (r *reader) addRows() {
 
 func (r *reader) row(obj *object) int32 {
 	if obj.instance != nil {
-		return r.stub(r.instances[obj.instance], obj.path, obj.Key)
+		return r.stub(r.instances[obj.instance.index], obj.path, obj.Key)
 	}
 	return r.rowOf[obj.index]
 }
@@ -363,9 +364,10 @@ func (r *reader) finish(header wire.Header) {
 		}
 		records = append(records, r.records[row.start:row.end]...)
 	}
-	for _, obj := range r.objects {
+	r.tables.Instances = make([]wire.Instance, 0, r.instanceCount)
+	for _, in := range r.instances {
 		r.Pace.Tick()
-		if in := r.instances[obj]; in != nil {
+		if in != nil {
 			r.tables.Instances = append(r.tables.Instances, in.Instance)
 		}
 	}
@@ -398,7 +400,7 @@ func (r *reader) reference(n *node, t *wire.Type) wire.Value {
 	var row int32
 	switch isExact := obj.path == n.Value || obj.id == n.Value || n.Value == rootPath; {
 	case !isExact:
-		row = r.stub(r.instances[obj], n.Value, n)
+		row = r.stub(r.instances[obj.index], n.Value, n)
 	case obj.isRemoved() && !r.inBase:
 		r.fail(n, "%s is removed at line %d", text.Short(n.Value), obj.Key.Line)
 	default:

@@ -37,7 +37,8 @@ func (r *reader) addInstance(obj *object) {
 	path := obj.prefab.Value
 	in := &instance{root: obj}
 	in.Root, in.Prefab = r.rowOf[obj.index], r.tables.Prefab(path)
-	r.instances[obj] = in
+	r.instances[obj.index] = in
+	r.instanceCount++
 	if summary := r.Summary(path); summary.Objects > largePrefab && summary.Class != "" {
 		in.prefabInfo = unlistedPrefab
 		r.addNote(obj.prefab, r.Config.Redirects.Path(path), "")
@@ -69,7 +70,7 @@ func (r *reader) setMemberClass(row int32, m *codec.Member) {
 }
 
 func (r *reader) instanceOf(obj *object) *instance {
-	return r.instances[r.objects[cmp.Or(obj.instance, obj).index]]
+	return r.instances[cmp.Or(obj.instance, obj).index]
 }
 
 // stub returns the row that stands for the prefab's object at a path of the text.

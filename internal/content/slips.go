@@ -198,7 +198,7 @@ func (r *reader) suggestObject(path string) string {
 		return hint
 	}
 	for _, obj := range r.objects {
-		if in := r.instances[obj]; in != nil && in.bySpelling[path] != nil {
+		if in := r.instances[obj.index]; in != nil && in.bySpelling[path] != nil {
 			return "; a path begins at the top of the file, as in " + text.Short(joinPath(obj.path, path))
 		}
 	}
@@ -229,7 +229,7 @@ func (r *reader) noteClash(obj *object) {
 	if holder == nil {
 		return
 	}
-	if in := r.instances[holder]; in != nil && in.bySpelling[within(holder.path, obj.path)] != nil {
+	if in := r.instances[holder.index]; in != nil && in.bySpelling[within(holder.path, obj.path)] != nil {
 		r.addNote(obj.Key, obj.Key.Value, "; to change the prefab's object, leave out class and prefab")
 	}
 }
