@@ -161,12 +161,24 @@ func (m *matcher) repeat(at int, item string, kind byte, rest string) bool {
 	if kind == '+' {
 		at++
 	}
+	next, isKnown := m.nextByte(rest)
 	for ; end >= at; end-- {
-		if m.match(end, rest) {
+		if (!isKnown || m.byteAt(end) == next) && m.match(end, rest) {
 			return true
 		}
 	}
 	return false
+}
+
+// nextByte returns the byte that a match of p must begin with, if that is plain to see.
+func (m *matcher) nextByte(p string) (next byte, isKnown bool) {
+	if last := len(m.captures) - 1; last >= 0 && m.captures[last].end == stillOpen {
+		p = strings.TrimPrefix(p, ")")
+	}
+	if p == "" || !isOrdinary[p[0]] || len(p) > 1 && isRepetition(p[1]) {
+		return 0, false
+	}
+	return p[0], true
 }
 
 func (m *matcher) open(c span, rest string) bool {
