@@ -30,12 +30,8 @@ type laidOut struct {
 	existing []*core.Header
 }
 
-// New makes an instance of the prefab at path, whose name must be free in the outer.
-func New(path, name string, req Request) (*core.Header, *Report, error) {
-	return BeginNew(path, name, req).Finish()
-}
-
-// BeginNew returns the load that [New] is. req.Config is left out, since the store's is used.
+// BeginNew returns the load that makes an instance of the prefab at path, whose name
+// must be free in the outer. req.Config is left out, since the store's is used.
 func BeginNew(path, name string, req Request) *Loading {
 	l := &Loading{load: load{heap: req.Heap, outer: req.Outer, needsName: true}}
 	l.start = func() {
