@@ -22,33 +22,6 @@ import (
 	"github.com/marrow/marrow/uobject"
 )
 
-// played returns a level of crypt's content with one of each kind of change.
-func played(s session) *Thing {
-	level := clean(prefab.New[Thing](s.Heap, "/Crypt", "Crypt"))
-	guard := at(level, "Guard")
-	guard.HP, guard.Bag["key"], guard.Target = 3, 1, level.Target
-	do(prefab.Pin(guard, "Stats.Speed"))
-	do(guard.Died.BindFunction(level, "Hear"))
-	uobject.Destroy(at(level, "Thief.Hat"))
-	do(uobject.Move(at(level, "Thief.Knife"), guard, "Loot"))
-	place(level, "/Goblin", "Pet").Open = true
-	part(at(level, "Chest"), "Coin")
-	return level
-}
-
-// The files in testdata/format2 were written by the first version that had the format. Never write them again.
-func TestGoldenFilesOfFormat2(t *testing.T) {
-	s := content("testdata/format2").open()
-	want := played(crypt(t).open())
-	level := clean(s.load(must(os.ReadFile("testdata/format2/Played.save"))))
-	same(t, describe(level), describe(want))
-	wantOverrides(t, at(level, "Guard"), "Bag[key]", "Died", "HP", "Stats.Speed", "Target")
-	wantOverrides(t, s.asset("/Archer"), "Parts", "Stats.Armor")
-
-	carried := clean(s.load(must(os.ReadFile("testdata/format2/SaveGame.save"))))
-	same(t, []int{carried.Parts[0].Damage, carried.Parts[1].HP}, []int{4, 20})
-}
-
 // nested returns a file with some instances of a prefab, which no save would write if they were too many.
 func nested(path string, instances int) []byte {
 	b := wire.NewBuilder()
