@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"time"
 
 	"github.com/marrow/marrow/asset"
@@ -106,7 +107,7 @@ func benchWay(t *table, dir, name string, w way, leastActors int) {
 		mustMatch(name, len(must(level, err).Actors) >= leastActors)
 	}
 	var steps, worst []float64
-	times := turns(5, contender{prepare, func() {
+	overFrames := contender{prepare, func() {
 		loading, longest := w.begin(store, heap), 0.0
 		for done := false; !done; {
 			start := time.Now()
@@ -119,11 +120,21 @@ func benchWay(t *table, dir, name string, w way, leastActors int) {
 		}
 		worst = append(worst, longest)
 		verify(loading.Result())
-	}}, contender{prepare, func() { verify(w.load(store, heap)) }})
-	t.add(row{name + ": Step, 99th percentile", "its budget", 1.25}, percentile(steps, 0.99), float64(frameBudget), nanoseconds)
-	t.add(row{name + ": a load's worst Step, median", "its budget", 2}, percentile(worst, 0.5), float64(frameBudget), nanoseconds)
-	t.add(row{name + ": Step, worst of all loads", "its budget", 2}, percentile(worst, 1), float64(frameBudget), nanoseconds)
+	}}
+	addSteps := func(name string) {
+		t.add(row{name + ": Step, 99th percentile", "its budget", 1.25}, percentile(steps, 0.99), float64(frameBudget), nanoseconds)
+		t.add(row{name + ": a load's worst Step, median", "its budget", 2}, percentile(worst, 0.5), float64(frameBudget), nanoseconds)
+		t.add(row{name + ": Step, worst of all loads", "its budget", 2}, percentile(worst, 1), float64(frameBudget), nanoseconds)
+		steps, worst = nil, nil
+	}
+	times := turns(5, overFrames, contender{prepare, func() { verify(w.load(store, heap)) }})
 	t.add(row{name + ": in all", "the load in one piece", 1.25}, times[0], times[1], nanoseconds)
+	addSteps(name)
+
+	// Go's collector takes its share of any goroutine that allocates. This shows how much of a long step that is.
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	turns(5, overFrames)
+	addSteps(name + ", Go's collector off")
 }
 
 // writeLevels fills a folder with assets, and returns a plain save of the level and that of a played instance.
