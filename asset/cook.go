@@ -131,6 +131,9 @@ func (c *cook) gather(ctx context.Context) error {
 		return errors.New(`there are no roots; name the assets that the game loads by path, or "/" for all`)
 	}
 	c.wantRoots()
+	if err := c.countRoots(ctx); err != nil {
+		return err
+	}
 	_, program := c.store.settings()
 	for i := 0; i < len(c.assets); i++ {
 		if err := ctx.Err(); err != nil {
@@ -155,6 +158,23 @@ func (c *cook) gather(ctx context.Context) error {
 		c.addFaults(asset)
 	}
 	return errors.Join(c.faults...)
+}
+
+// countRoots refuses a text that has too many objects before any is read, since its prefabs may be almost as large.
+func (c *cook) countRoots(ctx context.Context) error {
+	for _, asset := range c.assets {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		at, err := c.store.locate(asset.path)
+		if err != nil || at.form() == BinaryForm {
+			continue
+		}
+		if _, err := c.store.count(asset.path); errors.Is(err, wire.ErrLimit) {
+			return asset.wanted[0].fault(at.about(err))
+		}
+	}
+	return nil
 }
 
 func (c *cook) addFaults(asset *cookedAsset) {

@@ -131,9 +131,11 @@ func (r *resave) run(ctx context.Context) ([]Resaved, error) {
 	if len(all) == 0 && folderPrefix(r.opts.Folder) != "/" {
 		return nil, fmt.Errorf("%s has no assets", text.Safe(r.opts.Folder))
 	}
+	r.readHeaders(all, BinaryForm)
 	if err := r.checkRoom(all); err != nil {
 		return nil, err
 	}
+	r.readHeaders(all, TextForm) // which may lay out their prefabs
 	r.total = 2 * len(all)
 	// Nothing is written until all is read, so that every migration sees the old files.
 	for _, w := range importsFirst(all) {
@@ -171,37 +173,39 @@ func (r *resave) step(ctx context.Context, w *rewrite, do func(*rewrite) error) 
 
 func (r *resave) list() (all []*rewrite) {
 	for _, f := range inFolder(r.store.walk(r.mount), r.opts.Folder, foundPath) {
-		w := &rewrite{at: f.location, Resaved: Resaved{Path: f.path, Err: cmp.Or(f.err, r.store.checkNotRedirected(f.path))}}
-		if w.Err == nil {
-			w.header, w.Err = r.readHeader(f)
-			w.needs = r.store.assetsOf(slices.Concat(w.header.Imports, w.header.Prefabs), f.path)
-		}
-		all = append(all, w)
+		all = append(all, &rewrite{at: f.location, Resaved: Resaved{Path: f.path, Err: cmp.Or(f.err, r.store.checkNotRedirected(f.path))}})
 	}
 	return all
 }
 
+func (r *resave) readHeaders(all []*rewrite, form Form) {
+	for _, w := range all {
+		if w.Err == nil && w.at.form() == form {
+			w.header, w.Err = r.readHeader(w)
+			w.needs = r.store.assetsOf(slices.Concat(w.header.Imports, w.header.Prefabs), w.Path)
+		}
+	}
+}
+
 // readHeader reads the whole file, so that the load can tell if it has changed since.
-func (r *resave) readHeader(f found) (wire.Header, error) {
-	data, err := f.read(r.store.limits)
+func (r *resave) readHeader(w *rewrite) (wire.Header, error) {
+	data, err := w.at.read(r.store.limits)
 	if err != nil {
 		return wire.Header{}, err
 	}
-	r.sums[f.path] = fingerprintOf(data)
-	return r.store.headerIn(f.path, f.location, data)
+	r.sums[w.Path] = fingerprintOf(data)
+	return r.store.headerIn(w.Path, w.at, data)
 }
 
 // checkRoom refuses the whole run if prefabs multiply its objects beyond reason, since the heap
 // holds them all at once. A low limit is meant for one file, and so does not count here.
 func (r *resave) checkRoom(all []*rewrite) error {
 	limit, total := max(r.store.limits.Objects, wire.Limits{}.OrDefaults().Objects), int64(0)
-	counter := r.store.newCounter()
-	defer counter.release()
 	for _, w := range all {
-		if len(w.header.Prefabs) == 0 && !errors.Is(w.Err, wire.ErrLimit) {
+		if w.Err != nil || w.at.form() == BinaryForm && len(w.header.Prefabs) == 0 {
 			continue
 		}
-		summary, _ := counter.count(w.Path) // the asset's own load has the error
+		summary, _ := r.store.count(w.Path) // the asset's own load has the error
 		total += int64(summary.Objects)
 		if total > int64(limit) {
 			return fmt.Errorf("%w: a re-save holds all its assets at once, and their prefabs pass that at %s; give it a smaller Folder", wire.TooMany(limit), text.Safe(w.Path))

@@ -31,6 +31,13 @@ type parsedText struct {
 
 func (s *Store) newCounter() *counter { return &counter{store: s, known: s.summaries} }
 
+// count is [counter.count] for a file that is not about to be loaded.
+func (s *Store) count(path string) (content.Summary, error) {
+	c := s.newCounter()
+	defer c.release()
+	return c.count(path)
+}
+
 // forgetSummaries is for when files may have changed.
 func (s *Store) forgetSummaries() { s.summaries = map[string]content.Summary{} }
 

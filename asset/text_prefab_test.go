@@ -188,9 +188,10 @@ func TestALoopOfPrefabsInText(t *testing.T) {
 // Laying out even those that are within the limits would take gigabytes.
 func TestPrefabsThatDoubleAreRefusedAtOnce(t *testing.T) {
 	for name, layer := range map[string]string{
-		"twice":        anActor + "Parts: [A, B]\ninner: {A: {prefab: /A%02[1]d}, B: {prefab: /A%02[1]d}}",
-		"two prefabs":  anActor + "inner: {A: {prefab: /A%02[1]d, Health: 1}, B: {prefab: /B%02[1]d}}",
-		"as a variant": "prefab: /A%02[1]d\ninner: {In%[1]d: {prefab: /B%02[1]d}}",
+		"twice":         anActor + "Parts: [A, B]\ninner: {A: {prefab: /A%02[1]d}, B: {prefab: /A%02[1]d}}",
+		"with a member": anActor + "Target: A.A\ninner: {A: {prefab: /A%02[1]d}, B: {prefab: /A%02[1]d}}",
+		"two prefabs":   anActor + "inner: {A: {prefab: /A%02[1]d, Health: 1}, B: {prefab: /B%02[1]d}}",
+		"as a variant":  "prefab: /A%02[1]d\ninner: {In%[1]d: {prefab: /B%02[1]d}}",
 	} {
 		t.Run(name, func(t *testing.T) {
 			texts := []string{"/A00", anActor, "/B00", anActor}
@@ -205,6 +206,9 @@ func TestPrefabsThatDoubleAreRefusedAtOnce(t *testing.T) {
 				"cook":   func(w world) error { _, err := w.Cook(t.Context(), t.TempDir(), everything); return err },
 				"resave": func(w world) error { _, err := w.Resave(t.Context(), asset.ResaveOptions{}); return err },
 			} {
+				if job == "scan" && name == "with a member" {
+					continue // it must lay out those that are within the limits, to list them
+				}
 				var before, after runtime.MemStats
 				runtime.ReadMemStats(&before)
 				wantError(t, run(openDir(dir)), serialize.ErrLimit, "too many objects", "prefabs", "/A2")
