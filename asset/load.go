@@ -100,11 +100,10 @@ func (r *request) publish(found *codec.Report, err error) (*serialize.Report, er
 
 // addFile adds to an outcome what is known of the file, if that was read.
 func (r *request) addFile(found *codec.Report, err error) (*serialize.Report, error) {
-	if r.file == "" {
-		return codec.Publish[serialize.Report](found), err
-	}
-	r.store.addNeedless(r.path, found)
 	report := codec.Publish[serialize.Report](found)
+	if r.file == "" {
+		return report, err
+	}
 	r.store.noteUntaken(r.path, report)
 	r.store.addPlaces(report)
 	return report, codec.About("load", r.file, r.store.withPlace(r.path, err))

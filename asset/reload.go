@@ -52,9 +52,6 @@ func (s *Store) reload(paths []string) (*serialize.Report, error) {
 			delete(s.misfits, path)
 		}
 	}
-	for _, path := range slices.Sorted(maps.Keys(r.sums)) {
-		s.addNeedless(path, found)
-	}
 	report := codec.Publish[serialize.Report](found)
 	for path := range r.sums {
 		s.noteUntaken(path, report)

@@ -60,6 +60,8 @@ func newTexts(heap *uobject.Heap) texts {
 		doubts: map[string][]content.Note{}, unheld: map[string]map[string]bool{}, skipped: map[string]string{}, misfits: map[string]string{}, missingTargets: map[string][]string{}, setByPostInit: map[propertyName]bool{}}
 }
 
+func (s source) Remarks(path string) []codec.Entry { return s.needless[path] }
+
 func (s source) NoteSetByPostInit(f *core.Field) {
 	s.setByPostInit[propertyName{f.Owner.Name, f.Name}] = true
 }
@@ -257,13 +259,6 @@ func (s *Store) toText(path string, saved []byte, old *content.Outline, cfg *cod
 	}
 	s.unheld[path] = result.Unheld
 	return data, nil
-}
-
-// addNeedless adds to a report, which may be nil, what only the reading of a text could tell.
-func (s *Store) addNeedless(path string, report *codec.Report) {
-	if report != nil {
-		report.Entries = append(slices.Clip(report.Entries), s.needless[path]...)
-	}
 }
 
 // addPlaces adds a file and a line to each entry of a report that is about an unknown name in a text.

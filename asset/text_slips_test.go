@@ -8,6 +8,7 @@ import (
 
 	"github.com/marrow/marrow/asset"
 	"github.com/marrow/marrow/gc"
+	"github.com/marrow/marrow/prefab"
 	"github.com/marrow/marrow/serialize"
 	"github.com/marrow/marrow/uclass"
 	"github.com/marrow/marrow/uobject"
@@ -85,20 +86,34 @@ func TestASaveDropsNoLineInSilence(t *testing.T) {
 }
 
 func TestRemovingWhatIsNotThereIsReported(t *testing.T) {
+	const full = "class: game.Everything\nByStats: {{Armor: 1}: [a]}\nByTeam: {Red: {}}\nByActor: {A: a}\n" +
+		"Anys: [A, ., /Goblin]\nChanged: [{to: A, call: Cheer}]\ninner: {A: {class: game.Actor}}"
 	for text, want := range map[string]string{
-		anActor + "Bag: {troch: removed}":     "lost: the default of game.Actor.Bag has no troch to remove, at X:2; did you mean torch?",
-		anActor + "Bag: {lamp: removed}":      "converted: the default of game.Actor.Bag has no lamp to remove, at X:2",
-		aGoblin + "Parts: {remove: [Quiver]}": "converted: /Goblin has no Quiver to remove, at X:2",
-		aGoblin + "inner: {Quiver: removed}":  "converted: /Goblin has no Quiver to remove, at X:2",
+		anActor + "Bag: {troch: removed}":                                                              "lost: the default of game.Actor.Bag has no troch to remove, at X:2; did you mean torch?",
+		anActor + "Bag: {lamp: removed}":                                                               "converted: the default of game.Actor.Bag has no lamp to remove, at X:2",
+		aGoblin + "Parts: {remove: [Quiver]}":                                                          "converted: /Goblin has no Quiver to remove, at X:2",
+		aGoblin + "Bag: {rpoe: removed}":                                                               "lost: the prefab's Bag has no rpoe to remove, at X:2; did you mean rope?",
+		aGoblin + "inner: {Hat: {Bag: {lamp: removed}}}":                                               "converted: the prefab's Bag has no lamp to remove, at X:2",
+		"prefab: /Archer\nBag: {coin: removed}":                                                        "converted: the prefab's Bag has no coin to remove, at X:2",
+		aGoblin + "Parts: {remove: [Hat, Dagger.Gem]}":                                                 "converted: the prefab's Parts has no Dagger.Gem to remove, at X:2",
+		aGoblin + "Parts: {remove: [/Archer]}":                                                         "converted: the prefab's Parts has no /Archer to remove, at X:2",
+		aGoblin + "Died: {remove: [{to: Hat, call: Cheer}]}":                                           "converted: the prefab's Died has no {to: Hat, call: Cheer} to remove, at X:2",
+		"prefab: /Full\nByStats: {{Armor: 1}: removed}\nByTeam: {Red: removed}\nByActor: {A: removed}": "",
+		"prefab: /Full\nAnys: {remove: [A, ., /Goblin]}\nChanged: {remove: [{to: A, call: Cheer}]}":    "",
+		aGoblin + "Bag: {rope: removed, torch: removed}\nParts: {remove: [Hat]}":                       "",
+		aGoblin + "inner: {Quiver: removed}":                                                           "converted: /Goblin has no Quiver to remove, at X:2",
 	} {
-		w := withTexts(t, "/Goblin", goblin, "/Archer", archer, "/X", text)
+		w := withTexts(t, "/Goblin", goblin, "/Archer", archer, "/Full", full, "/X", text)
 		brief := func(report *serialize.Report) string {
 			return strings.NewReplacer(w.file("/X")+".yaml", "X", " (1 object)", "").Replace(strings.TrimSpace(report.String()))
 		}
-		_, report, err := asset.Load[Actor](w.Store, "/X")
+		_, report, err := asset.Load[uobject.Object](w.Store, "/X")
 		check(err)
 		equal(t, "the load's report", brief(report), want)
 		equal(t, "the reload's report", brief(must(w.Reload("/X"))), want)
+		_, report, err = prefab.New[uobject.Object](w.heap, "/X", "")
+		check(err)
+		equal(t, "an instance's report", brief(report), want)
 	}
 }
 

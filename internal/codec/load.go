@@ -17,6 +17,8 @@ type Store interface {
 	core.Assets
 	// ReadPackage returns the file of the asset at path, and its name for messages.
 	ReadPackage(path string) (data []byte, file string, err error)
+	// Remarks returns what reading the text of the asset at path has for the report.
+	Remarks(path string) []Entry
 	// Config returns how assets load. Nothing may change it.
 	Config() *Config
 	// NoteSetByPostInit is told of a property that a text leaves out and PostInit has filled in.
@@ -269,6 +271,9 @@ func (l *load) addFile(file *wire.File, data []byte, cfg *Config, assetPath, imp
 	if assetPath != "" {
 		d.data = data
 		yieldNames(file.Table)
+	}
+	if assetPath != "" && l.assets != nil {
+		d.tally.addAll(l.assets.Remarks(assetPath))
 	}
 	d.planClasses(func(row int) bool { return file.Role(row) == wire.Plain })
 	if file.Format >= 2 {

@@ -63,6 +63,7 @@ func (t *template) assembleAsAsset(lib *library) (a *assembly, err error) {
 	}
 	yieldNames(file.Table)
 	a = lib.assemble(file, t.config, t.prefabs, asReloaded)
+	a.tally.addAll(t.remarks)
 	a.settle()
 	return a, nil
 }

@@ -16,6 +16,7 @@ import (
 type template struct {
 	path, file string
 	data       []byte
+	remarks    []Entry // see Store.Remarks
 	config     *Config
 	prefabs    []prefab // by the file's numbers
 	size       int      // in objects, nested ones too
@@ -113,6 +114,7 @@ func (s *shelf) template(path string) (*template, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.remarks = store.Remarks(path)
 	if err := s.open(t); err != nil {
 		return nil, fmt.Errorf("%s: %w", text.Safe(t.file), err)
 	}
@@ -233,6 +235,7 @@ func (t *template) layOut(lib *library) (laid *layout, err error) {
 	}
 	yieldNames(file.Table)
 	a := lib.assemble(file, t.config, t.prefabs, asTemplate)
+	a.tally.addAll(t.remarks)
 	a.settle()
 	return a.layout, nil
 }
@@ -242,6 +245,25 @@ type Member struct {
 	ID, Name string
 	Outer    int // an index into the list; -1 for the root
 	Class    *core.Class
+
+	laid  *layout
+	index int32
+}
+
+// Values returns the member's properties. link numbers each reference, which is
+// to another asset if it has a path, and otherwise to the member with the id.
+func (m *Member) Values(link func(id, path string) int32) []wire.Entry {
+	n, lib := m.laid.nodes[m.index], m.laid.lib
+	if n.form == nil {
+		return nil
+	}
+	return lib.unpack(n.form.classCodec, n.record, func(ref int32) int32 {
+		to := n.target(ref)
+		if to < 0 {
+			return link("", lib.tables.Imports[-1-to])
+		}
+		return link(m.laid.idOf(to), "")
+	}).Props
 }
 
 // Members lists the objects of the prefab at path, nested ones too. The root is first.
@@ -262,7 +284,7 @@ func Members(heap *core.Heap, path string) (members []Member, err error) {
 		pace.Tick()
 		if n.body != nil {
 			indices[i] = len(members)
-			members = append(members, Member{l.idOf(int32(i)), n.name, int(n.outer), n.class})
+			members = append(members, Member{l.idOf(int32(i)), n.name, int(n.outer), n.class, l, int32(i)})
 		}
 	}
 	for i := range members[1:] {

@@ -150,6 +150,12 @@ func (r *reader) readChange(obj *object, carried []property) {
 		pins := change.Pins // which stay as they are if this try fails
 		p.base, p.value = r.override(n, p.base, &pins, name)
 		change.Pins = pins
+		if r.mayMigrate || !hasRemoval(n) {
+			return
+		}
+		if today := r.prefabsValue(obj, name); today != nil {
+			r.checkRemovals(n, p.base.Type, *today, "the prefab's "+name)
+		}
 	})
 	if carried != nil {
 		props, change.Pins = append(props, carried...), append(change.Pins, carriedOverrides)
