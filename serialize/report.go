@@ -35,7 +35,7 @@ type Change uint8
 // The changes, least grave first.
 const (
 	Added          Change = iota // the field is new, and has its default
-	Converted                    // the field's type changed, and its value was kept
+	Converted                    // the field's type changed, and its value was kept; or a text removes what is not there
 	Placeholder                  // the class is unknown or abstract, or [KeepUnknown] carries something; it saves back whole
 	UnknownVersion               // the file depends on a custom version that the program lacks, or has lower
 	Removed                      // a saved value has no field, and no hook read it
