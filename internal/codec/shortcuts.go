@@ -102,9 +102,9 @@ func (f *fileAssembly) changePlainValues(index int32, c wire.Change) (done bool)
 	lib, today, base, saved := f.lib, &f.nodes[index], f.bodies[c.Base], f.bodies[c.Saved]
 	class := today.form.classCodec
 	switch {
-	case f.purpose.pinsOverrides(), f.config.KeepUnknown, c.Renamed, c.Outer != wire.NoOuter:
+	case f.config.KeepUnknown, c.Renamed, c.Outer != wire.NoOuter:
 		return false
-	case saved.form.classCodec != class, len(today.form.absent) > 0, !slices.Equal(base.refs, saved.refs):
+	case saved.form.classCodec != class, !slices.Equal(base.refs, saved.refs):
 		return false
 	case today.pending != nil, base.pending != nil, saved.pending != nil:
 		return false
@@ -117,7 +117,7 @@ func (f *fileAssembly) changePlainValues(index int32, c wire.Change) (done bool)
 	rules := lib.rules(pins)
 	for tag, p := range class.entry.Props {
 		before := pinsMet
-		for _, pin := range pins {
+		for _, pin := range rules.Pins {
 			if override.IsWithin(pin, p.Name) {
 				pinsMet++
 			}
@@ -125,22 +125,21 @@ func (f *fileAssembly) changePlainValues(index int32, c wire.Change) (done bool)
 		if pinsMet == before && bytes.Equal(was[tag], is[tag]) {
 			continue
 		}
-		if !today.form.isPlain(tag) {
+		if !today.form.isPlain(tag) || slices.Contains(today.form.absent, tag) {
 			return false
 		}
-		if bytes.Equal(merged[tag], was[tag]) { // the prefab has not changed it
+		if !f.purpose.pinsOverrides() && bytes.Equal(merged[tag], was[tag]) { // the prefab has not changed it
 			merged[tag] = is[tag]
 			continue
-		}
-		if f.purpose == asObjects { // an override that the prefab now agrees with needs a pin
-			return false
 		}
 		record := func(value []byte) override.Record {
 			return override.Record{Props: []wire.Entry{{Name: p.Name, Value: lib.read(value).Value(p.Type)}}}
 		}
-		merged[tag] = lib.tables.AppendValue(nil, rules.Merge(record(merged[tag]), record(was[tag]), record(is[tag])).Props[0].Value)
+		var values override.Record
+		values, pins = f.merge(rules, record(merged[tag]), change{base: record(was[tag]), saved: record(is[tag]), pins: pins, outer: wire.NoOuter})
+		merged[tag] = lib.tables.AppendValue(nil, values.Props[0].Value)
 	}
-	if pinsMet < len(pins) || !bytes.Equal(wasNamed, isNamed) {
+	if pinsMet < len(rules.Pins) || !bytes.Equal(wasNamed, isNamed) {
 		return false
 	}
 	today.body = &body{class: today.class, name: today.name, form: today.form, refs: today.refs, record: joinRecord(class, merged, named, namedCount)}
