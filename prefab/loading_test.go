@@ -450,3 +450,23 @@ func TestResultRefusesARootThatHasDiedSince(t *testing.T) {
 	gc.New(heap).Collect()
 	wantFailure(t, l, "collected as unreachable")
 }
+
+// PostInit may hand its object to a system that the game runs in every frame.
+func TestWriteDuringALoadIsNotTakenForThePrefabs(t *testing.T) {
+	c := content(t.TempDir())
+	c.make("/Hall", func(hall *Thing) { addSensor(hall, "Eye").HP = 1 })
+	s := c.open()
+	var listed *Sensor
+	setHook(t, &sensorPostInit, func(sensor *Sensor) { listed = sensor })
+	l := prefab.Begin[Thing](s.Heap, "/Hall", "")
+	for !l.Step(0) {
+		if listed != nil && listed.Heap() == s.Heap {
+			listed.HP = 5
+		}
+	}
+	clean(l.Result())
+
+	hall := s.instance("/Hall")
+	at(hall, "Eye").HP = 5
+	same(t, at(clean(s.load(save(hall))), "Eye").HP, 5)
+}

@@ -160,9 +160,12 @@ func (m *imager) isNextTarget(a mem.Addr) bool {
 	return m.isImport(to, core.Sealed(a))
 }
 
-// filledNodes returns how many objects a load has just made from bodies.
+// filledNodes returns how many objects a load has just made from bodies, or 0 if they may differ from those.
 func (d *decoder) filledNodes() int {
 	if d.layout == nil || d.existing != nil {
+		return 0
+	}
+	if d.load.postInit && d.load.pace != nil { // PostInit may have handed them to the game, which writes between steps
 		return 0
 	}
 	return len(d.objects)
