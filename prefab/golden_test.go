@@ -38,7 +38,6 @@ func TestGoldenFilesOfFormat2(t *testing.T) {
 	same(t, []int{carried.Parts[0].Damage, carried.Parts[1].HP}, []int{4, 20})
 }
 
-
 // reworked is played, with what only an asset's text has keys for.
 func reworked(s session) *Thing {
 	level := played(s)
