@@ -211,3 +211,18 @@ func TestDeletedObjectComesBackAsThePrefabHasItNow(t *testing.T) {
 	holds(t, hat.HP == 3 && g.Parts[1] == hat && prefab.Of(hat) == "/Goblin.Hat", "it has followed")
 	wantOverrides(t, g)
 }
+
+// Nothing can be made in a suspended object, so a whole instance waits.
+func TestDeletedInstanceFollowsAtTheReloadAfterItIsBack(t *testing.T) {
+	c := crypt(t)
+	s := c.open()
+	g := s.instance("/Goblin")
+	g.Damage = 2
+	do(uobject.Suspend(g))
+	c.patch("/Goblin", func(g *Thing) { part(g, "Boots").HP = 3 })
+	reload(s)
+	do(uobject.Resume(g))
+	reload(s)
+	same(t, names(g.Parts), "Knife Hat Boots")
+	wantOverrides(t, g, "Damage")
+}
