@@ -63,17 +63,17 @@ func steps(file string, visit func(folder, name, joined string) error) error {
 // find returns nil if the mount has a plain file of exactly that name, with no link on the way.
 func (m *mount) find(file string) error {
 	return steps(file, func(folder, name, at string) error {
-		kind, err := m.typeOf(at)
+		info, err := fs.Lstat(m.fsys, at)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			return fs.ErrNotExist
 		case err != nil:
 			return m.about(at, err)
-		case kind&fs.ModeSymlink != 0:
+		case info.Mode()&fs.ModeSymlink != 0:
 			return m.about(at, errLink)
-		case at != file && !kind.IsDir():
+		case at != file && !info.IsDir():
 			return fs.ErrNotExist
-		case at == file && !kind.IsRegular():
+		case at == file && !info.Mode().IsRegular():
 			return m.about(at, errNotPlain)
 		case m.directories[folder].has(name):
 			return nil

@@ -40,7 +40,7 @@ func (s *Store) locate(path string) (location, error) {
 // locate returns [fs.ErrNotExist] itself if the mount has no file for path.
 func (m *mount) locate(path string) (location, error) {
 	binary, text := location{m, BinaryForm.file(path)}, location{m, TextForm.file(path)}
-	if _, err := m.typeOf(text.file); err != nil {
+	if _, err := fs.Lstat(m.fsys, text.file); err != nil {
 		return binary, m.find(binary.file)
 	}
 	switch asBinary, asText := m.find(binary.file), m.find(text.file); {

@@ -2,10 +2,8 @@ package asset
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -59,37 +57,9 @@ func (m *mount) open(file string) (fs.File, error) {
 	return openPlain(m.onDisk(file))
 }
 
-// typeOf returns the type bits of a file whose name has been checked. It follows no link.
-func (m *mount) typeOf(file string) (fs.FileMode, error) {
-	if m.dir == "" {
-		return typeIn(fs.Lstat(m.fsys, file))
-	}
-	return typeOnDisk(m.onDisk(file))
-}
-
-func typeIn(info fs.FileInfo, err error) (fs.FileMode, error) {
-	if err != nil {
-		return 0, err
-	}
-	return info.Mode().Type(), nil
-}
-
 func (m *mount) onDisk(file string) string {
 	const separator = string(filepath.Separator)
 	return strings.TrimSuffix(m.dir, separator) + separator + filepath.FromSlash(file)
-}
-
-// smallFile is the size below which a file is read before its start is checked.
-const smallFile = 64 << 10
-
-// readAhead reads a file on disk in one system call, unless its size has just changed.
-func readAhead(f io.Reader, size int64) io.Reader {
-	data := make([]byte, size+1)
-	n, _ := f.Read(data) // the next read meets an error again
-	if int64(n) == size {
-		return bytes.NewReader(data[:n])
-	}
-	return io.MultiReader(bytes.NewReader(data[:n]), f)
 }
 
 // read returns a whole file, unless it is over the limit.
@@ -107,11 +77,7 @@ func (l location) read(limits wire.Limits) ([]byte, error) {
 	if l.form() == TextForm {
 		readAll = readText
 	}
-	var r io.Reader = f
-	if l.mount.dir != "" && info.Size() < smallFile {
-		r = readAhead(f, info.Size())
-	}
-	data, err := readAll(r, info.Size(), limits)
+	data, err := readAll(f, info.Size(), limits)
 	return data, l.about(err)
 }
 

@@ -8,5 +8,3 @@ import (
 )
 
 func openPlain(name string) (fs.File, error) { return os.Open(name) }
-
-func typeOnDisk(name string) (fs.FileMode, error) { return typeIn(os.Lstat(name)) }

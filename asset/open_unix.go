@@ -20,21 +20,3 @@ func openPlain(name string) (fs.File, error) {
 		}
 	}
 }
-
-// typeOnDisk is os.Lstat without its allocations, which a load would make for each folder on the way to each asset.
-func typeOnDisk(name string) (fs.FileMode, error) {
-	var stat syscall.Stat_t
-	err := syscall.Lstat(name, &stat)
-	for err == syscall.EINTR {
-		err = syscall.Lstat(name, &stat)
-	}
-	switch stat.Mode & syscall.S_IFMT {
-	case syscall.S_IFREG:
-		return 0, err
-	case syscall.S_IFDIR:
-		return fs.ModeDir, err
-	case syscall.S_IFLNK:
-		return fs.ModeSymlink, err
-	}
-	return fs.ModeIrregular, err
-}
