@@ -58,7 +58,7 @@ func (l *lister) value(at place, base, saved *wire.Value) {
 		}
 		l.named(at, base.Named, saved.Named)
 	case wire.Array:
-		was, is := elements(base), elements(saved)
+		was, is := base.Elements(), saved.Elements()
 		for i := range was {
 			l.value(at.index(i), &was[i], &is[i])
 		}

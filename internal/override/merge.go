@@ -33,7 +33,7 @@ func merge(at place, today, base, saved *wire.Value) wire.Value {
 		merged.Named = mergeNamed(at, today.Named, base.Named, saved.Named)
 		return merged
 	case kind == wire.Array:
-		merged, was, is := slices.Clone(elements(today)), elements(base), elements(saved)
+		merged, was, is := slices.Clone(today.Elements()), base.Elements(), saved.Elements()
 		for i := range merged {
 			merged[i] = merge(at.index(i), &merged[i], &was[i], &is[i])
 		}

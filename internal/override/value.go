@@ -116,18 +116,6 @@ func compareKeys(a, b *wire.Value) int {
 	return cmp.Or(cmp.Compare(a.Number, b.Number), bytes.Compare(a.Data, b.Data))
 }
 
-// elements returns the items of an array, packed or not.
-func elements(v *wire.Value) []wire.Value {
-	if len(v.Data) == 0 {
-		return v.Items
-	}
-	items := make([]wire.Value, v.Type.Len)
-	for i := range items {
-		items[i] = wire.Value{Type: v.Type.Elem, Number: v.Type.Elem.Unpack(v.Data, i)}
-	}
-	return items
-}
-
 // TakesEdits reports whether the versions of a value are events, or slices that hold only references.
 func TakesEdits(versions ...*wire.Value) bool {
 	t := versions[0].Type
