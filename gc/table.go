@@ -57,12 +57,16 @@ func (b *bitmap) has(address uintptr) bool { return *b.word(address)&bit(address
 
 func bit(address uintptr) uint64 { return 1 << (address >> granuleShift % 64) }
 
-// find returns the index of an address's page, or of the free entry where it
-// belongs. Its first choice is its own number: Go's heap is nearly contiguous,
+// firstChoice is a page's own number: Go's heap is nearly contiguous,
 // so that is seldom taken, and neighbours stay neighbours.
+func (t *markTable) firstChoice(address uintptr) uintptr {
+	return address >> pageShift & uintptr(len(t.pages)-1)
+}
+
+// find returns the index of an address's page, or of the free entry where it belongs.
 func (t *markTable) find(address uintptr) uintptr {
 	number, mask := address>>pageShift, uintptr(len(t.pages)-1)
-	i := number & mask
+	i := t.firstChoice(address)
 	for t.pages[i].number != number && t.pages[i].number != 0 {
 		i = (i + (number*0x9E3779B1>>12 | 1)) & mask
 	}
@@ -163,7 +167,7 @@ func (t *markTable) fill(heap *core.Heap) (more bool) {
 			continue
 		}
 		address := chunk[i].Object.Addr().Number()
-		place := address >> pageShift & uintptr(len(t.pages)-1)
+		place := t.firstChoice(address)
 		if t.pages[place].number != address>>pageShift {
 			place = t.addPage(address)
 			if t.isCrowded() { // moving the pages would be a long pause, so start over
@@ -201,7 +205,7 @@ func (t *markTable) addPage(address uintptr) uintptr {
 	if t.pages[i].number == 0 {
 		t.pages[i].number = address >> pageShift
 		t.used++
-		if i != address>>pageShift&uintptr(len(t.pages)-1) {
+		if i != t.firstChoice(address) {
 			t.displaced++
 		}
 	}
