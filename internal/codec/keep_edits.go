@@ -42,6 +42,9 @@ func (f *fileAssembly) keepEdits(index int32, edits keptEdits) {
 // restoreEdits puts a member's kept edits in its change. One that no longer
 // leads to the live list, since the player has edited that again, leaves only its removals.
 func (in *instanceSaver) restoreEdits(v *savedView, k *kept, c *change) {
+	if len(k.edits.base) == 0 {
+		return
+	}
 	isGone := func(number int32) bool { return v.isNode(number) && !in.isMember(v.comparison, number) }
 	rules := in.lib.rules(c.pins)
 	todays, lives := rules.Lists(c.base), rules.Lists(c.saved)
