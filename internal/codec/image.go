@@ -181,6 +181,7 @@ func (d *decoder) noteImage(i int) {
 }
 
 // matchesImage reports whether an object is in its node's place, has its node's image, and has nothing else to save.
+// It spells out view.has and isInPlace, since calling them costs a save a tenth more. Change the three together.
 func (c *comparer) matchesImage(v *comparison, index int32) bool {
 	h, n := v.objects[index], v.laid.nodes[index]
 	if index == 0 || !h.IsValid() || n.body == nil || n.image == "" || n.class != h.Class {
