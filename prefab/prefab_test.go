@@ -437,6 +437,11 @@ func TestEveryKindOfChangeIsSeenAfterAnUnchangedSave(t *testing.T) {
 		"Parts":       func(chest *Thing) { chest.Parts[0] = chest },
 		"Died":        func(chest *Thing) { do(chest.Died.BindFunction(chest, "Hear")) },
 	} {
+		chest := s.instance("/Chest")
+		same(t, save(chest), save(chest))
+		edit(chest)
+		wantOverrides(t, clean(s.load(save(chest))), path)
+
 		level := s.instance("/Crypt")
 		same(t, save(level), save(level))
 		edit(at(level, "Chest"))
